@@ -1,0 +1,208 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The vector package documents each kernel beside its portable twin.
+
+func vectorKernels() {
+	narrow16()
+	narrow8()
+	tally()
+	productMatches()
+	leastSum()
+	isEnvelope()
+	mirrors()
+}
+
+// loop runs body at index 0, width, 2·width and so on below length, which is at
+// least width. A last step that would pass the end overlaps the one before it.
+func loop(length reg.Register, width uint8, body func(index reg.Register)) {
+	index := zeroInteger()
+	build.SUBQ(operand.U8(width), length)
+	build.JEQ(operand.LabelRef("last"))
+	build.Label("step")
+	body(index)
+	build.ADDQ(operand.U8(width), index)
+	build.CMPQ(index, length)
+	build.JB(operand.LabelRef("step"))
+	build.Label("last")
+	body(length)
+}
+
+// wholeLoop is loop for a body that must not see an element twice: length is a
+// positive multiple of width.
+func wholeLoop(length reg.Register, width uint8, body func(index reg.Register)) {
+	index := zeroInteger()
+	build.Label("step")
+	body(index)
+	build.ADDQ(operand.U8(width), index)
+	build.CMPQ(index, length)
+	build.JB(operand.LabelRef("step"))
+}
+
+func element(base, index reg.Register, size uint8) operand.Mem {
+	return operand.Mem{Base: base, Index: index, Scale: size}
+}
+
+// packWords narrows the 16 values at from, lanes interleaved, and adds them to seen.
+func packWords(from operand.Mem, seen reg.VecVirtual) reg.VecVirtual {
+	low, high := load(from), load(from.Offset(32))
+	build.VPOR(apply(or, low, high), seen, seen)
+	return apply(build.VPACKUSDW, low, high)
+}
+
+func narrow16() {
+	build.TEXT("narrow16AVX2", build.NOSPLIT, "func(dst []uint16, src []uint32) (fits bool)")
+	dst, src, seen := sliceBase("dst"), sliceBase("src"), zeroVector()
+	loop(sliceLen("src"), 16, func(i reg.Register) {
+		words := packWords(element(src, i, 4), seen)
+		build.VPERMQ(operand.U8(0b11_01_10_00), words, words)
+		build.VMOVDQU(words, element(dst, i, 2))
+	})
+	build.VPSRLD(operand.U8(16), seen, seen)
+	returnIsZero(seen, "fits")
+}
+
+func laneConstant(name string, lanes [8]uint32) operand.Mem {
+	table := build.GLOBL(name, build.RODATA|build.NOPTR)
+	for i, lane := range lanes {
+		build.DATA(4*i, operand.U32(lane))
+	}
+	return table
+}
+
+func narrow8() {
+	table := laneConstant("packedOrder", [8]uint32{0, 4, 1, 5, 2, 6, 3, 7})
+	build.TEXT("narrow8AVX2", build.NOSPLIT, "func(dst []uint8, src []uint32) (fits bool)")
+	dst, src, seen, order := sliceBase("dst"), sliceBase("src"), zeroVector(), load(table)
+	loop(sliceLen("src"), 32, func(i reg.Register) {
+		from := element(src, i, 4)
+		bytes := apply(build.VPACKUSWB, packWords(from, seen), packWords(from.Offset(64), seen))
+		build.VMOVDQU(apply(build.VPERMD, order, bytes), element(dst, i, 1))
+	})
+	build.VPSRLD(operand.U8(8), seen, seen)
+	returnIsZero(seen, "fits")
+}
+
+// reduce folds the lanes of vector with op and returns the low 32 bits.
+func reduce(op binaryOp, vector reg.VecVirtual) reg.GPVirtual {
+	other, result := build.XMM(), build.GP64()
+	build.VEXTRACTI128(operand.U8(1), vector, other)
+	op(other, vector.AsX(), vector.AsX())
+	for _, swap := range []operand.U8{0b01_00_11_10, 0b10_11_00_01} {
+		build.VPSHUFD(swap, vector.AsX(), other)
+		op(other, vector.AsX(), vector.AsX())
+	}
+	build.VMOVD(vector.AsX(), result.As32())
+	return result
+}
+
+func tally() {
+	build.TEXT("tallyAVX2", build.NOSPLIT, "func(row []uint8) (sum, aboveOne int)")
+	row, zero, one, sum, aboveOne := sliceBase("row"), zeroVector(), load(eachByte(1)), zeroVector(), zeroVector()
+	wholeLoop(sliceLen("row"), 32, func(i reg.Register) {
+		entries := load(element(row, i, 1))
+		flags := apply(build.VPMINUB, apply(build.VPSUBUSB, entries, one), one)
+		build.VPADDD(apply(fixed(build.VPSADBW), entries, zero), sum, sum)
+		build.VPADDD(apply(fixed(build.VPSADBW), flags, zero), aboveOne, aboveOne)
+	})
+	build.Store(reduce(build.VPADDD, sum), build.Return("sum"))
+	build.Store(reduce(build.VPADDD, aboveOne), build.Return("aboveOne"))
+	leave()
+}
+
+func productMatches() {
+	build.TEXT("productMatchesAVX2", build.NOSPLIT, "func(row, a, b []uint8) (matches int)")
+	row, a, b, matches := sliceBase("row"), sliceBase("a"), sliceBase("b"), zeroInteger()
+	evenBytes := load(eachWord(0x00ff))
+	wholeLoop(sliceLen("row"), 32, func(i reg.Register) {
+		// There is no byte multiply, so even and odd bytes take a word multiply each.
+		x, y := load(element(a, i, 1)), load(element(b, i, 1))
+		even := apply(and, apply(build.VPMULLW, x, y), evenBytes)
+		build.VPSRLW(operand.U8(8), x, x)
+		odd := apply(build.VPMULLW, x, apply(andNot, evenBytes, y))
+		equal := build.GP64()
+		build.VPMOVMSKB(apply(build.VPCMPEQB, apply(or, even, odd), element(row, i, 1)), equal.As32())
+		build.POPCNTL(equal.As32(), equal.As32())
+		build.ADDQ(equal, matches)
+	})
+	build.Store(matches, build.Return("matches"))
+	leave()
+}
+
+func widen(base, index reg.Register) reg.VecVirtual {
+	wide := build.YMM()
+	build.VPMOVZXWD(element(base, index, 2), wide)
+	return wide
+}
+
+func broadcast(parameter string) reg.VecVirtual {
+	scalar, vector := build.XMM(), build.YMM()
+	build.VMOVD(build.Load(build.Param(parameter), build.GP32()), scalar)
+	build.VPBROADCASTD(scalar, vector)
+	return vector
+}
+
+func leastSum() {
+	build.TEXT("leastSumAVX2", build.NOSPLIT, "func(row []uint16, keys []int32) (least int32)")
+	row, keys, least := sliceBase("row"), sliceBase("keys"), load(splat(1<<31-1))
+	loop(sliceLen("row"), 8, func(i reg.Register) {
+		entries := widen(row, i)
+		build.VPSLLD(operand.U8(14), entries, entries)
+		build.VPMINSD(apply(build.VPADDD, entries, element(keys, i, 4)), least, least)
+	})
+	build.Store(reduce(build.VPMINSD, least).As32(), build.Return("least"))
+	leave()
+}
+
+func isEnvelope() {
+	build.TEXT("isEnvelopeAVX2", build.NOSPLIT, "func(row, a, b []uint16, liftA, liftB int32) (ok bool)")
+	row, a, b, wrong := sliceBase("row"), sliceBase("a"), sliceBase("b"), zeroVector()
+	liftA, liftB := broadcast("liftA"), broadcast("liftB")
+	loop(sliceLen("row"), 8, func(i reg.Register) {
+		envelope := apply(build.VPMAXSD, apply(build.VPADDD, widen(a, i), liftA), apply(build.VPADDD, widen(b, i), liftB))
+		build.VPOR(apply(xor, envelope, widen(row, i)), wrong, wrong)
+	})
+	returnIsZero(wrong, "ok")
+}
+
+// mirrors compares 8 rows with 8 columns, 16 entries of each at a step. Three
+// rounds of interleaving transpose the two 8×8 squares that the rows hold.
+func mirrors() {
+	build.TEXT("mirrorsAVX2", build.NOSPLIT, "func(rows, columns []uint16, stride, length int) (ok bool)")
+	rows, columns, wrong := sliceBase("rows"), sliceBase("columns"), zeroVector()
+	stride := build.Load(build.Param("stride"), build.GP64())
+	build.ADDQ(stride, stride)
+	loop(build.Load(build.Param("length"), build.GP64()), 16, func(i reg.Register) {
+		var lines [8]reg.VecVirtual
+		at := build.GP64()
+		build.LEAQ(element(rows, i, 2), at)
+		for line := range lines {
+			lines[line] = load(operand.Mem{Base: at})
+			build.ADDQ(stride, at)
+		}
+		for range 3 {
+			var mixed [8]reg.VecVirtual
+			for line := range 4 {
+				mixed[2*line] = apply(build.VPUNPCKLWD, lines[line], lines[line+4])
+				mixed[2*line+1] = apply(build.VPUNPCKHWD, lines[line], lines[line+4])
+			}
+			lines = mixed
+		}
+		build.MOVQ(i, at)
+		build.IMULQ(stride, at)
+		build.ADDQ(columns, at)
+		for _, line := range lines {
+			mirror := build.YMM()
+			build.VBROADCASTI128(operand.Mem{Base: at}, mirror)
+			build.VINSERTI128(operand.U8(1), element(at, stride, 8), mirror, mirror)
+			build.VPOR(apply(xor, line, mirror), wrong, wrong)
+			build.ADDQ(stride, at)
+		}
+	})
+	returnIsZero(wrong, "ok")
+}

@@ -1,0 +1,54 @@
+// Package parallel spreads a loop over the cores that there are.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// worthSharing is the least work, in matrix entries, that repays waking a core.
+const worthSharing = 1 << 21
+
+// All reports whether holds(i) is true for every i below n, and stops early if
+// not. The calls together touch about entries matrix entries; if that is few,
+// they all run on the caller's goroutine.
+func All(n, entries int, holds func(i int) bool) bool {
+	if entries >= worthSharing {
+		return shared(n, holds)
+	}
+	for i := range n {
+		if !holds(i) {
+			return false
+		}
+	}
+	return true
+}
+
+func shared(n int, holds func(i int) bool) bool {
+	workers := runtime.GOMAXPROCS(0)
+	batch := max(1, n/(32*workers))
+	var claimed atomic.Int64
+	var failed atomic.Bool
+	work := func() {
+		for !failed.Load() {
+			end := int(claimed.Add(int64(batch)))
+			if end-batch >= n {
+				return
+			}
+			for i := end - batch; i < min(end, n); i++ {
+				if !holds(i) {
+					failed.Store(true)
+					return
+				}
+			}
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(workers, n) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+	return !failed.Load()
+}

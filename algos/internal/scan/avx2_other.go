@@ -1,0 +1,6 @@
+//go:build !amd64 || purego
+
+package scan
+
+// AVX2 is [Portable] in a build without assembly.
+func AVX2(dst *Numbers, text []byte) bool { return Portable(dst, text) }

@@ -1,0 +1,119 @@
+package scan
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+var notPlain = regexp.MustCompile(`[^0-9 \t\r\n]|\r([^\n]|\z)|[0-9]{9}`)
+
+// reference scans with the standard library alone.
+func reference(text []byte) (want Numbers, plain bool) {
+	if notPlain.Match(text) {
+		return want, false
+	}
+	for line := range bytes.Lines(text) {
+		for word := range bytes.FieldsSeq(line) {
+			value, _ := strconv.Atoi(string(word))
+			want.Values = append(want.Values, uint32(value))
+		}
+		if line[len(line)-1] == '\n' {
+			want.LineEnds = append(want.LineEnds, uint32(len(want.Values)))
+		}
+	}
+	return want, true
+}
+
+func checkTuned(t *testing.T, text []byte) {
+	t.Helper()
+	want, plain := reference(text)
+	for name, scan := range map[string]Func{"Portable": Portable, "Fastest": Fastest} {
+		var got Numbers
+		if ok := scan(&got, text); ok != plain {
+			t.Fatalf("%s(%q) = %t, want %t", name, text, ok, plain)
+		}
+		if plain && (!slices.Equal(got.Values, want.Values) || !slices.Equal(got.LineEnds, want.LineEnds)) {
+			t.Fatalf("%s(%q):\n got %v, lines %v\nwant %v, lines %v", name, text, got.Values, got.LineEnds, want.Values, want.LineEnds)
+		}
+	}
+}
+
+func randomText(rng *rand.Rand, length, digits int) []byte {
+	blanks := []string{" ", " ", " ", " ", "\n", "\t", "\r\n", "    ", "\n\n"}
+	var text []byte
+	for len(text) < length {
+		for range 1 + rng.IntN(digits) {
+			text = append(text, '0'+byte(rng.IntN(10)))
+		}
+		text = append(text, blanks[rng.IntN(len(blanks))]...)
+	}
+	return text[:length]
+}
+
+func TestEveryLengthAndAlignment(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, digits := range []int{1, 2, 4, 8, 9} {
+		text := randomText(rng, 320, digits)
+		for start := range 64 {
+			for end := start; end <= start+256; end++ {
+				checkTuned(t, text[start:end])
+			}
+		}
+	}
+}
+
+func TestEveryByteAtEveryPlace(t *testing.T) {
+	for _, clean := range []string{"1 23 ", "123 4567 8 ", "12345678 90123 "} {
+		text := []byte(strings.Repeat(clean, 40)[:150])
+		for at, old := range text {
+			for stray := range 256 {
+				text[at] = byte(stray)
+				checkTuned(t, text)
+			}
+			text[at] = old
+		}
+	}
+}
+
+func TestWidthChangesBetweenStrips(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	var text []byte
+	for _, digits := range []int{2, 8, 2, 4, 1} {
+		text = append(append(text, randomText(rng, retryEvery*strip+77, digits)...), '\n')
+	}
+	checkTuned(t, text)
+	checkTuned(t, bytes.Repeat([]byte("\n"), 3*strip))
+	checkTuned(t, bytes.Repeat([]byte("7\n"), 3*strip))
+}
+
+func TestBaselines(t *testing.T) {
+	for name, scan := range map[string]Func{"Fmt": Fmt, "Bufio": Bufio} {
+		var got Numbers
+		if !scan(&got, []byte(" 1\t20\r\n300 0")) || !slices.Equal(got.Values, []uint32{1, 20, 300, 0}) {
+			t.Errorf("%s found %v", name, got.Values)
+		}
+		if scan(&got, []byte("1 x")) {
+			t.Errorf("%s accepted a word", name)
+		}
+	}
+}
+
+func TestReuseDoesNotAllocate(t *testing.T) {
+	text := append(randomText(rand.New(rand.NewPCG(3, 3)), 1<<16, 2), '\n')
+	var numbers Numbers
+	if allocations := testing.AllocsPerRun(5, func() { Fastest(&numbers, text) }); allocations > 0 {
+		t.Errorf("%v allocations a scan", allocations)
+	}
+}
+
+func FuzzScanners(f *testing.F) {
+	for digits := 1; digits <= 9; digits++ {
+		f.Add(randomText(rand.New(rand.NewPCG(4, 4)), 200, digits))
+	}
+	f.Fuzz(checkTuned)
+}

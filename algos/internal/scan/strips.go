@@ -1,0 +1,70 @@
+package scan
+
+import "slices"
+
+// The tuned scanners share one driver. It cuts the text into strips and offers
+// each to a list of kernels, from the one for the shortest numbers, which is
+// the fastest, to the one for the longest.
+//
+// A number belongs to the block that holds its last digit, so blocks need no
+// state from each other, only a margin of text to look into on both sides.
+
+const (
+	block  = 64
+	margin = 16
+	strip  = 64 * block
+	// spill is how many values a kernel may write beyond those that it reports.
+	spill = 8
+	// retryEvery is how many strips pass before the fastest kernel is tried again.
+	retryEvery = 16
+)
+
+// A kernel scans window, which is whole blocks between two margins. It writes
+// values from index known, and line ends from index 0. It returns the new total
+// of values and the count of line ends, unless the text is not plain or a number
+// is too long for it.
+type kernel func(values, lineEnds []uint32, window []byte, known int) (total, lines int, ok bool)
+
+func scanStrips(dst *Numbers, text []byte, kernels []kernel) bool {
+	dst.Values = slices.Grow(dst.Values[:0], len(text)/2+1+spill)
+	dst.LineEnds = dst.LineEnds[:0]
+	tier := 0
+	// The last block reaches past the text, so that a final lone CR is seen.
+	for at, strips := 0, 0; at <= len(text); strips++ {
+		window := dst.window(text, at)
+		dst.LineEnds = slices.Grow(dst.LineEnds, len(window))
+		if strips%retryEvery == 1 {
+			tier = 0
+		}
+		for !dst.run(kernels[tier], window) {
+			if tier++; tier == len(kernels) {
+				return false
+			}
+		}
+		at += len(window) - 2*margin
+	}
+	return true
+}
+
+// window returns the strip that starts at text[at]. Where the text gives no
+// margin, it is one block copied between spaces.
+func (n *Numbers) window(text []byte, at int) []byte {
+	if size := min(strip, (len(text)-at-margin)/block*block); at >= margin && size > 0 {
+		return text[at-margin : at+size+margin]
+	}
+	for i := range n.edge {
+		n.edge[i] = ' '
+	}
+	before := min(at, margin)
+	copy(n.edge[margin-before:], text[at-before:])
+	return n.edge[:]
+}
+
+func (n *Numbers) run(scan kernel, window []byte) bool {
+	known, knownLines := len(n.Values), len(n.LineEnds)
+	total, lines, ok := scan(n.Values[:cap(n.Values)], n.LineEnds[knownLines:cap(n.LineEnds)], window, known)
+	if ok {
+		n.Values, n.LineEnds = n.Values[:total], n.LineEnds[:knownLines+lines]
+	}
+	return ok
+}

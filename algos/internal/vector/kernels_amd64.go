@@ -1,0 +1,24 @@
+//go:build !purego
+
+package vector
+
+//go:noescape
+func narrow8AVX2(dst []uint8, src []uint32) (fits bool)
+
+//go:noescape
+func narrow16AVX2(dst []uint16, src []uint32) (fits bool)
+
+//go:noescape
+func tallyAVX2(row []uint8) (sum, aboveOne int)
+
+//go:noescape
+func productMatchesAVX2(row, a, b []uint8) (matches int)
+
+//go:noescape
+func leastSumAVX2(row []uint16, keys []int32) (least int32)
+
+//go:noescape
+func isEnvelopeAVX2(row, a, b []uint16, liftA, liftB int32) (ok bool)
+
+//go:noescape
+func mirrorsAVX2(rows, columns []uint16, stride, length int) (ok bool)

@@ -1,0 +1,14 @@
+//go:build !amd64 || purego
+
+package vector
+
+// Without assembly simd.AVX2 is false, and these names only have to compile.
+var (
+	narrow8AVX2        = narrow[uint8]
+	narrow16AVX2       = narrow[uint16]
+	tallyAVX2          = tally
+	productMatchesAVX2 = productMatches
+	leastSumAVX2       = leastSum
+	isEnvelopeAVX2     = isEnvelope
+	mirrorsAVX2        func(rows, columns []uint16, stride, length int) bool
+)

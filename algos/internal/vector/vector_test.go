@@ -1,0 +1,107 @@
+package vector
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// everyWindow calls test for every length up to a few vectors, at every alignment.
+func everyWindow(test func(rng *rand.Rand, offset, length int)) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for offset := range 32 {
+		for length := range 140 {
+			test(rng, offset, length)
+		}
+	}
+}
+
+func random[T uint8 | uint16 | uint32 | int32](rng *rand.Rand, offset, length, limit int) []T {
+	row := make([]T, offset+length)
+	for i := range row {
+		row[i] = T(rng.IntN(limit))
+	}
+	return row[offset:]
+}
+
+func testNarrow[T uint8 | uint16](t *testing.T) {
+	everyWindow(func(rng *rand.Rand, offset, length int) {
+		src := random[uint32](rng, offset, length, int(^T(0))+1)
+		got, want := make([]T, offset+length+1), make([]T, offset+length+1)
+		if !Narrow(got[offset:], src) || !narrow(want[offset:], src) || !slices.Equal(got, want) {
+			t.Fatalf("Narrow(%v) = %v", src, got)
+		}
+		if length > 0 {
+			src[rng.IntN(length)] = (uint32(^T(0)) + 1) << rng.IntN(16)
+			if Narrow(got, src) {
+				t.Fatalf("Narrow accepted %v", src)
+			}
+		}
+	})
+}
+
+func TestNarrow(t *testing.T) {
+	testNarrow[uint8](t)
+	testNarrow[uint16](t)
+}
+
+func TestBytePassesMatchTheirTwins(t *testing.T) {
+	everyWindow(func(rng *rand.Rand, offset, length int) {
+		limit := []int{3, 256}[length%2]
+		row, a, b := random[uint8](rng, offset, length, limit), random[uint8](rng, 1, length, limit), random[uint8](rng, 0, length, limit)
+		sum, aboveOne := Tally(row)
+		if wantSum, wantAboveOne := tally(row); sum != wantSum || aboveOne != wantAboveOne {
+			t.Fatalf("Tally(%v) = %d, %d, want %d, %d", row, sum, aboveOne, wantSum, wantAboveOne)
+		}
+		for k := 0; k < length; k += 3 {
+			row[k] = a[k] * b[k]
+		}
+		if got, want := ProductMatches(row, a, b), productMatches(row, a, b); got != want {
+			t.Fatalf("ProductMatches(%v, %v, %v) = %d, want %d", row, a, b, got, want)
+		}
+	})
+}
+
+func TestWordPassesMatchTheirTwins(t *testing.T) {
+	everyWindow(func(rng *rand.Rand, offset, length int) {
+		a, b := random[uint16](rng, offset, length, 1<<16), random[uint16](rng, 3, length, 1<<15)
+		keys := random[int32](rng, offset, length, 1<<29)
+		if got, want := LeastSum(a, keys), leastSum(a, keys); got != want {
+			t.Fatalf("LeastSum(%v, %v) = %d, want %d", a, keys, got, want)
+		}
+		row := make([]uint16, length)
+		for k := range row {
+			row[k] = uint16(max(int(a[k])-40000, int(b[k])+5))
+		}
+		if !IsEnvelope(row, a, b, -40000, 5) {
+			t.Fatalf("IsEnvelope refused the envelope of %v and %v", a, b)
+		}
+		if length > 0 {
+			row[rng.IntN(length)]++
+			if IsEnvelope(row, a, b, -40000, 5) {
+				t.Fatalf("IsEnvelope accepted %v for %v and %v", row, a, b)
+			}
+		}
+	})
+}
+
+func TestMirrorsSeesEveryEntry(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for n := 1; n <= 50; n++ {
+		matrix := random[uint16](rng, n%8, n*n, 1<<16)
+		for i := range matrix {
+			matrix[i%n*n+i/n] = matrix[i]
+		}
+		if !Mirrors(matrix, n, 0, n, 0, n) {
+			t.Fatalf("n=%d: a symmetric matrix was refused", n)
+		}
+		for i := range matrix {
+			matrix[i] ^= 1 << (i % 16)
+			row, column := i/n, i%n
+			if row != column && (Mirrors(matrix, n, 0, n, 0, n) || Mirrors(matrix, n, row, row+1, column, column+1)) {
+				t.Fatalf("n=%d: a change at (%d, %d) was missed", n, row, column)
+			}
+			matrix[i] ^= 1 << (i % 16)
+		}
+	}
+}
