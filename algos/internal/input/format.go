@@ -64,6 +64,11 @@ func (f Format[T]) Read(text io.Reader, options problem.ReadOptions, each func(p
 	return err
 }
 
+// ReadAll returns every case, read with the default options.
+func (f Format[T]) ReadAll(text io.Reader) ([]problem.Square[T], error) {
+	return (&problem.Description[problem.Square[T]]{Read: f.Read}).ReadAll(text, problem.ReadOptions{})
+}
+
 // A matrixFile is the state of one Read.
 type matrixFile[T problem.Entry] struct {
 	Format[T]

@@ -1,0 +1,168 @@
+package jelly
+
+// A board is [Cover] on bit tiles, with a third class, the sea, between the two.
+//
+// Invariant: mates share a class. No alternating path from a black cell goes from
+// the black class to the sea, or from either to the white class, and likewise for
+// white. A free cell is in its own colour's class or in the sea, and the sea's free
+// cells all have one colour. So no path joins two free cells.
+//
+// Cover floods all that it can reach before it gives up. Here a cell that finds no
+// mate waits in the sea, and a later cell of the other colour searches toward it
+// while it searches back. If there is no path, whichever side runs out first has
+// visited a closed set, usually a small one, which can leave the sea.
+
+import "math/bits"
+
+// Bitboard searches 64 cells at a time, from both ends of the path that it hopes
+// for. It is O(N⁴) at worst.
+func Bitboard(g Grid) ([]int, error) { return method(bitboard).solve(g) }
+
+func bitboard(a arrivals, best []int) int64 {
+	b := newBoard(a.N)
+	addInOrder(b, a, best)
+	return b.steps
+}
+
+const (
+	// blindSteps is how many tiles a flood tries before it looks for a target.
+	blindSteps = 4
+	// forwardShare is how many steps it takes for each that its target takes back.
+	forwardShare = 3
+)
+
+type board struct {
+	lattice
+	adrift  [2]int // free cells in the sea, by colour
+	targets [3]targetMap
+	floods  [2]flood
+	within  class // what the floods may enter
+	waiting []int
+	steps   int64 // tiles that floods have followed
+}
+
+func newBoard(n int) *board {
+	b := &board{lattice: newLattice(n)}
+	for k := range b.targets {
+		b.targets[k] = newTargetMap(b.width)
+	}
+	for c := range b.floods {
+		b.floods[c] = flood{colour: colour(c), queue: newTileQueue(b.width)}
+	}
+	return b
+}
+
+// tilingDirection is that of c's piece when the whole grid is cut along its rows.
+// Preferring it keeps the matching close to one that is known to be perfect.
+func tilingDirection(c cell) direction { return direction(1 + c.row&1) }
+
+func (b *board) add(c cell) bool { return b.place(b.pointOf(c), c.colour(), tilingDirection(c)) }
+
+// place adds the cell s of colour c, and reports whether the matching grew.
+func (b *board) place(s point, c colour, preferred direction) bool {
+	c &= 1
+	o := c.other()
+	// These have a bit for each direction in which s has such a neighbour.
+	var inOther, inSea, isFree uint64
+	for d := range direction(4) {
+		v := s.toward(c, d)
+		p, bit := &b.tileOf(v).planes[o], v.bit()
+		inOther |= p.class[o] >> bit & 1 << d
+		inSea |= p.class[sea] >> bit & 1 << d
+		isFree |= p.free >> bit & 1 << d
+	}
+	own, mask := &b.tileOf(s).planes[c], uint64(1)<<s.bit()
+	own.free |= mask
+	own.spent &^= mask
+
+	if inOther != 0 {
+		own.class[o] |= mask
+		if b.pairWithNeighbour(s, c, isFree&inOther, preferred) || b.connect(s, c, class(o)) {
+			return true
+		}
+		b.settle(c, sea)
+	}
+	own.class[sea] |= mask
+	if b.adrift[o] > 0 && (b.pairWithNeighbour(s, c, isFree&inSea, preferred) || b.connect(s, c, sea)) {
+		b.adrift[o]--
+		return true
+	}
+	if b.adrift[o] > 0 {
+		b.settle(c, class(c))
+		b.targets[c].mark(s)
+		return false
+	}
+	b.erase(c)
+	b.adrift[c]++
+	b.targets[sea].mark(s)
+	return false
+}
+
+func (b *board) pairWithNeighbour(s point, c colour, directions uint64, preferred direction) bool {
+	if directions == 0 {
+		return false
+	}
+	d := preferred
+	if directions>>preferred&1 == 0 {
+		d = direction(bits.TrailingZeros64(directions))
+	}
+	b.pair(s, c, d)
+	return true
+}
+
+// pair makes a piece of s, which has colour c, and its neighbour in direction d.
+func (b *board) pair(s point, c colour, d direction) {
+	v := s.toward(c, d)
+	own, other := &b.tileOf(s).planes[c&1], &b.tileOf(v).planes[c.other()&1]
+	own.setMate(s.bit(), d)
+	other.setMate(v.bit(), d)
+	own.free &^= 1 << s.bit()
+	other.free &^= 1 << v.bit()
+}
+
+// connect looks within a class for an augmenting path from s, and flips it. If
+// there is none, the flood from s is left standing: it has run out, or else the
+// sea has no free cell left for it.
+func (b *board) connect(s point, c colour, within class) (found bool) {
+	o := c.other()
+	forward, backward := &b.floods[c&1], &b.floods[o&1]
+	b.within = within
+	b.start(c, s, s)
+	steps, targetsLeft := int64(0), true
+	for turn := 0; !found && !forward.queue.empty(); turn++ {
+		if turn >= blindSteps && targetsLeft && len(backward.touched) == 0 {
+			var target point
+			if target, targetsLeft = b.nearestTarget(o, s); targetsLeft {
+				b.start(o, target, s)
+				b.aim(c, target)
+			}
+		}
+		steps++
+		if len(backward.touched) == 0 || turn%(forwardShare+1) != 0 {
+			found = b.step(c)
+		} else if found = b.step(o); !found && backward.queue.empty() {
+			if b.giveUpTarget(o); within == sea && b.adrift[o&1] == 0 {
+				break
+			}
+		}
+	}
+	b.steps += steps
+	b.erase(o)
+	if found {
+		b.erase(c)
+	}
+	return found
+}
+
+// giveUpTarget ends the flood from a target of colour c, which has run out.
+func (b *board) giveUpTarget(c colour) {
+	target := b.floods[c&1].root
+	if b.within != sea {
+		b.tileOf(target).planes[c&1].spent |= 1 << target.bit()
+		b.erase(c)
+		return
+	}
+	b.settle(c, class(c))
+	b.adrift[c&1]--
+	b.targets[c&1].mark(target)
+}

@@ -1,0 +1,213 @@
+package jelly
+
+// A flood is a search for an augmenting path from one free cell, a tile at a time.
+// In a tile it alternates two steps on whole words: reached cells to their mates,
+// which it claims, and claimed cells to their neighbours, which it reaches.
+//
+// Two floods, one from each colour, may run against each other. Invariant: no piece
+// is followed by both, since a flood stops on claiming a cell that the other has
+// reached. So the two halves of a path are disjoint.
+
+// The flood from white is the mirror image of the flood from black. Go compiles a
+// generic function once for each of these types, so every shift is by a constant.
+type (
+	fromBlack [black]struct{}
+	fromWhite [white]struct{}
+	origin    interface{ fromBlack | fromWhite }
+)
+
+// ahead moves cells k bits toward the neighbours of colour c; back moves them away.
+func ahead(c colour, cells uint64, k uint) uint64 {
+	if c == black {
+		return cells << k
+	}
+	return cells >> k
+}
+
+func back(c colour, cells uint64, k uint) uint64 { return ahead(c.other(), cells, k) }
+
+// nearColumn is the column of a tile that c's neighbours lie away from.
+func nearColumn(c colour) uint64 {
+	if c == black {
+		return 0x0101010101010101
+	}
+	return 0x8080808080808080
+}
+
+type flood struct {
+	colour  colour
+	root    point
+	queue   tileQueue
+	touched []int32
+}
+
+// step follows the flood from c through its next tile. If that completes an
+// augmenting path, it flips the path and returns true.
+func (b *board) step(c colour) bool {
+	if c == black {
+		return stepFrom[fromBlack](b)
+	}
+	return stepFrom[fromWhite](b)
+}
+
+func stepFrom[From origin](b *board) bool {
+	var from From
+	c := colour(len(from))
+	near, far := nearColumn(c), nearColumn(c.other())
+	f := &b.floods[c]
+	index := f.queue.pop(b.tiles, c)
+	t := &b.tiles[index]
+	own, other := &t.trails[c], &t.planes[c.other()]
+
+	reached, claimed := own.newReached, own.newClaimed
+	allReached, allClaimed := reached, uint64(0)
+	own.newReached, own.newClaimed = 0, 0
+	open := other.class[b.within] &^ own.reached
+	mateX, mateY, parentX, parentY := other.mateX, other.mateY, own.parentX, own.parentY
+	for reached&other.free == 0 {
+		level, raised := reached&^mateY, reached&mateY
+		claimed |= level&^mateX | back(c, level&mateX&^near, 1) | back(c, raised&^mateX, 8) | back(c, raised&mateX&^near, 9)
+		allClaimed |= claimed
+		if claimed&t.trails[c.other()].reached != 0 {
+			break
+		}
+		row := claimed | ahead(c, claimed&^far, 1)
+		if reached = (row | ahead(c, row, 8)) & open; reached == 0 {
+			break
+		}
+		parentY |= reached &^ row
+		parentX |= reached &^ (claimed | ahead(c, claimed, 8)&^row)
+		open, allReached, claimed = open&^reached, allReached|reached, 0
+	}
+	own.reached, own.claimed, own.parentX, own.parentY = own.reached|allReached, own.claimed|allClaimed, parentX, parentY
+
+	if goals := reached & other.free; goals != 0 {
+		b.flip(c, b.pointIn(index, goals))
+		return true
+	}
+	if meetings := claimed & t.trails[c.other()].reached; meetings != 0 {
+		b.join(c, b.pointIn(index, meetings))
+		return true
+	}
+
+	// Mates cross into the three tiles behind, and neighbours into the three ahead.
+	across, down := 1-2*int(c), (1-2*int(c))*b.width
+	sideways, upward := allReached&mateX, allReached&mateY
+	if mates := ahead(c, sideways&near&^mateY, 7) | back(c, sideways&near&mateY, 1); mates != 0 {
+		b.enter(f, index-across).newClaimed |= mates
+	}
+	if mates := ahead(c, upward&^mateX, 56) | ahead(c, upward&mateX&^near, 55); mates != 0 {
+		b.enter(f, index-down).newClaimed |= mates
+	}
+	if mates := ahead(c, sideways&upward, 63); mates != 0 {
+		b.enter(f, index-down-across).newClaimed |= mates
+	}
+	unreached := func(index int) uint64 {
+		t := &b.tiles[index]
+		return t.planes[c.other()].class[b.within] &^ t.trails[c].reached
+	}
+	edge := back(c, allClaimed&far, 7)
+	if cells := (edge | ahead(c, edge, 8)) & unreached(index+across); cells != 0 {
+		b.enter(f, index+across).reach(cells, cells, cells&^edge)
+	}
+	edge = back(c, allClaimed, 56)
+	if cells := (edge | ahead(c, edge&^far, 1)) & unreached(index+down); cells != 0 {
+		b.enter(f, index+down).reach(cells, cells&^edge, cells)
+	}
+	if cells := back(c, allClaimed, 63) & unreached(index+down+across); cells != 0 {
+		b.enter(f, index+down+across).reach(cells, cells, cells)
+	}
+	return false
+}
+
+func (t *trail) reach(cells, byX, byY uint64) {
+	t.reached |= cells
+	t.newReached |= cells
+	t.parentX |= byX
+	t.parentY |= byY
+}
+
+// enter queues a tile that the caller is about to give new cells.
+func (b *board) enter(f *flood, index int) *trail {
+	t := &b.tiles[index].trails[f.colour&1]
+	if t.newReached|t.newClaimed == 0 {
+		x, y := b.placeOf(index)
+		f.queue.push(t, index, x, y)
+		if !t.touched {
+			t.touched, f.touched = true, append(f.touched, int32(index))
+		}
+	}
+	return t
+}
+
+// start begins the flood from colour c at a free cell.
+func (b *board) start(c colour, root, goal point) {
+	f := &b.floods[c&1]
+	f.root, f.queue.goal = root, goal
+	b.enter(f, b.indexOf(root)).newClaimed = 1 << root.bit()
+}
+
+// aim points the flood from colour c at a new goal.
+func (b *board) aim(c colour, goal point) {
+	queue := &b.floods[c&1].queue
+	waiting := b.waiting[:0]
+	for !queue.empty() {
+		waiting = append(waiting, queue.pop(b.tiles, c))
+	}
+	queue.goal, b.waiting = goal, waiting
+	for _, index := range waiting {
+		x, y := b.placeOf(index)
+		queue.push(&b.tiles[index].trails[c&1], index, x, y)
+	}
+}
+
+// erase ends the flood from colour c.
+func (b *board) erase(c colour) {
+	f := &b.floods[c&1]
+	for _, index := range f.touched {
+		b.tiles[index].trails[c&1] = trail{}
+	}
+	f.touched = f.touched[:0]
+	f.queue.clear()
+}
+
+// settle ends a flood that has run out, and moves all that it visited to a class.
+func (b *board) settle(c colour, to class) {
+	for _, index := range b.floods[c&1].touched {
+		t := &b.tiles[index]
+		visited, own, other := &t.trails[c&1], &t.planes[c&1], &t.planes[c.other()&1]
+		own.class[b.within] &^= visited.claimed
+		own.class[to] |= visited.claimed
+		other.class[b.within] &^= visited.reached
+		other.class[to] |= visited.reached
+	}
+	b.erase(c)
+}
+
+// flip shifts the pieces along the path from the root of c's flood to v, a cell that it reached.
+func (b *board) flip(c colour, v point) {
+	c &= 1
+	tiles, width := b.tiles, b.width
+	b.tileOf(v).planes[c.other()].free &^= 1 << v.bit()
+	for {
+		t, bit := &tiles[v.y>>3*width+v.x>>3], v.bit()
+		d := directionAt(t.trails[c].parentX, t.trails[c].parentY, bit)
+		t.planes[c.other()].setMate(bit, d)
+		u := v.toward(c.other(), d)
+		own, bit := &tiles[u.y>>3*width+u.x>>3].planes[c], u.bit()
+		v = u.toward(c, directionAt(own.mateX, own.mateY, bit))
+		own.setMate(bit, d)
+		if own.free>>bit&1 != 0 {
+			own.free &^= 1 << bit
+			return
+		}
+	}
+}
+
+// join augments through u, which c's flood has claimed and the other has reached.
+func (b *board) join(c colour, u point) {
+	if u != b.floods[c&1].root {
+		b.flip(c, b.mateOf(u, c))
+	}
+	b.flip(c.other(), u)
+}

@@ -1,0 +1,89 @@
+package jelly
+
+import (
+	"iter"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/algolab/algolab/algos/internal/square"
+	"github.com/algolab/algolab/algos/problem"
+)
+
+var shapes = []problem.Shape[Grid]{
+	{Name: "random", Generate: ranked(func(_, _, _ int, _ *rand.Rand) int { return 0 })},
+	{Name: "rows", Generate: ranked(func(n, row, column int, _ *rand.Rand) int { return row*n + column })},
+	{Name: "checker", Generate: ranked(func(_, row, column int, _ *rand.Rand) int { return (row + column) % 2 })},
+	{Name: "diamond", Generate: ranked(func(n, row, column int, _ *rand.Rand) int { return abs(2*row-n+1) + abs(2*column-n+1) })},
+	{Name: "halves", Generate: ranked(halves)},
+	{Name: "snake", Generate: ranked(corridor(1))},
+	{Name: "tunnel", Generate: ranked(corridor(3))},
+}
+
+// A stage says how late a cell comes. It is not negative.
+type stage func(n, row, column int, rng *rand.Rand) int
+
+// ranked grades the cells by stage, and at random within one.
+func ranked(stageOf stage) func(int, *rand.Rand) Grid {
+	return func(n int, rng *rand.Rand) Grid {
+		shuffled, keys := rng.Perm(n*n), make([]uint64, n*n)
+		for turn, at := range shuffled {
+			keys[turn] = uint64(stageOf(n, at/n, at%n, rng))<<32 | uint64(turn)
+		}
+		slices.Sort(keys)
+		g := square.New[uint32](n)
+		for index, key := range keys {
+			g.Entries[shuffled[uint32(key)]] = uint32(index + 1)
+		}
+		return g
+	}
+}
+
+func abs(x int) int { return max(x, -x) }
+
+// halves holds back some black cells on the left and white ones on the right, so
+// that their paths must cross the grid.
+func halves(n, row, column int, rng *rand.Rand) int {
+	heldBack := column < n/4
+	if (row+column)%2 == 1 {
+		heldBack = column >= n-n/4
+	}
+	if heldBack && rng.IntN(8) == 0 {
+		return 1
+	}
+	return 0
+}
+
+// corridor winds to and fro, and grows from its middle toward both ends. The walls come last.
+func corridor(width int) stage {
+	return func(n, row, column int, _ *rand.Rand) int {
+		band, ahead := row/(width+1), column
+		if band%2 == 1 {
+			ahead = n - 1 - column
+		}
+		if row%(width+1) == width {
+			if row == n-1 || ahead < n-width {
+				return 2 * n * n
+			}
+			ahead = n // the door to the next band
+		}
+		fromMiddle := (band-n/(width+1)/2)*(n+1) + ahead
+		return max(2*fromMiddle+1, -2*fromMiddle) // the two ends take turns
+	}
+}
+
+// shrink crops the grid to smaller squares, keeping the order of the grades.
+func shrink(g Grid) iter.Seq[Grid] {
+	return func(yield func(Grid) bool) {
+		for n := sizes.Min; n < g.N; n = max(n+2, min(2*n, g.N-2)) {
+			stride := max(1, (g.N-n)/4)
+			for top := 0; top+n <= g.N; top += stride {
+				for left := 0; left+n <= g.N; left += stride {
+					crop := ranked(func(_, row, column int, _ *rand.Rand) int { return g.At(top+row, left+column) })
+					if !yield(crop(n, rand.New(rand.NewPCG(0, 0)))) {
+						return
+					}
+				}
+			}
+		}
+	}
+}

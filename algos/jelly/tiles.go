@@ -1,0 +1,102 @@
+package jelly
+
+// The grid is turned by 45°, so that each colour forms a square lattice of its
+// own: black at (x, y) touches white at (x+dx, y+dy) for dx and dy in {0, 1}. Each
+// lattice is cut into 8×8 tiles, and each fact about a tile's cells is one word,
+// with cell (x, y) at bit 8y+x. Moving every cell at once is then a shift.
+
+import "math/bits"
+
+// A class is a colour's class, as in [Cover], or the sea between them.
+type class uint8
+
+const sea class = 2
+
+// A plane is the state of one colour's cells in a tile.
+type plane struct {
+	class        [3]uint64 // a present cell is in just one
+	free         uint64
+	mateX, mateY uint64 // dx and dy of a matched cell's piece
+	spent        uint64 // free cells that are no longer worth aiming at
+}
+
+// A trail is what the search from one colour has done in a tile.
+type trail struct {
+	reached          uint64 // cells of the other colour
+	parentX, parentY uint64 // dx and dy of the side by which each was reached
+	claimed          uint64 // cells of its own colour: the root, and mates of reached cells
+	newReached       uint64 // the reached and claimed cells still to be followed
+	newClaimed       uint64
+	next             int32 // in its bucket of the queue
+	touched          bool
+}
+
+type tile struct {
+	planes [2]plane
+	trails [2]trail
+}
+
+// A point is a place in a colour's lattice.
+type point struct{ x, y int }
+
+// A direction is dx + 2·dy.
+type direction uint
+
+// toward returns the neighbour in direction d of p, which has colour c.
+func (p point) toward(c colour, d direction) point {
+	sign := 1 - 2*int(c)
+	return point{p.x + sign*int(d&1), p.y + sign*int(d>>1)}
+}
+
+func (p point) bit() uint { return uint(p.y&7<<3 | p.x&7) }
+
+// directionAt reads a direction from its two words.
+func directionAt(dx, dy uint64, bit uint) direction {
+	return direction(dx>>(bit&63)&1 | dy>>(bit&63)&1<<1)
+}
+
+func (p *plane) setMate(bit uint, d direction) {
+	mask := uint64(1) << (bit & 63)
+	p.mateX ^= (p.mateX ^ -uint64(d&1)) & mask
+	p.mateY ^= (p.mateY ^ -uint64(d>>1)) & mask
+}
+
+// A lattice holds the tiles, with a border of empty ones.
+type lattice struct {
+	tiles      []tile
+	n, width   int
+	reciprocal uint64 // divides a tile's index by width
+}
+
+func newLattice(n int) lattice {
+	width := n/8 + 3
+	return lattice{make([]tile, width*width), n, width, 1<<32/uint64(width) + 1}
+}
+
+func (l *lattice) pointOf(c cell) point {
+	row, column := int(c.row), int(c.column)
+	return point{(row+column+1)>>1 + 8, (row-column+l.n+1)>>1 + 8}
+}
+
+func (l *lattice) indexOf(p point) int { return p.y>>3*l.width + p.x>>3 }
+
+func (l *lattice) tileOf(p point) *tile { return &l.tiles[l.indexOf(p)] }
+
+// placeOf returns a tile's column and row.
+func (l *lattice) placeOf(index int) (x, y int) {
+	y = int(uint64(index) * l.reciprocal >> 32)
+	return index - y*l.width, y
+}
+
+// pointIn returns the first of some cells of a tile.
+func (l *lattice) pointIn(index int, cells uint64) point {
+	x, y := l.placeOf(index)
+	bit := bits.TrailingZeros64(cells)
+	return point{x<<3 | bit&7, y<<3 | bit>>3}
+}
+
+// mateOf returns the other cell in the piece of p, which has colour c.
+func (l *lattice) mateOf(p point, c colour) point {
+	own := &l.tileOf(p).planes[c&1]
+	return p.toward(c, directionAt(own.mateX, own.mateY, p.bit()))
+}

@@ -1,0 +1,142 @@
+package network
+
+// Root the tree at computer 0. Each later computer i adds a branch, which leaves
+// the earlier branches at the deepest point that i shares with any earlier
+// computer. Let j be the first computer to share that point.
+//
+// Invariant: if the rows before i fit a tree, row i fits it just when that point
+// is a whole number of cables deep, lies above both i and j and below the root, and
+//
+//	d(i,k) = max(d(0,k) + d(i,j) − d(0,j), d(j,k) + d(0,i) − d(0,j))
+//
+// for every earlier k. That is two vector passes over the row, and needs nothing
+// from the other rows' results, so rows can go to different cores.
+//
+// No tree is built. As j is the first to share the point, it lies on j's own
+// branch, so (j, depth) names the switch, and its degree is 2 plus the number of
+// branches that leave there.
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/algolab/algolab/algos/internal/parallel"
+	"github.com/algolab/algolab/algos/internal/square"
+	"github.com/algolab/algolab/algos/internal/vector"
+)
+
+// Rowwise places and checks each computer by vector passes over its row, in O(N²).
+func Rowwise(m Matrix) ([]int, error) {
+	if err := square.CheckSize(m, sizes); err != nil {
+		return nil, err
+	}
+	p := sparePlacers.Get().(*placer)
+	defer p.release()
+	p.reset(m)
+	if !parallel.All((m.N+band-1)/band, m.N*m.N, p.placeBand) {
+		return nil, diagnose(m)
+	}
+	return p.degrees()
+}
+
+// band is how many rows are checked together; a square of that side fits the cache.
+const band = 64
+
+// A fork is where a computer's branch starts: on the branch of another, at a depth.
+type fork struct{ branch, depth int32 }
+
+type placer struct {
+	m         Matrix
+	keys      []int32 // index − depth, packed for vector.LeastSum
+	forks     []fork
+	firstOn   []int32 // added to a depth, numbers the switches on each branch
+	atLeast   []int   // how many switches have at least so many forks
+	placeBand func(int) bool
+}
+
+// Files of thousands of small cases would otherwise spend their time allocating.
+var sparePlacers = sync.Pool{New: func() any {
+	p := new(placer)
+	p.placeBand = p.fitsBand
+	return p
+}}
+
+func (p *placer) reset(m Matrix) {
+	p.m, p.keys, p.forks = m, slices.Grow(p.keys[:0], m.N)[:m.N], slices.Grow(p.forks[:0], m.N)[:m.N]
+	for j, depth := range m.Row(0) {
+		p.keys[j] = int32(j) - int32(depth)<<vector.KeyShift
+	}
+}
+
+func (p *placer) release() {
+	p.m = Matrix{}
+	sparePlacers.Put(p)
+}
+
+func (p *placer) fitsBand(index int) bool {
+	m := p.m
+	top, bottom := index*band, min(index*band+band, m.N)
+	for i := top; i < bottom; i++ {
+		if m.At(i, i) != 0 || i > 0 && !p.place(i) {
+			return false
+		}
+	}
+	for left := 0; left < bottom; left += band {
+		if !vector.Mirrors(m.Entries, m.N, top, bottom, left, min(left+band, bottom)) {
+			return false
+		}
+	}
+	return true
+}
+
+// place finds computer i's fork, and reports whether its row agrees with it.
+func (p *placer) place(i int) bool {
+	depths, row := p.m.Row(0), p.m.Row(i)
+	if i == 1 {
+		p.forks[1] = fork{}
+		return depths[1] >= 2
+	}
+	j := vector.LeastSum(row[1:i], p.keys[1:]) & (1<<vector.KeyShift - 1)
+	depthI, depthJ, between := int32(depths[i]), int32(depths[j]), int32(row[j])
+	twiceShared := depthI + depthJ - between
+	p.forks[i] = fork{j, twiceShared / 2}
+	return twiceShared%2 == 0 && twiceShared > 0 && twiceShared < 2*min(depthI, depthJ) &&
+		vector.IsEnvelope(row[:i], depths, p.m.Row(int(j)), between-depthJ, depthI-depthJ)
+}
+
+func (p *placer) degrees() ([]int, error) {
+	depths := p.m.Row(0)
+	p.firstOn = slices.Grow(p.firstOn[:0], p.m.N)[:p.m.N]
+	switches := int32(0)
+	for i := 1; i < p.m.N; i++ {
+		p.firstOn[i] = switches - p.forks[i].depth - 1
+		switches += int32(depths[i]) - p.forks[i].depth - 1
+	}
+	if switches > maxSwitches {
+		return nil, tooManySwitches(int(switches))
+	}
+
+	// The answer's memory first counts the forks at each switch.
+	degrees, most := make([]int, switches), 0
+	for _, f := range p.forks[2:] {
+		count := &degrees[p.firstOn[f.branch]+f.depth]
+		*count++
+		most = max(most, *count)
+	}
+	// A switch with c forks is seen c times, and so counted in each of 1 to c.
+	atLeast := append(p.atLeast[:0], make([]int, most+2)...)
+	p.atLeast = atLeast
+	for _, f := range p.forks[2:] {
+		count := &degrees[p.firstOn[f.branch]+f.depth]
+		atLeast[*count]++
+		*count--
+	}
+	atLeast[0] = len(degrees)
+	for forks := range most + 1 {
+		same := degrees[len(degrees)-atLeast[forks] : len(degrees)-atLeast[forks+1]]
+		for i := range same {
+			same[i] = forks + 2
+		}
+	}
+	return degrees, nil
+}
