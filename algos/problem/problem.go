@@ -201,14 +201,14 @@ func (d *Description[In]) Generate(shape string, n int, seed uint64) (input In, 
 	return found.Generate(n, rand.New(rand.NewPCG(seed, uint64(n)))), nil
 }
 
-// ReadAll returns every case in the text. Whether a case has an answer is for
-// an implementation to say.
-func (d *Description[In]) ReadAll(text io.Reader, options ReadOptions) ([]In, error) {
+// ReadValid returns every case in the text, or the first reason that one has no answer.
+func (d *Description[In]) ReadValid(text io.Reader, options ReadOptions) ([]In, error) {
 	var cases []In
 	options.Reuse = false
 	err := d.Read(text, options, func(input In) error {
 		cases = append(cases, input)
-		return nil
+		_, err := d.Default().Solve(input)
+		return err
 	})
 	return cases, err
 }

@@ -13,10 +13,7 @@ const flushAt = 60 << 10
 // writes its answer in the judge's format. The answers to the cases before a
 // bad one are written before the error is returned.
 func (d *Description[In]) Run(w io.Writer, text io.Reader, implementation Implementation[In], options ReadOptions) error {
-	out := answerWriter{w: w, separator: ' '}
-	if d.AnswerLines != nil {
-		out.separator = '\n'
-	}
+	out := answerWriter{w: w, separator: d.separator()}
 	options.Reuse = true
 	err := d.Read(text, options, func(input In) error {
 		answer, err := implementation.Solve(input)

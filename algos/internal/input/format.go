@@ -65,8 +65,12 @@ func (f Format[T]) Read(text io.Reader, options problem.ReadOptions, each func(p
 }
 
 // ReadAll returns every case, read with the default options.
-func (f Format[T]) ReadAll(text io.Reader) ([]problem.Square[T], error) {
-	return (&problem.Description[problem.Square[T]]{Read: f.Read}).ReadAll(text, problem.ReadOptions{})
+func (f Format[T]) ReadAll(text io.Reader) (cases []problem.Square[T], err error) {
+	err = f.Read(text, problem.ReadOptions{}, func(m problem.Square[T]) error {
+		cases = append(cases, m)
+		return nil
+	})
+	return cases, err
 }
 
 // A matrixFile is the state of one Read.

@@ -1,0 +1,231 @@
+package jelly
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/algolab/algolab/algos/internal/square"
+	"github.com/algolab/algolab/algos/problem"
+)
+
+// oracle follows the statement: it tries every cut, remembering only which of the
+// next N cells are taken, and keeps the least highest grade for each count of pieces.
+func oracle(g Grid) []int {
+	type state struct{ taken, pieces int }
+	best := map[state]int{{}: 0}
+	for at, grade := range g.Entries {
+		next := map[state]int{}
+		offer := func(s state, highest int) {
+			if old, ok := next[s]; !ok || highest < old {
+				next[s] = highest
+			}
+		}
+		for s, highest := range best {
+			offer(state{s.taken >> 1, s.pieces}, highest)
+			for _, step := range []int{1, g.N} {
+				if other := at + step; other < len(g.Entries) && (step == g.N || other%g.N > 0) && s.taken&(1|1<<step) == 0 {
+					offer(state{(s.taken | 1<<step) >> 1, s.pieces + 1}, max(highest, int(grade), int(g.Entries[other])))
+				}
+			}
+		}
+		best = next
+	}
+	answer := make([]int, len(g.Entries)/2)
+	for i := range answer {
+		answer[i] = best[state{0, i + 1}]
+	}
+	return answer
+}
+
+// parts are the pieces of Frontier, each made to do the whole job.
+var parts = map[string]method{
+	"two cores": frontierOnTwoCores,
+	"one core":  frontierOnOneCore,
+	"descent": func(a arrivals, best []int) int64 {
+		var grades unclaimed
+		grades.Store(int64(len(a.order)))
+		return descend(a, best, &grades)
+	},
+}
+
+func checkAll(t rapid.TB, g Grid, want []int) {
+	t.Helper()
+	check := func(name string, got []int, err error) {
+		if err := errors.Join(err, square.FirstDifference(got, want, func(i int) string { return fmt.Sprint(i, " pieces") })); err != nil {
+			t.Fatalf("%s, N=%d: %v\n%.400s", name, g.N, err, fmt.Sprint(g))
+		}
+	}
+	for _, implementation := range Problem.Implementations {
+		got, err := implementation.Solve(g)
+		check(implementation.Name, got, err)
+	}
+	for name, part := range parts {
+		got, err := part.solve(g)
+		check(name, got, err)
+	}
+	if g.N <= 6 {
+		got, err := method(func(a arrivals, best []int) int64 { return int64(sweep(a, len(a.order), best)) }).solve(g)
+		check("sweep", got, err)
+	}
+}
+
+func TestAllTwoByTwo(t *testing.T) {
+	valid := 0
+	for code := range uint32(256) {
+		g := Grid{N: 2, Entries: []uint32{code&3 + 1, code>>2&3 + 1, code>>4&3 + 1, code>>6 + 1}}
+		if len(slices.Compact(slices.Sorted(slices.Values(g.Entries)))) == 4 {
+			valid++
+			checkAll(t, g, oracle(g))
+		} else if _, err := Solve(g); !errors.Is(err, problem.Repeated) {
+			t.Errorf("%v: %v", g, err)
+		}
+	}
+	if valid != 24 {
+		t.Errorf("%d valid grids", valid)
+	}
+}
+
+func TestSmallGridsAgainstTheOracle(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for n, count := range map[int]int{4: 3000, 6: 300} {
+		for range count {
+			g := shapes[0].Generate(n, rng)
+			checkAll(t, g, oracle(g))
+		}
+	}
+}
+
+func TestAnyFourByFour(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := Grid{N: 4, Entries: rapid.Permutation([]uint32{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}).Draw(t, "grades")}
+		checkAll(t, g, oracle(g))
+	})
+}
+
+// variety returns the workloads' shapes and others that no solver was tuned on.
+func variety() []problem.Shape[Grid] {
+	all := slices.Clone(shapes)
+	for name, stageOf := range map[string]stage{
+		"gradient": func(n, row, column int, rng *rand.Rand) int { return row + column/3 + rng.IntN(n/4+1) },
+		"blocks":   func(_, row, column int, _ *rand.Rand) int { return (row/5*7919 + column/3*104729) % 101 },
+		"spiral": func(n, row, column int, _ *rand.Rand) int {
+			y, x := float64(row-n/2), float64(column-n/2)
+			turn := math.Atan2(y, x)/(2*math.Pi) + 0.5
+			lap := math.Hypot(x, y)/5 - turn + 1
+			if lap-math.Floor(lap) > 0.7 {
+				return n * n * n
+			}
+			return abs(int(float64(8*n)*(math.Floor(lap)+turn)) - n*n/2)
+		},
+		"leaky": func(n, row, column int, rng *rand.Rand) int {
+			return corridor(3)(n, row, column, rng) + rng.IntN(6) + 4*n*n*(rng.IntN(40)/39)
+		},
+		"two": corridor(2), "five": corridor(5), "seven": corridor(7),
+	} {
+		all = append(all, problem.Shape[Grid]{Name: name, Generate: ranked(stageOf)})
+	}
+	return all
+}
+
+// turned returns one of the grid's eight symmetries.
+func turned(g Grid, way int) Grid {
+	result := square.New[uint32](g.N)
+	for at, grade := range g.Entries {
+		row, column := at/g.N, at%g.N
+		if way&1 != 0 {
+			row = g.N - 1 - row
+		}
+		if way&2 != 0 {
+			column = g.N - 1 - column
+		}
+		if way&4 != 0 {
+			row, column = column, row
+		}
+		result.Row(row)[column] = grade
+	}
+	return result
+}
+
+func TestSymmetriesOfManyShapes(t *testing.T) {
+	for _, shape := range variety() {
+		for _, n := range []int{8, 14, 16, 26, 40} {
+			g := shape.Generate(n, rand.New(rand.NewPCG(2, 2)))
+			want, _ := Augment(g)
+			for way := range 8 {
+				checkAll(t, turned(g, way), want)
+			}
+		}
+	}
+}
+
+// Hopcroft–Karp shares no code with the bit tiles or the sweep.
+func TestLargeGridsAgainstAnIndependentMatching(t *testing.T) {
+	const n, thresholds = 200, 6
+	for _, shape := range variety() {
+		g := turned(shape.Generate(n, rand.New(rand.NewPCG(3, 3))), len(shape.Name))
+		best, _ := Solve(g)
+		a, _ := newArrivals(g)
+		matching, size := newPhases(n), 0
+		for i := range thresholds {
+			from, to := i*n*n/thresholds, (i+1)*n*n/thresholds
+			size += matching.grow(a.order[from:to], unknownGain)
+			if pieces, _ := slices.BinarySearch(best, to+1); pieces != size {
+				t.Errorf("%s: %d pieces at grade %d, want %d", shape.Name, pieces, to, size)
+			}
+		}
+	}
+}
+
+func TestCorridorsTakeLinearSteps(t *testing.T) {
+	for _, width := range []int{1, 2, 3, 4} {
+		for _, way := range []int{0, 5} {
+			g := turned(ranked(corridor(width))(200, rand.New(rand.NewPCG(4, 4))), way)
+			if steps := method(frontierOnOneCore).steps(g); steps > 20*200*200 {
+				t.Errorf("width %d, way %d: %d steps a cell", width, way, steps/200/200)
+			}
+		}
+	}
+}
+
+func TestEachMethodSearchesLess(t *testing.T) {
+	g := shapes[0].Generate(60, rand.New(rand.NewPCG(5, 5)))
+	plain, covered, tiled := method(augment).steps(g), method(cover).steps(g), method(bitboard).steps(g)
+	if covered*2 > plain || tiled*4 > covered || tiled == 0 {
+		t.Errorf("steps: augment %d, cover %d, bitboard %d", plain, covered, tiled)
+	}
+}
+
+func TestEveryCutIsProved(t *testing.T) {
+	g := shapes[0].Generate(12, rand.New(rand.NewPCG(6, 6)))
+	for pieces := 1; pieces <= 72; pieces++ {
+		c, _ := bestCut(g, pieces)
+		b := newBoard(g.N)
+		b.addUnordered(g, 0, c.grade-1)
+		if err := (proof{b.proof(g).pieces, c.cover}).verify(g, c.grade-1, pieces-1); err != nil {
+			t.Errorf("the cover for %d pieces: %v", pieces, err)
+		}
+		b.addUnordered(g, c.grade-1, c.grade)
+		if err := (proof{c.pieces, b.proof(g).cover}).verify(g, c.grade, pieces); err != nil {
+			t.Errorf("the cut into %d pieces: %v", pieces, err)
+		}
+		if (proof{c.pieces[1:], c.cover}).verify(g, c.grade, pieces-1) == nil {
+			t.Errorf("the cover for %d pieces passed at too high a grade", pieces)
+		}
+	}
+}
+
+func ExampleSolve() {
+	g, _ := NewGrid([][]int{{1, 3}, {4, 2}})
+	fmt.Println(Solve(g))
+	g.Entries[3] = 3
+	fmt.Println(Solve(g))
+	// Output:
+	// [3 4] <nil>
+	// [] row 2, column 2: repeated value: found grade 3, which is also in row 1, column 2; expected each grade once
+}

@@ -1,0 +1,107 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/algolab/algolab/algos/problem"
+)
+
+func TestEverySubjectHasABenchmarkFunction(t *testing.T) {
+	source, err := os.ReadFile("benchmarks_test.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, subject := range Subjects() {
+		title, _, _ := strings.Cut(Workload{Problem: subject}.String(), "/")
+		if !strings.Contains(string(source), "\nfunc Benchmark"+title+"(") {
+			t.Errorf("benchmarks_test.go lacks: func Benchmark%s(b *testing.B) { benchmark(b, %q) }", title, subject)
+		}
+	}
+}
+
+func names(t *testing.T, suite string) (all []string) {
+	for _, subject := range Subjects() {
+		workloads, err := Workloads(subject, suite)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, w := range workloads {
+			for _, rival := range w.Rivals() {
+				all = append(all, w.Name(rival.Name))
+			}
+		}
+	}
+	return all
+}
+
+func TestNames(t *testing.T) {
+	quick, full := names(t, "quick"), names(t, "full")
+	wellFormed := regexp.MustCompile(`^(Scan|[A-Z]\w+/phase=(solve|total))/shape=\w+/n=\d+/impl=\w+$`)
+	for _, name := range full {
+		if !wellFormed.MatchString(name) {
+			t.Errorf("%s is malformed", name)
+		}
+	}
+	for _, name := range quick {
+		if !slices.Contains(full, name) {
+			t.Errorf("%s is only in the quick suite", name)
+		}
+	}
+	for name, inQuick := range map[string]bool{
+		"Jelly/phase=solve/shape=tunnel/n=100/impl=augment":      true,
+		"Jelly/phase=solve/shape=random/n=10/impl=bitboard":      true,
+		"Labels/phase=total/shape=random/n=1000/impl=sieve":      true,
+		"Scan/shape=padded/n=50/impl=avx2":                       true,
+		"Jelly/phase=total/shape=rows/n=1000/impl=frontier":      false,
+		"Network/phase=solve/shape=spider/n=5000/impl=insertion": false,
+	} {
+		if !slices.Contains(full, name) || slices.Contains(quick, name) != inQuick {
+			t.Errorf("%s is missing or in the wrong suite", name)
+		}
+	}
+}
+
+func TestCasesCheckTheirAnswers(t *testing.T) {
+	for _, subject := range Subjects() {
+		workloads, _ := Workloads(subject, "quick")
+		for _, phase := range []Phase{Solve, Total} {
+			w := workloads[0]
+			if w.N = 10; subject != Scan {
+				w.Phase = phase
+			}
+			inputs, err := w.Load(1)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, rival := range w.Rivals() {
+				c, _ := inputs.Case(rival.Name)
+				if subject != Scan && c.Check() == nil {
+					t.Errorf("%s: no answers passed for right ones", c.Name)
+				}
+				if err := c.Cycle(); err != nil || c.Check() != nil {
+					t.Errorf("%s: %v, %v", c.Name, err, c.Check())
+				}
+				if readsText := w.Phase != Solve; readsText != (c.Bytes > 0) {
+					t.Errorf("%s counts %d bytes", c.Name, c.Bytes)
+				}
+			}
+		}
+	}
+	for _, numbers := range [][]uint32{{1}, {1, 3}, {1, 2, 3}} {
+		if checkNumbers([]byte("1 2"), numbers) == nil {
+			t.Errorf("%v passed for 1 2", numbers)
+		}
+	}
+}
+
+func ExampleLoadText() {
+	inputs, _ := LoadText("jelly", Solve, []byte("2\n1 3\n4 2\n"), problem.ReadOptions{})
+	c, _ := inputs.Case("augment")
+	fmt.Println(c.Name, c.Cycle(), c.Check(), c.Steps())
+	// Output: Jelly/phase=solve/shape=file/n=2/impl=augment <nil> <nil> 4
+}
