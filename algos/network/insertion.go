@@ -25,7 +25,7 @@ func insertAll(m Matrix) *tree {
 			}
 		}
 		shared := twiceShared / 2
-		if shared >= int(depths[i]) || i > 1 && shared >= int(depths[nearest]) {
+		if shared >= int(depths[i]) || i > 1 && (shared == 0 || shared >= int(depths[nearest])) {
 			return nil
 		}
 		if i > 1 {
