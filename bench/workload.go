@@ -115,3 +115,16 @@ func (w Workload) Rivals() []Rival {
 	}
 	return rivals
 }
+
+// Typical returns a subject's first shape at the contest's largest size, in the phase Solve.
+func Typical(subject string) (Workload, error) {
+	workloads, err := Workloads(subject, "quick")
+	if err != nil {
+		return Workload{}, err
+	}
+	typical := workloads[0]
+	if p, err := algos.Find(subject); err == nil {
+		typical.N = p.Sizes.Contest
+	}
+	return typical, nil
+}

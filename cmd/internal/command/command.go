@@ -91,9 +91,11 @@ func Arguments(c *cli.Command, least, most int) ([]string, error) {
 	return append(args, make([]string, most-len(args))...), nil
 }
 
+func isStandard(path string) bool { return path == "" || path == "-" }
+
 // Open opens a file, or standard input for "" or "-", and returns its name for messages.
 func Open(path string) (file *os.File, name string, err error) {
-	if path == "" || path == "-" {
+	if isStandard(path) {
 		return os.Stdin, "stdin", nil
 	}
 	file, err = os.Open(path)
@@ -118,4 +120,9 @@ func ReadOptions(c *cli.Command, name string) problem.ReadOptions {
 	return problem.ReadOptions{Name: name, Strict: c.Bool("strict"), Note: func(remark string) {
 		fmt.Fprintf(os.Stderr, "%s: note: %s\n", c.Root().Name, remark)
 	}}
+}
+
+// Choice returns the value of a flag that must be one of the known ones.
+func Choice(c *cli.Command, flag string, known ...string) (string, error) {
+	return problem.Find(flag, c.String(flag), known, func(name string) string { return name })
 }

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/algolab/algolab/cmd/internal/command"
+	"github.com/algolab/algolab/cmd/internal/flame"
+)
+
+func flameCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "flame",
+		Usage:       "save the flame graph of any Go program's profile",
+		ArgsUsage:   "PROFILE",
+		Description: "Example: profile flame -base old.pprof -base-ops 200 -ops 350 -o diff.html new.pprof",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "base", Usage: "show the difference from the profile `OLD.pprof`"},
+			&cli.IntFlag{Name: "ops", Usage: "PROFILE covers `N` operations", DefaultText: "as recorded in it"},
+			&cli.IntFlag{Name: "base-ops", Usage: "the base covers `N` operations", DefaultText: "as recorded in it"},
+			&cli.StringFlag{Name: "format", Value: "html", Usage: "`FORMAT` is html, or folded for speedscope and flamegraph.pl"},
+			&cli.StringFlag{Name: "o", Usage: "write to `FILE`", DefaultText: "standard output"},
+		},
+		Action: drawFlame,
+	}
+}
+
+func drawFlame(_ context.Context, c *cli.Command) error {
+	args, err := command.Arguments(c, 0, 1)
+	if err != nil {
+		return err
+	}
+	format, err := command.Choice(c, "format", "html", "folded")
+	if err != nil {
+		return err
+	}
+	if err := command.CheckOutput(c.String("o"), format, args[0], c.String("base")); err != nil {
+		return err
+	}
+	graph, err := loadGraph(c, args[0])
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(os.Stderr, graph.Text())
+	if format == "folded" {
+		return command.WriteOutput(c.String("o"), graph.Folded())
+	}
+	page, err := graph.Page()
+	if err != nil {
+		return err
+	}
+	return command.WriteOutput(c.String("o"), page)
+}
+
+func loadGraph(c *cli.Command, path string) (flame.Graph, error) {
+	if c.IsSet("base-ops") && !c.IsSet("base") {
+		return flame.Graph{}, command.Usagef("-base-ops needs -base")
+	}
+	p, err := loadProfile(c, path, "ops")
+	if err != nil || !c.IsSet("base") {
+		return flame.Of(p), err
+	}
+	base, err := loadProfile(c, c.String("base"), "base-ops")
+	if err != nil {
+		return flame.Graph{}, err
+	}
+	if (c.IsSet("ops") || c.IsSet("base-ops")) && min(p.Operations, base.Operations) == 0 {
+		return flame.Graph{}, command.Usagef("a diff per operation needs both -ops and -base-ops, unless the profile records its count")
+	}
+	return flame.Diff(p, base)
+}
+
+func loadProfile(c *cli.Command, path, countFlag string) (flame.Profile, error) {
+	if c.IsSet(countFlag) && c.Int(countFlag) < 1 {
+		return flame.Profile{}, command.Usagef("-%s must be at least 1", countFlag)
+	}
+	contents, name, err := command.ReadFile(path)
+	if err != nil {
+		return flame.Profile{}, err
+	}
+	p, err := flame.Parse(contents, name)
+	if c.IsSet(countFlag) {
+		p.Operations = c.Int(countFlag)
+	}
+	if err == nil && p.Empty() {
+		fmt.Fprintf(os.Stderr, "%s has no samples: the run was too short, or did none of what the profile measures\n", name)
+	}
+	return p, err
+}

@@ -1,0 +1,41 @@
+// Profile captures pprof profiles of an implementation, and saves flame graphs.
+package main
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/algolab/algolab/bench"
+	"github.com/algolab/algolab/cmd/internal/command"
+)
+
+func main() {
+	runtime.MemProfileRate = 0 // until a capture turns it on
+	os.Exit(command.Run(context.Background(), &cli.Command{
+		Name:      "profile",
+		Usage:     "see where an implementation spends its time and memory",
+		ArgsUsage: "PROBLEM",
+		Description: "PROBLEM is one of " + strings.Join(bench.Subjects(), ", ") + ". Each capture writes MODE.pprof and a flame graph, MODE.html.\n\n" +
+			"Example: profile jelly -impl bitboard -diff cover",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "impl", Local: true, Usage: "profile the implementation `NAME`", DefaultText: "the fastest"},
+			&cli.StringFlag{Name: "shape", Local: true, Usage: "the workload's shape `S`", DefaultText: "the first that lab list shows"},
+			&cli.IntFlag{Name: "n", Local: true, Usage: "the workload's size `N`", DefaultText: "the contest's largest"},
+			&cli.Uint64Flag{Name: "seed", Local: true, Value: 1, Usage: "the workload's seed `K`"},
+			&cli.StringFlag{Name: "input", Local: true, Usage: "use `FILE` in place of a workload"},
+			&cli.StringFlag{Name: "phase", Local: true, Value: "solve", Usage: "`PHASE` is solve, or total to include reading and writing"},
+			&cli.StringFlag{Name: "mode", Local: true, Value: "cpu", Usage: "`MODE` is cpu, mem, block, mutex, trace or all"},
+			&cli.DurationFlag{Name: "time", Local: true, Value: 3 * time.Second, Usage: "run each capture for `D`"},
+			&cli.StringFlag{Name: "diff", Local: true, Usage: "also profile the implementation `NAME`, as the base of diff.html"},
+			&cli.StringFlag{Name: "http", Local: true, Usage: "then serve pprof's full interface at `ADDR`, on loopback if it has no host"},
+			&cli.StringFlag{Name: "out", Local: true, Usage: "write to `DIR`", DefaultText: "a new folder under results/local"},
+		},
+		Action:   captureProfiles,
+		Commands: []*cli.Command{flameCommand()},
+	}, command.Failure))
+}
