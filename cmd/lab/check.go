@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/algolab/algolab/algos/problem"
+	"github.com/algolab/algolab/cmd/internal/command"
+)
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name: "check", Usage: "accept any right answer, or name the first thing wrong", ArgsUsage: "PROBLEM INPUT OUTPUT",
+		Description: "Example: ./mine < in.txt | lab check labels in.txt -",
+		Flags:       []cli.Flag{&cli.BoolFlag{Name: "strict", Usage: "also require the judge's exact spacing in the answer", HideDefault: true}},
+		Action:      check,
+	}
+}
+
+func check(_ context.Context, c *cli.Command) error {
+	p, files, err := problemAndFiles(c, 2)
+	if err != nil {
+		return err
+	}
+	if files[0] == "-" && files[1] == "-" {
+		return command.Usagef("only one of INPUT and OUTPUT can be standard input")
+	}
+	cases, err := readCases(c, p, files[0])
+	if err != nil {
+		return err
+	}
+	output, name, err := command.ReadFile(files[1])
+	if err != nil {
+		return err
+	}
+	if err := p.CheckOutput(cases, output, c.Bool("strict")); err != nil {
+		return command.WithCode(command.Failure, fmt.Errorf("wrong answer: %s: %w", name, err))
+	}
+	_, err = fmt.Println("ok")
+	return err
+}
+
+// readCases reads with all tolerance: in lab, -strict is about the answer.
+func readCases(c *cli.Command, p *problem.Problem, path string) ([]problem.Input, error) {
+	file, name, err := command.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	options := command.ReadOptions(c, name)
+	options.Strict = false
+	return p.ReadValid(file, options)
+}

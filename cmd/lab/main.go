@@ -1,0 +1,39 @@
+// Lab generates inputs, checks and stresses solutions, and compares their speed.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/algolab/algolab/algos/problem"
+	"github.com/algolab/algolab/cmd/internal/command"
+	"github.com/algolab/algolab/cmd/internal/program"
+)
+
+func main() {
+	program.ServeStopwatch()
+	os.Exit(command.Run(context.Background(), &cli.Command{
+		Name:        "lab",
+		Usage:       "check, stress and race solutions of contest problems",
+		Description: "Example: lab bench jelly",
+		Commands: []*cli.Command{
+			listCommand(), genCommand(), checkCommand(), stressCommand(), benchCommand(), compareCommand(), reportCommand(),
+		},
+		Action: unknownCommand,
+	}, command.CannotJudge))
+}
+
+func unknownCommand(_ context.Context, c *cli.Command) error {
+	_, err := problem.Find("command", c.Args().First(), c.Commands, func(sub *cli.Command) string { return sub.Name })
+	return command.Usagef("%w; see lab -h", err)
+}
+
+func seedFlag() cli.Flag {
+	return &cli.Uint64Flag{Name: "seed", Value: 1, Usage: "make inputs from the seed `K`"}
+}
+
+func outFlag() cli.Flag {
+	return &cli.StringFlag{Name: "out", Usage: "write to `DIR`", DefaultText: "a new folder under results/local"}
+}
