@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/algolab/algolab/algos/internal/pages"
 	"github.com/algolab/algolab/algos/internal/square"
 	"github.com/algolab/algolab/algos/problem"
 )
@@ -33,7 +34,7 @@ func newArrivals(g Grid) (arrivals, error) {
 		return arrivals{}, err
 	}
 	// A repeat leaves another grade unwritten, to pass for the first cell.
-	order := make([]cell, len(g.Entries))
+	order := pages.Make[cell](len(g.Entries))
 	for row := range g.N {
 		for column, grade := range g.Row(row) {
 			if uint(grade-1) >= uint(len(order)) {
@@ -77,7 +78,7 @@ func (m method) solve(g Grid) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	best := make([]int, len(a.order)/2)
+	best := pages.Make[int](len(a.order) / 2)
 	m(a, best)
 	return best, nil
 }

@@ -5,14 +5,17 @@ func fullBoard(n int) *board {
 	b := newBoard(n)
 	for row := range uint16(n) {
 		d := tilingDirection(cell{row: row})
-		dx, dy := -uint64(d&1), -uint64(d>>1)
-		for column := range uint16(n) {
-			c := cell{row, column}
-			p := b.pointOf(c)
-			own, mask := &b.tileOf(p).planes[c.colour()], uint64(1)<<p.bit()
-			own.class[sea] |= mask
-			own.mateX |= mask & dx
-			own.mateY |= mask & dy
+		for _, first := range []cell{{row, 0}, {row, 1}} {
+			// A row's cells of one colour rise diagonally through the tiles, 7 bits apart.
+			for p, left := b.pointOf(first), n/2; left > 0; {
+				count := min(left, 8-p.x&7, p.y&7+1)
+				cells := uint64(0x0002040810204081) >> (7 * (8 - count)) << (p.bit() - 7*uint(count-1))
+				own := &b.tileOf(p).planes[first.colour()]
+				own.class[sea] |= cells
+				own.mateX |= cells & -uint64(d&1)
+				own.mateY |= cells & -uint64(d>>1)
+				p, left = point{p.x + count, p.y - count}, left-count
+			}
 		}
 	}
 	return b

@@ -58,62 +58,90 @@ func tilingDirection(c cell) direction { return direction(1 + c.row&1) }
 
 func (b *board) add(c cell) bool { return b.place(b.pointOf(c), c.colour(), tilingDirection(c)) }
 
+// around returns the neighbours of s, which has colour c, that are in their own
+// colour's class, in the sea, and free. Bit dx+8·dy stands for each.
+func (b *board) around(t *tile, s point, c colour) (inOwn, inSea, isFree uint64) {
+	o := c.other() & 1
+	if corner := (point{s.x - int(c), s.y - int(c)}); corner.x&7 != 7 && corner.y&7 != 7 {
+		p, bit := &t.planes[o], corner.bit()
+		return p.class[o] >> bit & square2, p.class[sea] >> bit & square2, p.free >> bit & square2
+	}
+	for _, offset := range [4]uint{0, 1, 8, 9} {
+		v := point{s.x - int(c) + int(offset&1), s.y - int(c) + int(offset>>3)}
+		p, bit := &b.tileOf(v).planes[o], v.bit()
+		inOwn |= p.class[o] >> bit & 1 << (offset & 63)
+		inSea |= p.class[sea] >> bit & 1 << (offset & 63)
+		isFree |= p.free >> bit & 1 << (offset & 63)
+	}
+	return inOwn, inSea, isFree
+}
+
+const square2 = 0x303
+
 // place adds the cell s of colour c, and reports whether the matching grew.
 func (b *board) place(s point, c colour, preferred direction) bool {
 	c &= 1
-	o := c.other()
-	// These have a bit for each direction in which s has such a neighbour.
-	var inOther, inSea, isFree uint64
-	for d := range direction(4) {
-		v := s.toward(c, d)
-		p, bit := &b.tileOf(v).planes[o], v.bit()
-		inOther |= p.class[o] >> bit & 1 << d
-		inSea |= p.class[sea] >> bit & 1 << d
-		isFree |= p.free >> bit & 1 << d
-	}
-	own, mask := &b.tileOf(s).planes[c], uint64(1)<<s.bit()
-	own.free |= mask
+	o, t := c.other(), b.tileOf(s)
+	inOther, inSea, isFree := b.around(t, s, c)
+	own, mask := &t.planes[c], uint64(1)<<s.bit()
 	own.spent &^= mask
-
+	if isFree&inOther != 0 {
+		own.class[o] |= mask
+		b.pair(own, s, c, choose(isFree&inOther, c, preferred))
+		return true
+	}
 	if inOther != 0 {
 		own.class[o] |= mask
-		if b.pairWithNeighbour(s, c, isFree&inOther, preferred) || b.connect(s, c, class(o)) {
+		own.free |= mask
+		if b.connect(s, c, class(o)) {
 			return true
 		}
 		b.settle(c, sea)
 	}
 	own.class[sea] |= mask
-	if b.adrift[o] > 0 && (b.pairWithNeighbour(s, c, isFree&inSea, preferred) || b.connect(s, c, sea)) {
+	if isFree&inSea != 0 {
+		b.pair(own, s, c, choose(isFree&inSea, c, preferred))
 		b.adrift[o]--
 		return true
 	}
+	own.free |= mask
 	if b.adrift[o] > 0 {
-		b.settle(c, class(c))
-		b.targets[c].mark(s)
-		return false
+		if inOther|inSea == 0 {
+			own.class[sea] &^= mask
+			own.class[c] |= mask
+			b.targets[c].mark(s)
+			return false
+		}
+		if b.connect(s, c, sea) {
+			b.adrift[o]--
+			return true
+		}
+		if b.adrift[o] > 0 {
+			b.settle(c, class(c))
+			b.targets[c].mark(s)
+			return false
+		}
+		b.erase(c)
 	}
-	b.erase(c)
 	b.adrift[c]++
 	b.targets[sea].mark(s)
 	return false
 }
 
-func (b *board) pairWithNeighbour(s point, c colour, directions uint64, preferred direction) bool {
-	if directions == 0 {
-		return false
+// choose picks one of the neighbours that around gave.
+func choose(neighbours uint64, c colour, preferred direction) direction {
+	// Seen from white, the directions run backward.
+	mirror := direction(3 * c)
+	if directions := neighbours&3 | neighbours>>6; directions>>(preferred^mirror)&1 == 0 {
+		return direction(bits.TrailingZeros64(directions)) ^ mirror
 	}
-	d := preferred
-	if directions>>preferred&1 == 0 {
-		d = direction(bits.TrailingZeros64(directions))
-	}
-	b.pair(s, c, d)
-	return true
+	return preferred
 }
 
 // pair makes a piece of s, which has colour c, and its neighbour in direction d.
-func (b *board) pair(s point, c colour, d direction) {
+func (b *board) pair(own *plane, s point, c colour, d direction) {
 	v := s.toward(c, d)
-	own, other := &b.tileOf(s).planes[c&1], &b.tileOf(v).planes[c.other()&1]
+	other := &b.tileOf(v).planes[c.other()&1]
 	own.setMate(s.bit(), d)
 	other.setMate(v.bit(), d)
 	own.free &^= 1 << s.bit()

@@ -28,7 +28,6 @@ func Frontier(g Grid) ([]int, error) {
 const (
 	// twoCoreSize is the least N that repays waking a core and filling a second board.
 	twoCoreSize = 64
-	gradeBatch  = 64
 	// costlySteps is the average of steps a cell above which a sweep is considered.
 	costlySteps = 2
 )
@@ -39,6 +38,23 @@ type unclaimed struct{ atomic.Int64 }
 // claim takes up to count grades, and returns how many it got.
 func (u *unclaimed) claim(count int) int {
 	return int(max(0, min(int64(count), u.Add(-int64(count))+int64(count))))
+}
+
+// A batcher claims grades for one end: few at a time where they are costly or
+// nearly gone, so that both ends finish together.
+type batcher struct {
+	grades *unclaimed
+	size   int
+	steps  int64 // of its board, at the last claim
+}
+
+func (b *batcher) next(steps int64) int {
+	const fewest, most, costly = 2, 256, 200
+	if steps-b.steps < costly {
+		b.size *= 4
+	}
+	b.size, b.steps = max(fewest, min(b.size/2, most, int(b.grades.Load()/16))), steps
+	return b.grades.claim(b.size)
 }
 
 func frontierOnOneCore(a arrivals, best []int) int64 {
@@ -60,7 +76,8 @@ func frontierOnTwoCores(a arrivals, best []int) int64 {
 
 func descend(a arrivals, best []int, grades *unclaimed) int64 {
 	b, grade, pieces := fullBoard(a.N), len(a.order), len(best)
-	for count := grades.claim(gradeBatch); count > 0; count = grades.claim(gradeBatch) {
+	batches := batcher{grades: grades}
+	for count := batches.next(0); count > 0; count = batches.next(b.steps) {
 		for end := grade - count; grade > end; grade-- {
 			if b.remove(a.order[grade-1]) {
 				pieces--
@@ -74,7 +91,8 @@ func descend(a arrivals, best []int, grades *unclaimed) int64 {
 func ascend(a arrivals, best []int, grades *unclaimed) int64 {
 	b, grade, pieces := newBoard(a.N), 0, 0
 	maySweep, stepsAtLastPlan := true, int64(0)
-	for count := grades.claim(gradeBatch); count > 0; count = grades.claim(gradeBatch) {
+	batches := batcher{grades: grades}
+	for count := batches.next(0); count > 0; count = batches.next(b.steps) {
 		for _, c := range a.order[grade : grade+count] {
 			if grade++; b.add(c) {
 				best[pieces] = grade

@@ -5,7 +5,11 @@ package jelly
 // lattice is cut into 8×8 tiles, and each fact about a tile's cells is one word,
 // with cell (x, y) at bit 8y+x. Moving every cell at once is then a shift.
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/algolab/algolab/algos/internal/pages"
+)
 
 // A class is a colour's class, as in [Cover], or the sea between them.
 type class uint8
@@ -70,7 +74,7 @@ type lattice struct {
 
 func newLattice(n int) lattice {
 	width := n/8 + 3
-	return lattice{make([]tile, width*width), n, width, 1<<32/uint64(width) + 1}
+	return lattice{pages.Make[tile](width * width), n, width, 1<<32/uint64(width) + 1}
 }
 
 func (l *lattice) pointOf(c cell) point {

@@ -27,7 +27,7 @@ func check(_ context.Context, c *cli.Command) error {
 	if files[0] == "-" && files[1] == "-" {
 		return command.Usagef("only one of INPUT and OUTPUT can be standard input")
 	}
-	cases, err := readCases(c, p, files[0])
+	cases, err := readCases(p, files[0])
 	if err != nil {
 		return err
 	}
@@ -43,13 +43,11 @@ func check(_ context.Context, c *cli.Command) error {
 }
 
 // readCases reads with all tolerance: in lab, -strict is about the answer.
-func readCases(c *cli.Command, p *problem.Problem, path string) ([]problem.Input, error) {
+func readCases(p *problem.Problem, path string) ([]problem.Input, error) {
 	file, name, err := command.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	options := command.ReadOptions(c, name)
-	options.Strict = false
-	return p.ReadValid(file, options)
+	return p.ReadValid(file, command.ReadOptions("lab", name))
 }

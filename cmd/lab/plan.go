@@ -103,7 +103,7 @@ func heatsOnFile(c *cli.Command, subject string) (heats []*rounds.Heat, err erro
 	if err != nil {
 		return nil, err
 	}
-	phases, options := []bench.Phase{bench.Solve, bench.Total}, command.ReadOptions(c, name)
+	phases, options := []bench.Phase{bench.Solve, bench.Total}, command.ReadOptions("lab", name)
 	if c.IsSet("exec") {
 		phases = []bench.Phase{bench.Process}
 	} else if subject == bench.Scan {

@@ -87,7 +87,7 @@ func runStress(ctx context.Context, c *cli.Command) error {
 
 func search(ctx context.Context, c *cli.Command, test stress.Test, largest int) (failure *stress.Failure, err error) {
 	if c.IsSet("input") {
-		cases, err := readCases(c, test.Problem, c.String("input"))
+		cases, err := readCases(test.Problem, c.String("input"))
 		if err != nil {
 			return nil, err
 		}

@@ -85,5 +85,5 @@ func (t target) load(c *cli.Command) (*bench.Inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return bench.LoadText(t.workload.Problem, t.workload.Phase, text, command.ReadOptions(c, name))
+	return bench.LoadText(t.workload.Problem, t.workload.Phase, text, command.ReadOptions("profile", name))
 }

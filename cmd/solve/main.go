@@ -16,6 +16,13 @@ import (
 )
 
 func main() {
+	// The judge's form has no flags, and setting up their parser is a tenth of a small run.
+	if len(os.Args) == 2 {
+		if p, err := algos.Find(os.Args[1]); err == nil {
+			err := p.Run(os.Stdout, os.Stdin, withShortLivedHeap(p.Default()), command.ReadOptions("solve", command.Stdin))
+			os.Exit(command.ExitCode("solve", err, command.Failure))
+		}
+	}
 	os.Exit(command.Run(context.Background(), &cli.Command{
 		Name:        "solve",
 		Usage:       "solve a contest problem: judge input in, answer out",
@@ -67,10 +74,11 @@ func solve(_ context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	if explain != nil {
-		return p.Read(text, command.ReadOptions(c, name), explain)
+	options := command.ReadOptions("solve", name)
+	if options.Strict = c.Bool("strict"); explain != nil {
+		return p.Read(text, options, explain)
 	}
-	return p.Run(os.Stdout, text, implementation, command.ReadOptions(c, name))
+	return p.Run(os.Stdout, text, withShortLivedHeap(implementation), options)
 }
 
 func list(p *problem.Problem) error {

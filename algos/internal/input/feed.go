@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/algolab/algolab/algos/internal/scan"
 )
@@ -16,7 +17,7 @@ const (
 	// that a bad size is refused without waiting for a slow writer.
 	eagerChunks = 4
 	// soloChunks is how much text is read before other cores are worth waking.
-	soloChunks = 48
+	soloChunks = 40
 	// lookahead is how many chunks may be scanned ahead of the reader.
 	lookahead  = 12
 	maxHelpers = 3
@@ -51,20 +52,43 @@ func (f *feed) next() *chunk {
 		return c
 	}
 	var head *chunk
-	for head == nil || !head.scanning.TryLock() {
-		if head == nil && len(f.queue) > 0 {
-			head = <-f.queue
-		} else if !f.tryWork() {
-			if head == nil {
+	ready := func() bool {
+		for {
+			if head == nil && len(f.queue) > 0 {
 				head = <-f.queue
 			}
-			head.scanning.Lock()
-			break
+			if head != nil && head.scanning.TryLock() {
+				return true
+			}
+			if !f.tryTicket() || !f.work() {
+				return false
+			}
 		}
+	}
+	if !spin(ready) {
+		if head == nil {
+			head = <-f.queue
+		}
+		head.scanning.Lock()
 	}
 	head.scanning.Unlock()
 	f.tickets <- struct{}{}
 	return head
+}
+
+// spin retries for a while before the caller has to sleep. A chunk takes some
+// 20 µs, and waking a core can take ten times as long.
+func spin(try func() bool) bool {
+	const patience = 500 * time.Microsecond
+	if try() {
+		return true
+	}
+	for start := time.Now(); time.Since(start) < patience; {
+		if try() {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *feed) startHelpers() {
@@ -78,32 +102,39 @@ func (f *feed) startHelpers() {
 	}
 	for range helpers {
 		f.helpers.Go(func() {
-			for {
-				select {
-				case <-f.stop:
-					return
-				case <-f.tickets:
-					if !f.work() {
-						return
-					}
-				}
+			for f.awaitTicket() && f.work() {
 			}
 		})
 	}
 }
 
-func (f *feed) tryWork() bool {
+func (f *feed) tryTicket() bool {
 	select {
 	case <-f.tickets:
-		return f.work()
+		return true
 	default:
+		return false
+	}
+}
+
+// awaitTicket returns false if the feed is closed first.
+func (f *feed) awaitTicket() bool {
+	if spin(f.tryTicket) {
+		return true
+	}
+	select {
+	case <-f.tickets:
+		return true
+	case <-f.stop:
 		return false
 	}
 }
 
 // work reads and scans one chunk, unless the text has ended.
 func (f *feed) work() bool {
-	f.reading.Lock()
+	if !spin(f.reading.TryLock) {
+		f.reading.Lock()
+	}
 	if f.ended {
 		f.reading.Unlock()
 		return false
@@ -161,8 +192,12 @@ func isPlainLines(text []byte, fresh int) bool {
 // cut returns where a chunk should end: after a line if possible, else between
 // numbers, and never inside a CRLF.
 func cut(text []byte) int {
-	if at := bytes.LastIndexByte(text, '\n'); at >= 0 {
-		return at + 1
+	// Only the forward search is vectorised, so it first finds the stretch to look in.
+	const stretch = 256
+	for end := len(text); end > 0; end -= stretch {
+		if bytes.IndexByte(text[max(0, end-stretch):end], '\n') >= 0 {
+			return bytes.LastIndexByte(text[:end], '\n') + 1
+		}
 	}
 	text = bytes.TrimSuffix(text, []byte("\r"))
 	if at := bytes.LastIndexByte(text, '\r'); at >= 0 {

@@ -1,12 +1,5 @@
 package input
 
-import (
-	"unsafe"
-
-	"github.com/algolab/algolab/algos/internal/pages"
-	"github.com/algolab/algolab/algos/problem"
-)
-
 // capacityFor returns how many entries to allocate when need are in hand, goal
 // are promised and the text holds at most most. Where that is unknown it grows
 // in steps that end exactly at goal, so that the copies add up to little.
@@ -19,10 +12,4 @@ func capacityFor(need, goal int, most int64) int {
 		goal /= step
 	}
 	return goal
-}
-
-func grow[T problem.Entry](entries []T, capacity int) []T {
-	grown := make([]T, capacity)
-	pages.PreferHuge(unsafe.Slice((*byte)(unsafe.Pointer(&grown[0])), capacity*int(unsafe.Sizeof(grown[0]))))
-	return grown[:copy(grown, entries)]
 }

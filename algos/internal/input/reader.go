@@ -13,6 +13,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/algolab/algolab/algos/internal/pages"
 	"github.com/algolab/algolab/algos/internal/vector"
 	"github.com/algolab/algolab/algos/problem"
 )
@@ -136,7 +137,7 @@ func Read[T problem.Entry](r *Reader, dst []T, count int, limit T) ([]T, error) 
 		}
 		values = values[:min(len(values), goal-len(dst))]
 		if need := len(dst) + len(values); need > cap(dst) {
-			dst = grow(dst, capacityFor(need, goal, r.most))
+			dst = append(pages.Make[T](capacityFor(need, goal, r.most))[:0], dst...)
 		}
 		if !vector.Narrow(dst[len(dst):cap(dst)], values) || limit < ^T(0) && slices.Max(values) > uint32(limit) {
 			good := slices.IndexFunc(values, func(value uint32) bool { return value > uint32(limit) })

@@ -37,36 +37,46 @@ func isBlank(window []byte, at int) bool {
 func shortWords(values, lineEnds []uint32, window []byte, total int) (int, int, bool) {
 	const eachPair = 0x0001000100010001
 	lines := 0
-	var tooLong uint64
-	for at := margin; at < len(window)-margin; at += 8 {
-		text := window[at-2 : at+9 : at+9]
-		before, word := binary.LittleEndian.Uint64(text[1:]), binary.LittleEndian.Uint64(text[2:])
-		digits, digitsBefore := digitFlags(word), digitFlags(before)
-		ends := digits &^ (binary.LittleEndian.Uint64(text[3:]) >> 4)
-		tooLong |= digits & digitsBefore & (binary.LittleEndian.Uint64(text) >> 4)
+	// tens is what the previous word's last digit is worth in this one.
+	var tens, faults uint64
+	if window[margin-1] >= '0' {
+		tens = 10 * uint64(window[margin-1]&15)
+		faults = uint64(window[margin-2] & window[margin] & 16)
+	}
+	for rest := window[margin-1 : len(window)-margin+1]; len(rest) >= 10; rest = rest[8:] {
+		word := binary.LittleEndian.Uint64(rest[1:])
+		flags := word & (16 * eachByte)
+		followed := flags & binary.LittleEndian.Uint64(rest[2:])
+		ends, lowBits := (flags^followed)>>4, flags-flags>>4
+		digits := word & lowBits
+		// Bit 4 marks the middle of three digits, or a "digit" above 9.
+		faults |= followed&binary.LittleEndian.Uint64(rest) | (digits + 6*eachByte)
 
-		for unusual := unusualFlags(word, digits); unusual != 0; unusual &= unusual - 1 {
-			where := at + bits.TrailingZeros64(unusual)>>3
-			if !isBlank(window, where) {
-				return 0, 0, false
-			}
-			if window[where] == '\n' {
-				lineEnds[lines] = uint32(total + int(ends&(unusual^(unusual-1))*eachByte>>56))
-				lines++
+		if others := word&^(flags|lowBits) ^ ' '*eachByte; others != 0 {
+			for ; others != 0; others &^= 0xff << (bits.TrailingZeros64(others) & 56) {
+				where := bits.TrailingZeros64(others) >> 3
+				if !isBlank(rest, where+1) {
+					return 0, 0, false
+				}
+				if rest[where+1] == '\n' {
+					lineEnds[lines] = uint32(total + int(ends<<(56-8*where)*eachByte>>56))
+					lines++
+				}
 			}
 		}
 
-		numbers := (word&(15*eachByte) + 10*(before&(15*digitsBefore))) & (255 * ends)
+		numbers := (digits*(10<<8+1) + tens) & (ends<<8 - ends)
+		tens = digits >> 56 * 10
 		numbers |= numbers >> 8
 		counts := (ends | ends>>8) & eachPair * eachPair
-		out := (*[4]uint32)(values[total : total+4])
+		out := (*[4]uint32)(values[total : total+4 : total+4])
 		out[0] = uint32(uint8(numbers))
 		out[counts&3] = uint32(uint8(numbers >> 16))
 		out[counts>>16&3] = uint32(uint8(numbers >> 32))
 		out[counts>>32&3] = uint32(uint8(numbers >> 48))
 		total += int(counts >> 48)
 	}
-	return total, lines, tooLong == 0
+	return total, lines, faults&(16*eachByte) == 0
 }
 
 // longWords takes numbers of up to eight digits. It finds the ends in a block,

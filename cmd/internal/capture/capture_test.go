@@ -52,7 +52,7 @@ func shares(t *testing.T, c *bench.Case, mode Mode, duration time.Duration) func
 	}
 }
 
-const setUp = `Generate|Load|Check|ranked|measured|matrixOf|runtime/pprof`
+const setUp = `Generate|Workload\.Load|\.Check$|ranked|measured|matrixOf|runtime/pprof`
 
 func TestImplementationsDominateTheirCPUProfiles(t *testing.T) {
 	eachCase(t, func(t *testing.T, c *bench.Case, implementation string) {

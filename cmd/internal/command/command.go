@@ -46,15 +46,19 @@ func Run(ctx context.Context, root *cli.Command, otherwise int) int {
 	root.Flags = append(root.Flags, &cli.BoolFlag{Name: "version", Usage: "print the version", HideDefault: true})
 	root.ExitErrHandler = func(context.Context, *cli.Command, error) {}
 	adopt(root)
-	err := root.Run(ctx, os.Args)
+	return ExitCode(root.Name, root.Run(ctx, os.Args), otherwise)
+}
+
+// ExitCode prints a command's error, if it has one, and returns the exit code for it.
+func ExitCode(name string, err error, otherwise int) int {
 	if err == nil {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {
-		fmt.Fprintf(os.Stderr, "%s: interrupted\n", root.Name)
+		fmt.Fprintf(os.Stderr, "%s: interrupted\n", name)
 		return Interrupted
 	}
-	fmt.Fprintf(os.Stderr, "%s: %v\n", root.Name, err)
+	fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	}
@@ -91,12 +95,15 @@ func Arguments(c *cli.Command, least, most int) ([]string, error) {
 	return append(args, make([]string, most-len(args))...), nil
 }
 
+// Stdin is what messages call standard input.
+const Stdin = "stdin"
+
 func isStandard(path string) bool { return path == "" || path == "-" }
 
 // Open opens a file, or standard input for "" or "-", and returns its name for messages.
 func Open(path string) (file *os.File, name string, err error) {
 	if isStandard(path) {
-		return os.Stdin, "stdin", nil
+		return os.Stdin, Stdin, nil
 	}
 	file, err = os.Open(path)
 	return file, path, err
@@ -116,9 +123,9 @@ func ReadFile(path string) (contents []byte, name string, err error) {
 }
 
 // ReadOptions returns options that name a file and print notes on standard error.
-func ReadOptions(c *cli.Command, name string) problem.ReadOptions {
-	return problem.ReadOptions{Name: name, Strict: c.Bool("strict"), Note: func(remark string) {
-		fmt.Fprintf(os.Stderr, "%s: note: %s\n", c.Root().Name, remark)
+func ReadOptions(command, file string) problem.ReadOptions {
+	return problem.ReadOptions{Name: file, Note: func(remark string) {
+		fmt.Fprintf(os.Stderr, "%s: note: %s\n", command, remark)
 	}}
 }
 
