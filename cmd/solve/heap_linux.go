@@ -7,16 +7,22 @@ import (
 
 // useHugePage moves the heap's frontier onto a fresh huge page. At contest sizes
 // the process lives for 3 ms, and a third of that would go to page faults. Nothing
-// depends on this working: it skips memory that is never touched, and gives advice.
+// depends on this working: it skips memory without touching it, and gives advice.
 func useHugePage() {
-	const hugePage, large = 2 << 20, 128 << 10
-	end := func(block []byte) uintptr {
-		return uintptr(unsafe.Pointer(unsafe.SliceData(block))) + uintptr(len(block))
+	const hugePage = 2 << 20
+	// Blocks this small also use up the pages that the runtime has set aside.
+	const block = 40 << 10
+	skip := func() (page uintptr) {
+		skipped = make([]byte, block)
+		return uintptr(unsafe.Pointer(&skipped[block-1])) &^ (hugePage - 1)
 	}
-	skipped = make([]byte, large)
-	// Reaching a little past the boundary makes the runtime map what lies beyond it.
-	skipped = make([]byte, large+hugePage-end(skipped)%hugePage)
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, end(skipped)&^(hugePage-1), hugePage, syscall.MADV_HUGEPAGE)
+	first := skip()
+	for range hugePage/block + 2 {
+		if page := skip(); page != first {
+			_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, page, hugePage, syscall.MADV_HUGEPAGE)
+			return
+		}
+	}
 }
 
 // skipped is global so that it is allocated on the heap.
