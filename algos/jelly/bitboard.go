@@ -26,9 +26,9 @@ func bitboard(a arrivals, best []int) int64 {
 
 const (
 	// blindSteps is how many tiles a flood tries before it looks for a target.
-	blindSteps = 4
+	blindSteps = 2
 	// forwardShare is how many steps it takes for each that its target takes back.
-	forwardShare = 3
+	forwardShare = 7
 )
 
 type board struct {

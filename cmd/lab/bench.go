@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 	"github.com/algolab/algolab/cmd/internal/outdir"
 	"github.com/algolab/algolab/cmd/internal/report"
@@ -59,8 +60,8 @@ func runBench(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	ctx = command.Interruptible(ctx)
-	race.Progress = rounds.NewProgress(os.Stderr, command.IsTerminal(os.Stderr), race)
+	ctx = cmdline.Interruptible(ctx)
+	race.Progress = rounds.NewProgress(os.Stderr, cmdline.IsTerminal(os.Stderr), race)
 	measured, stopped := record(ctx, race, dir, c.Uint64("seed"))
 	race.Progress.Clear()
 	if stopped == nil && c.Bool("profile") {
@@ -126,7 +127,7 @@ func summarise(measured []byte, dir outdir.Dir, wrong []rounds.Disqualification)
 	if err != nil {
 		return err
 	}
-	err = command.WriteOutput("", r.Summary())
+	err = cmdline.WriteOutput("", r.Summary())
 	warn(warnings)
 	fmt.Fprintf(os.Stderr, "results: %s\nreport:  %s\n", dir.Path(benchFile), dir.Path(reportFile))
 	return err

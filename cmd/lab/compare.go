@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 	"github.com/algolab/algolab/cmd/internal/gate"
 )
@@ -35,7 +36,7 @@ func parseThreshold(text string) (float64, error) {
 }
 
 func compare(_ context.Context, c *cli.Command) error {
-	files, err := command.Arguments(c, 2, 2)
+	files, err := cmdline.Arguments(c, 2, 2)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/algos/problem"
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 )
 
@@ -27,7 +28,7 @@ func genCommand() *cli.Command {
 
 // problemAndFiles returns the problem named by the first argument, and so many more arguments.
 func problemAndFiles(c *cli.Command, files int) (*problem.Problem, []string, error) {
-	args, err := command.Arguments(c, 1+files, 1+files)
+	args, err := cmdline.Arguments(c, 1+files, 1+files)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,5 +60,5 @@ func generate(_ context.Context, c *cli.Command) error {
 		}
 		cases = append(cases, input)
 	}
-	return command.WriteOutput("", p.Format(cases))
+	return cmdline.WriteOutput("", p.Format(cases))
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/cmd/internal/command"
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 )
 
 func listCommand() *cli.Command {
@@ -17,7 +17,7 @@ func listCommand() *cli.Command {
 }
 
 func list(_ context.Context, c *cli.Command) error {
-	if _, err := command.Arguments(c, 0, 0); err != nil {
+	if _, err := cmdline.Arguments(c, 0, 0); err != nil {
 		return err
 	}
 	var out strings.Builder
@@ -53,5 +53,5 @@ func list(_ context.Context, c *cli.Command) error {
 	fmt.Fprintf(&out, "%s: read integers (for benchmarks and profiles only)\n", bench.Scan)
 	line("implementations", scanners)
 	line("shapes", shapes)
-	return command.WriteOutput("", []byte(out.String()))
+	return cmdline.WriteOutput("", []byte(out.String()))
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/algos/problem"
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 	"github.com/algolab/algolab/cmd/internal/program"
 )
 
 func main() {
 	program.ServeStopwatch()
-	os.Exit(command.Run(context.Background(), &cli.Command{
+	os.Exit(cmdline.Run(context.Background(), &cli.Command{
 		Name:        "lab",
 		Usage:       "check, stress and race solutions of contest problems",
 		Description: "Example: lab bench jelly",

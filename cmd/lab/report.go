@@ -11,6 +11,7 @@ import (
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/bench"
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 	"github.com/algolab/algolab/cmd/internal/flame"
 	"github.com/algolab/algolab/cmd/internal/report"
@@ -37,7 +38,7 @@ func reportCommand() *cli.Command {
 }
 
 func writeReport(_ context.Context, c *cli.Command) error {
-	format, err := command.Choice(c, "format", "html", "markdown", "json")
+	format, err := cmdline.Choice(c, "format", "html", "markdown", "json")
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func writeReport(_ context.Context, c *cli.Command) error {
 	for i, path := range paths {
 		paths[i] = resultsFile(path)
 	}
-	if err := command.CheckOutput(c.String("o"), format, paths...); err != nil {
+	if err := cmdline.CheckOutput(c.String("o"), format, paths...); err != nil {
 		return err
 	}
 	set, err := readResults(paths)
@@ -74,7 +75,7 @@ func writeReport(_ context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	return command.WriteOutput(c.String("o"), contents)
+	return cmdline.WriteOutput(c.String("o"), contents)
 }
 
 func resultsFile(path string) string {

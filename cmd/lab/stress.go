@@ -14,6 +14,7 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v3"
 
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 	"github.com/algolab/algolab/cmd/internal/outdir"
 	"github.com/algolab/algolab/cmd/internal/program"
@@ -76,7 +77,7 @@ func runStress(ctx context.Context, c *cli.Command) error {
 			return err
 		}
 	}
-	ctx = command.Interruptible(ctx)
+	ctx = cmdline.Interruptible(ctx)
 	failure, err := search(ctx, c, test, largest)
 	if failure == nil {
 		return err

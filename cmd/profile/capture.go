@@ -15,6 +15,7 @@ import (
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/cmd/internal/capture"
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 	"github.com/algolab/algolab/cmd/internal/flame"
 	"github.com/algolab/algolab/cmd/internal/outdir"
@@ -54,7 +55,7 @@ func captureProfiles(ctx context.Context, c *cli.Command) error {
 		}
 		return err
 	}
-	ctx = command.Interruptible(ctx)
+	ctx = cmdline.Interruptible(ctx)
 	for _, mode := range s.modes {
 		if err := s.captureMode(ctx, mode, cases); err != nil {
 			return err
@@ -67,7 +68,7 @@ func captureProfiles(ctx context.Context, c *cli.Command) error {
 }
 
 func newSession(c *cli.Command) (*session, error) {
-	args, err := command.Arguments(c, 1, 1)
+	args, err := cmdline.Arguments(c, 1, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 	"github.com/algolab/algolab/cmd/internal/flame"
 )
@@ -29,15 +30,15 @@ func flameCommand() *cli.Command {
 }
 
 func drawFlame(_ context.Context, c *cli.Command) error {
-	args, err := command.Arguments(c, 0, 1)
+	args, err := cmdline.Arguments(c, 0, 1)
 	if err != nil {
 		return err
 	}
-	format, err := command.Choice(c, "format", "html", "folded")
+	format, err := cmdline.Choice(c, "format", "html", "folded")
 	if err != nil {
 		return err
 	}
-	if err := command.CheckOutput(c.String("o"), format, args[0], c.String("base")); err != nil {
+	if err := cmdline.CheckOutput(c.String("o"), format, args[0], c.String("base")); err != nil {
 		return err
 	}
 	graph, err := loadGraph(c, args[0])
@@ -46,13 +47,13 @@ func drawFlame(_ context.Context, c *cli.Command) error {
 	}
 	fmt.Fprint(os.Stderr, graph.Text())
 	if format == "folded" {
-		return command.WriteOutput(c.String("o"), graph.Folded())
+		return cmdline.WriteOutput(c.String("o"), graph.Folded())
 	}
 	page, err := graph.Page()
 	if err != nil {
 		return err
 	}
-	return command.WriteOutput(c.String("o"), page)
+	return cmdline.WriteOutput(c.String("o"), page)
 }
 
 func loadGraph(c *cli.Command, path string) (flame.Graph, error) {

@@ -11,12 +11,13 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/bench"
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 )
 
 func main() {
 	runtime.MemProfileRate = 0 // until a capture turns it on
-	os.Exit(command.Run(context.Background(), &cli.Command{
+	os.Exit(cmdline.Run(context.Background(), &cli.Command{
 		Name:      "profile",
 		Usage:     "see where an implementation spends its time and memory",
 		ArgsUsage: "PROBLEM",

@@ -8,6 +8,7 @@ import (
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/bench"
+	"github.com/algolab/algolab/cmd/internal/cmdline"
 	"github.com/algolab/algolab/cmd/internal/command"
 )
 
@@ -49,7 +50,7 @@ func chooseWorkload(c *cli.Command, subject string) (w bench.Workload, err error
 	if c.IsSet("input") && (c.IsSet("shape") || c.IsSet("n") || c.IsSet("seed")) {
 		return w, command.Usagef("-input takes the place of -shape, -n and -seed")
 	}
-	phase, err := command.Choice(c, "phase", string(bench.Solve), string(bench.Total))
+	phase, err := cmdline.Choice(c, "phase", string(bench.Solve), string(bench.Total))
 	if w.Shape = cmp.Or(c.String("shape"), w.Shape); subject != bench.Scan {
 		w.Phase = bench.Phase(phase)
 	}

@@ -2,40 +2,62 @@
 package main
 
 import (
-	"context"
+	"cmp"
+	"errors"
+	"flag"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
-
-	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/cmd/internal/command"
 )
 
-func main() {
-	// The judge's form has no flags, and setting up their parser is a tenth of a small run.
-	if len(os.Args) == 2 {
-		if p, err := algos.Find(os.Args[1]); err == nil {
-			err := p.Run(os.Stdout, os.Stdin, withShortLivedHeap(p.Default()), command.ReadOptions("solve", command.Stdin))
-			os.Exit(command.ExitCode("solve", err, command.Failure))
-		}
+const (
+	synopsis = "solve PROBLEM [-impl NAME] [-strict] [-explain FORMAT[:ARG]] [FILE]"
+	help     = `solve reads a contest problem's input and writes the answer.
+
+Usage: %s
+       solve PROBLEM -list
+
+PROBLEM is one of %s. Without FILE, standard input is read.
+
+Example: solve jelly -impl cover grid.txt
+
+`
+)
+
+func main() { os.Exit(command.ExitCode("solve", run(os.Args[1:]), command.Failure)) }
+
+// A request is the command line. The standard flag package reads it, because
+// merely linking the other commands' parser adds 0.2 ms to a 3 ms run.
+type request struct {
+	implementation, explain string
+	list, strict, version   bool
+	arguments               []string
+}
+
+func parse(args []string) (r request, err error) {
+	flags := flag.NewFlagSet("solve", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&r.implementation, "impl", "", "use the implementation `NAME` (default: the fastest)")
+	flags.StringVar(&r.explain, "explain", "", "show the solution in `FORMAT[:ARG]`, such as dot, text or svg:5")
+	flags.BoolVar(&r.list, "list", false, "list the implementations, the baseline first and the default last")
+	flags.BoolVar(&r.strict, "strict", false, "enforce the contest's limits and exact format")
+	flags.BoolVar(&r.version, "version", false, "print the version")
+	// Parse stops at an argument, but flags may follow one.
+	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		r.arguments = append(r.arguments, flags.Arg(0))
 	}
-	os.Exit(command.Run(context.Background(), &cli.Command{
-		Name:        "solve",
-		Usage:       "solve a contest problem: judge input in, answer out",
-		ArgsUsage:   "PROBLEM [FILE]",
-		Description: "PROBLEM is " + problemNames() + ". Without FILE, standard input is read.\n\nExample: solve jelly -impl cover grid.txt",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "impl", Usage: "use the implementation `NAME`", DefaultText: "the fastest"},
-			&cli.BoolFlag{Name: "list", Usage: "list the implementations, the baseline first and the default last", HideDefault: true},
-			&cli.BoolFlag{Name: "strict", Usage: "enforce the contest's limits and exact format", HideDefault: true},
-			&cli.StringFlag{Name: "explain", Usage: "show the solution in `FORMAT[:ARG]`, such as dot, text or svg:5"},
-		},
-		Action: solve,
-	}, command.Failure))
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Printf(help, synopsis, problemNames())
+		flags.SetOutput(os.Stdout)
+		flags.PrintDefaults()
+	}
+	return r, err
 }
 
 func problemNames() string {
@@ -43,39 +65,49 @@ func problemNames() string {
 	for _, p := range algos.Problems() {
 		names = append(names, p.Name)
 	}
-	return "one of " + strings.Join(names, ", ")
+	return strings.Join(names, ", ")
 }
 
-func solve(_ context.Context, c *cli.Command) error {
-	args, err := command.Arguments(c, 1, 2)
-	if err != nil {
-		return fmt.Errorf("%w; PROBLEM is %s", err, problemNames())
+func run(args []string) error {
+	r, err := parse(args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return nil
+	case err != nil:
+		return command.Usagef("%w; see solve -h", err)
+	case r.version:
+		_, err := fmt.Println("solve", command.Version())
+		return err
+	case len(r.arguments) < 1 || len(r.arguments) > 2:
+		return command.Usagef("usage: %s, where PROBLEM is one of %s", synopsis, problemNames())
 	}
-	p, err := algos.Find(args[0])
+	p, err := algos.Find(r.arguments[0])
 	if err != nil {
 		return err
 	}
-	if c.Bool("list") {
+	if r.list {
 		return list(p)
 	}
-	implementation := p.Default()
-	if c.IsSet("impl") {
-		if implementation, err = p.Implementation(c.String("impl")); err != nil {
-			return err
-		}
+	return r.solve(p, append(r.arguments, "-")[1])
+}
+
+func (r request) solve(p *problem.Problem, path string) error {
+	implementation, err := p.Implementation(cmp.Or(r.implementation, p.Default().Name))
+	if err != nil {
+		return err
 	}
 	var explain func(problem.Input) error
-	if c.IsSet("explain") {
-		if explain, err = explainer(p, c.String("explain")); err != nil {
+	if r.explain != "" {
+		if explain, err = explainer(p, r.explain); err != nil {
 			return err
 		}
 	}
-	text, name, err := command.Open(args[1])
+	text, name, err := command.Open(path)
 	if err != nil {
 		return err
 	}
 	options := command.ReadOptions("solve", name)
-	if options.Strict = c.Bool("strict"); explain != nil {
+	if options.Strict = r.strict; explain != nil {
 		return p.Read(text, options, explain)
 	}
 	return p.Run(os.Stdout, text, withShortLivedHeap(implementation), options)

@@ -1,5 +1,5 @@
-// Package command holds what the commands share: exit codes, -version, and how
-// errors and files are handled.
+// Package command holds what the commands share: exit codes, the version, and how
+// errors and files are handled. It is light enough for solve.
 package command
 
 import (
@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-
-	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/algos/problem"
 )
@@ -40,15 +38,6 @@ func WithCode(code int, err error) error {
 // Usagef returns an error of bad usage.
 func Usagef(format string, args ...any) error { return WithCode(BadUsage, fmt.Errorf(format, args...)) }
 
-// Run runs a command on the process's arguments and returns its exit code, which
-// is otherwise for an error that carries none.
-func Run(ctx context.Context, root *cli.Command, otherwise int) int {
-	root.Flags = append(root.Flags, &cli.BoolFlag{Name: "version", Usage: "print the version", HideDefault: true})
-	root.ExitErrHandler = func(context.Context, *cli.Command, error) {}
-	adopt(root)
-	return ExitCode(root.Name, root.Run(ctx, os.Args), otherwise)
-}
-
 // ExitCode prints a command's error, if it has one, and returns the exit code for it.
 func ExitCode(name string, err error, otherwise int) int {
 	if err == nil {
@@ -62,47 +51,21 @@ func ExitCode(name string, err error, otherwise int) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	}
-	if _, fromParser := errors.AsType[cli.ExitCoder](err); fromParser || errors.Is(err, problem.ErrArgument) {
+	if errors.Is(err, problem.ErrArgument) {
 		return BadUsage
 	}
 	return otherwise
 }
 
-func adopt(c *cli.Command) {
-	c.HideHelpCommand, c.DisableSliceFlagSeparator = true, true
-	c.OnUsageError = func(_ context.Context, c *cli.Command, err error, _ bool) error {
-		return Usagef("%w; see %s -h", err, c.FullName())
-	}
-	action := c.Action
-	c.Action = func(ctx context.Context, c *cli.Command) error {
-		if c.Bool("version") {
-			_, err := fmt.Println(c.Root().Name, Version())
-			return err
-		}
-		return action(ctx, c)
-	}
-	for _, sub := range c.Commands {
-		adopt(sub)
-	}
-}
-
-// Arguments returns the command's arguments, padded to most with empty strings.
-func Arguments(c *cli.Command, least, most int) ([]string, error) {
-	args := c.Args().Slice()
-	if len(args) < least || len(args) > most {
-		return nil, Usagef("usage: %s %s; see %[1]s -h", c.FullName(), c.ArgsUsage)
-	}
-	return append(args, make([]string, most-len(args))...), nil
-}
-
 // Stdin is what messages call standard input.
 const Stdin = "stdin"
 
-func isStandard(path string) bool { return path == "" || path == "-" }
+// IsStandard reports whether a path stands for standard input or output.
+func IsStandard(path string) bool { return path == "" || path == "-" }
 
 // Open opens a file, or standard input for "" or "-", and returns its name for messages.
 func Open(path string) (file *os.File, name string, err error) {
-	if isStandard(path) {
+	if IsStandard(path) {
 		return os.Stdin, Stdin, nil
 	}
 	file, err = os.Open(path)
@@ -127,9 +90,4 @@ func ReadOptions(command, file string) problem.ReadOptions {
 	return problem.ReadOptions{Name: file, Note: func(remark string) {
 		fmt.Fprintf(os.Stderr, "%s: note: %s\n", command, remark)
 	}}
-}
-
-// Choice returns the value of a flag that must be one of the known ones.
-func Choice(c *cli.Command, flag string, known ...string) (string, error) {
-	return problem.Find(flag, c.String(flag), known, func(name string) string { return name })
 }

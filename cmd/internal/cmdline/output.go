@@ -1,4 +1,4 @@
-package command
+package cmdline
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 	"syscall"
 
 	"golang.org/x/term"
+
+	"github.com/algolab/algolab/cmd/internal/command"
 )
 
 // Interruptible returns a context that Ctrl-C cancels. A second Ctrl-C ends the process.
@@ -22,16 +24,16 @@ func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 // CheckOutput refuses to send HTML to a terminal, or to write over an input.
 // An empty path, or "-", means standard output.
 func CheckOutput(path, format string, inputs ...string) error {
-	if isStandard(path) {
+	if command.IsStandard(path) {
 		if format == "html" && IsTerminal(os.Stdout) {
-			return Usagef("HTML is not for a terminal; give -o FILE or another -format")
+			return command.Usagef("HTML is not for a terminal; give -o FILE or another -format")
 		}
 		return nil
 	}
 	for _, input := range inputs {
 		in, inErr := os.Stat(input)
 		if out, outErr := os.Stat(path); inErr == nil && outErr == nil && os.SameFile(in, out) {
-			return Usagef("-o %s would overwrite an input", path)
+			return command.Usagef("-o %s would overwrite an input", path)
 		}
 	}
 	return nil
@@ -39,7 +41,7 @@ func CheckOutput(path, format string, inputs ...string) error {
 
 // WriteOutput writes to a path that [CheckOutput] has passed.
 func WriteOutput(path string, contents []byte) error {
-	if !isStandard(path) {
+	if !command.IsStandard(path) {
 		return os.WriteFile(path, contents, 0o666)
 	}
 	_, err := os.Stdout.Write(contents)
