@@ -186,15 +186,23 @@ func (b *board) settle(c colour, to class) {
 
 // flip shifts the pieces along the path from the root of c's flood to v, a cell that it reached.
 func (b *board) flip(c colour, v point) {
-	c &= 1
-	tiles, width := b.tiles, b.width
-	b.tileOf(v).planes[c.other()].free &^= 1 << v.bit()
+	b.tileOf(v).planes[c.other()&1].free &^= 1 << v.bit()
+	if c == black {
+		flipFrom[fromBlack](&b.lattice, v)
+	} else {
+		flipFrom[fromWhite](&b.lattice, v)
+	}
+}
+
+func flipFrom[From origin](l *lattice, v point) {
+	var from From
+	c := colour(len(from))
 	for {
-		t, bit := &tiles[v.y>>3*width+v.x>>3], v.bit()
+		t, bit := l.tileOf(v), v.bit()
 		d := directionAt(t.trails[c].parentX, t.trails[c].parentY, bit)
 		t.planes[c.other()].setMate(bit, d)
 		u := v.toward(c.other(), d)
-		own, bit := &tiles[u.y>>3*width+u.x>>3].planes[c], u.bit()
+		own, bit := &l.tileOf(u).planes[c], u.bit()
 		v = u.toward(c, directionAt(own.mateX, own.mateY, bit))
 		own.setMate(bit, d)
 		if own.free>>bit&1 != 0 {

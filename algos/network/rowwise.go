@@ -116,23 +116,16 @@ func (p *placer) degrees() ([]int, error) {
 		return nil, tooManySwitches(int(switches))
 	}
 
-	// The answer's memory first counts the forks at each switch.
-	degrees, most := make([]int, switches), 0
+	// The answer's memory first counts the forks at each switch. One with c forks
+	// passes through every count from 1 to c.
+	degrees, atLeast := make([]int, switches), append(p.atLeast[:0], make([]int, p.m.N)...)
+	p.atLeast, atLeast[0] = atLeast, len(degrees)
 	for _, f := range p.forks[2:] {
 		count := &degrees[p.firstOn[f.branch]+f.depth]
 		*count++
-		most = max(most, *count)
-	}
-	// A switch with c forks is seen c times, and so counted in each of 1 to c.
-	atLeast := append(p.atLeast[:0], make([]int, most+2)...)
-	p.atLeast = atLeast
-	for _, f := range p.forks[2:] {
-		count := &degrees[p.firstOn[f.branch]+f.depth]
 		atLeast[*count]++
-		*count--
 	}
-	atLeast[0] = len(degrees)
-	for forks := range most + 1 {
+	for forks := 0; atLeast[forks] > 0; forks++ {
 		same := degrees[len(degrees)-atLeast[forks] : len(degrees)-atLeast[forks+1]]
 		for i := range same {
 			same[i] = forks + 2

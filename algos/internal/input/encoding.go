@@ -54,15 +54,15 @@ func (r *rejoined) Read(p []byte) (int, error) {
 	return r.rest.Read(p)
 }
 
-// mostNumbers returns a bound on how many numbers text holds, or 0 if it does not say.
-func mostNumbers(text io.Reader) int64 {
+// sizeOf returns a bound on the bytes of text, or 0 if it does not say.
+func sizeOf(text io.Reader) int64 {
 	switch text := text.(type) {
 	case interface{ Stat() (fs.FileInfo, error) }:
 		if info, err := text.Stat(); err == nil && info.Mode().IsRegular() {
-			return (info.Size() + 1) / 2
+			return info.Size()
 		}
 	case interface{ Len() int }:
-		return int64(text.Len()+1) / 2
+		return int64(text.Len())
 	}
 	return 0
 }

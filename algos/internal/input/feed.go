@@ -16,8 +16,8 @@ const (
 	// eagerChunks is how many chunks may be cut short at the first whole line, so
 	// that a bad size is refused without waiting for a slow writer.
 	eagerChunks = 4
-	// soloChunks is how much text is read before other cores are worth waking.
-	soloChunks = 40
+	// longText is how many bytes make other cores worth waking.
+	longText = 40 * chunkSize
 	// lookahead is how many chunks may be scanned ahead of the reader.
 	lookahead  = 12
 	maxHelpers = 3
@@ -33,6 +33,7 @@ type feed struct {
 	chunks  int
 	ended   bool
 
+	size      int64 // of the text, or 0 if unknown
 	delivered int
 	queue     chan *chunk
 	tickets   chan struct{} // one is spent on each chunk read, and returned on delivery
@@ -43,7 +44,8 @@ type feed struct {
 // next returns the next chunk. It must not be called after the last.
 func (f *feed) next() *chunk {
 	f.delivered++
-	if f.delivered == soloChunks {
+	// The first chunks come alone, as they may hold a size that ends the reading.
+	if f.delivered == longText/chunkSize && f.size < longText || f.delivered == eagerChunks && f.size >= longText {
 		f.startHelpers()
 	}
 	if f.queue == nil {

@@ -26,7 +26,6 @@ type Reader struct {
 	options problem.ReadOptions
 	feed    feed
 	lexer   lexer
-	most    int64 // numbers that the text can hold; 0 if unknown
 
 	chunks  []*chunk // those held behind the current one, it, and those peeked ahead
 	current int
@@ -43,7 +42,7 @@ func NewReader(text io.Reader, options problem.ReadOptions) *Reader {
 }
 
 func newReader(text io.Reader, options problem.ReadOptions, aligned bool) *Reader {
-	r := &Reader{options: options, most: mostNumbers(text)}
+	r := &Reader{options: options, feed: feed{size: sizeOf(text)}}
 	r.lexer = lexer{at: place{line: 1, column: 1}, strict: options.Strict, aligned: aligned, note: r.note}
 	var decoded bool
 	r.feed.text, decoded = decode(text)
@@ -137,7 +136,7 @@ func Read[T problem.Entry](r *Reader, dst []T, count int, limit T) ([]T, error) 
 		}
 		values = values[:min(len(values), goal-len(dst))]
 		if need := len(dst) + len(values); need > cap(dst) {
-			dst = append(pages.Make[T](capacityFor(need, goal, r.most))[:0], dst...)
+			dst = append(pages.Make[T](capacityFor(need, goal, (r.feed.size+1)/2))[:0], dst...)
 		}
 		if !vector.Narrow(dst[len(dst):cap(dst)], values) || limit < ^T(0) && slices.Max(values) > uint32(limit) {
 			good := slices.IndexFunc(values, func(value uint32) bool { return value > uint32(limit) })
