@@ -40,7 +40,7 @@ func Rowwise(m Matrix) ([]int, error) {
 }
 
 // band is how many rows are checked together; a square of that side fits the cache.
-const band = 64
+const band = 128
 
 // A fork is where a computer's branch starts: on the branch of another, at a depth.
 type fork struct{ branch, depth int32 }
@@ -75,7 +75,9 @@ func (p *placer) release() {
 
 func (p *placer) fitsBand(index int) bool {
 	m := p.m
-	top, bottom := index*band, min(index*band+band, m.N)
+	// The longest rows go first, so that the cores finish together.
+	bottom := m.N - index*band
+	top := max(0, bottom-band)
 	for i := top; i < bottom; i++ {
 		if m.At(i, i) != 0 || i > 0 && !p.place(i) {
 			return false

@@ -20,7 +20,7 @@ const (
 
 func scanKernels() {
 	packs, blanks := packTable(), blankTable()
-	scanKernel("twoDigitsAVX2", 1, packs, blanks)
+	scanKernel("twoDigitsAVX2", 1, widenTable(), blanks)
 	scanKernel("fourDigitsAVX2", 2, packs, blanks)
 	scanKernel("eightDigitsAVX2", 4, packs, blanks)
 }
@@ -36,6 +36,22 @@ func packTable() operand.Mem {
 			}
 		}
 		data(16*set, shuffle[:16])
+	}
+	return table
+}
+
+// widenTable is packTable for lanes of one byte, which it also widens to four.
+func widenTable() operand.Mem {
+	table := build.GLOBL("widens", build.RODATA|build.NOPTR)
+	for set := range 256 {
+		shuffle := make([]byte, 0, 32)
+		for lane := range byte(8) {
+			if set>>lane&1 == 1 {
+				shuffle = append(shuffle, lane, 0x80, 0x80, 0x80)
+			}
+		}
+		data(32*set, shuffle[:16])
+		data(32*set+16, shuffle[16:32])
 	}
 	return table
 }
@@ -62,6 +78,7 @@ type scanner struct {
 	pairs               int // of digits in the longest number
 	text, values, total reg.Register
 	packs               reg.Register
+	belowZero, newline  operand.Op
 	blanks, zero        reg.VecVirtual
 	// worst is the greatest distance of a non-blank from '0'; longest is the
 	// greatest of the least bytes in each run one longer than a number may be.
@@ -83,11 +100,15 @@ func scanKernel(name string, pairs int, packs, blanks operand.Mem) {
 		blanks: load(blanks), zero: load(eachByte('0')), worst: zeroVector(), longest: zeroVector(),
 	}
 	build.LEAQ(packs, s.packs)
+	if s.belowZero, s.newline = eachByte('0'-1), eachByte('\n'); pairs == 1 { // else registers are short
+		s.belowZero, s.newline = load(s.belowZero), load(s.newline)
+	}
 	lineEnds, lines, limit := sliceBase("lineEnds"), zeroInteger(), sliceLen("window")
 	build.LEAQ(operand.Mem{Base: s.text, Index: limit, Scale: 1, Disp: -scanMargin}, limit)
 	build.ADDQ(operand.U8(scanMargin), s.text)
 
 	build.Label("block")
+	build.PREFETCHT0(operand.Mem{Base: s.text, Disp: 1024}) // a mapped file is not yet in the cache
 	low, high := s.convert(0), s.convert(32)
 	ends, order := build.GP64(), apply(build.VPACKSSWB, low.ends, high.ends)
 	build.VPERMQ(operand.U8(0b11_01_10_00), order, order)
@@ -95,8 +116,12 @@ func scanKernel(name string, pairs int, packs, blanks operand.Mem) {
 	build.SHLQ(operand.U8(32), high.newlines)
 	build.ORQ(high.newlines, low.newlines)
 	s.recordLines(low.newlines, ends, lineEnds, lines)
-	s.pack(low, ends)
-	s.pack(high, ends)
+	if pairs == 1 {
+		s.packBytes(low, high, ends)
+	} else {
+		s.pack(low, ends)
+		s.pack(high, ends)
+	}
 	build.ADDQ(operand.U8(scanBlock), s.text)
 	build.CMPQ(s.text, limit)
 	build.JB(operand.LabelRef("block"))
@@ -125,7 +150,7 @@ func (s scanner) convert(offset int) half {
 		return chosen
 	}
 	lastAndNext := choose(here, at(1))
-	h.ends = apply(build.VPCMPEQW, digitBytes(lastAndNext), eachWord(0x00ff))
+	h.ends = apply(build.VPCMPEQW, s.digitBytes(lastAndNext), eachWord(0x00ff))
 
 	var inNumber, previous reg.VecVirtual
 	for pair := range s.pairs {
@@ -134,7 +159,7 @@ func (s scanner) convert(offset int) half {
 			text = choose(before, here)
 		} else {
 			text = choose(load(at(-2*pair-1)), at(-2*pair))
-			unbroken := apply(and, apply(build.VPCMPEQW, digitBytes(previous), eachWord(0xffff)), highIsDigit(text))
+			unbroken := apply(and, apply(build.VPCMPEQW, s.digitBytes(previous), eachWord(0xffff)), highIsDigit(text))
 			if pair > 1 {
 				build.VPAND(inNumber, unbroken, unbroken)
 			}
@@ -154,8 +179,8 @@ func (s scanner) convert(offset int) half {
 	return h
 }
 
-func digitBytes(text reg.VecVirtual) reg.VecVirtual {
-	return apply(build.VPCMPGTB, text, eachByte('0'-1))
+func (s scanner) digitBytes(text reg.VecVirtual) reg.VecVirtual {
+	return apply(build.VPCMPGTB, text, s.belowZero)
 }
 
 func highIsDigit(text reg.VecVirtual) reg.VecVirtual {
@@ -165,7 +190,7 @@ func highIsDigit(text reg.VecVirtual) reg.VecVirtual {
 // validate notes stray bytes and lone CRs, and returns a bit for each LF.
 func (s scanner) validate(here, before reg.VecVirtual) reg.GPVirtual {
 	isBlank := apply(build.VPCMPEQB, apply(build.VPSHUFB, s.blanks, here), here)
-	isNewline := apply(build.VPCMPEQB, here, eachByte('\n'))
+	isNewline := apply(build.VPCMPEQB, here, s.newline)
 	digit := apply(andNot, isBlank, apply(build.VPSUBB, here, s.zero))
 	loneReturn := apply(andNot, isNewline, apply(build.VPCMPEQB, before, eachByte('\r')))
 	build.VPMAXUB(apply(or, digit, loneReturn), s.worst, s.worst)
@@ -192,13 +217,37 @@ func (s scanner) recordLines(newlines, ends reg.GPVirtual, lineEnds reg.Register
 	build.JNE(operand.LabelRef("line"))
 }
 
+// nextSet shifts 8 bits out of ends, and returns them as an offset into the table.
+func nextSet(ends reg.GPVirtual, entryBits uint8) reg.GPVirtual {
+	set := build.GP64()
+	build.MOVBLZX(ends.As8(), set.As32())
+	build.SHRQ(operand.U8(8), ends)
+	build.SHLL(operand.U8(entryBits), set.As32())
+	return set
+}
+
+func (s scanner) store(numbers reg.VecVirtual, set reg.GPVirtual) {
+	build.VMOVDQU(numbers, operand.Mem{Base: s.values, Index: s.total, Scale: 4})
+	build.POPCNTL(set.As32(), set.As32())
+	build.ADDQ(set, s.total)
+}
+
+// packBytes is pack for numbers that fit a byte. Going through memory moves each
+// group of eight into place without the shuffle unit.
+func (s scanner) packBytes(low, high half, ends reg.GPVirtual) {
+	spill := build.AllocLocal(32)
+	build.VMOVDQU(apply(build.VPACKUSWB, low.groups[0], high.groups[0]), spill)
+	for _, offset := range []int{0, 16, 8, 24} {
+		group, set := build.YMM(), nextSet(ends, 5)
+		build.VPBROADCASTQ(spill.Offset(offset), group)
+		s.store(apply(build.VPSHUFB, group, operand.Mem{Base: s.packs, Index: set, Scale: 1}), set)
+	}
+}
+
 // pack stores the numbers that end in h, and shifts its 16 bits out of ends.
 func (s scanner) pack(h half, ends reg.GPVirtual) {
 	for lane := range 2 {
-		set := build.GP64()
-		build.MOVBLZX(ends.As8(), set.As32())
-		build.SHRQ(operand.U8(8), ends)
-		build.SHLL(operand.U8(4), set.As32())
+		set := nextSet(ends, 4)
 		var numbers reg.VecVirtual
 		for i, group := range h.groups {
 			packed, narrow, source := build.YMM(), build.XMM(), group.AsX()
@@ -214,8 +263,6 @@ func (s scanner) pack(h half, ends reg.GPVirtual) {
 				build.VPADDD(apply(build.VPMADDWD, packed, splat(10000)), numbers, numbers)
 			}
 		}
-		build.VMOVDQU(numbers, operand.Mem{Base: s.values, Index: s.total, Scale: 4})
-		build.POPCNTL(set.As32(), set.As32())
-		build.ADDQ(set, s.total)
+		s.store(numbers, set)
 	}
 }

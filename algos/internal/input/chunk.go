@@ -130,3 +130,5 @@ func (g *lineLog) lines() iter.Seq[line] {
 		}
 	}
 }
+
+func (c *chunk) scan() { c.plain = scan.Fastest(c.Numbers, c.text) }

@@ -1,21 +1,12 @@
 package input
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"runtime"
 	"sync"
 	"time"
-
-	"github.com/algolab/algolab/algos/internal/scan"
 )
 
 const (
-	chunkSize = 64 << 10
-	// eagerChunks is how many chunks may be cut short at the first whole line, so
-	// that a bad size is refused without waiting for a slow writer.
-	eagerChunks = 4
 	// longText is how many bytes make other cores worth waking.
 	longText = 40 * chunkSize
 	// lookahead is how many chunks may be scanned ahead of the reader.
@@ -23,17 +14,13 @@ const (
 	maxHelpers = 3
 )
 
-// A feed cuts text into chunks, scans them, and delivers them in order. On long
+// A feed scans the chunks of a source, and delivers them in order. On long
 // texts helpers read and scan ahead, and the consumer joins in when it would
 // otherwise wait. Reads take turns; scans overlap.
 type feed struct {
-	reading sync.Mutex // guards the next four fields and the order of the queue
-	text    io.Reader
-	carry   []byte // what followed the last cut
-	chunks  int
-	ended   bool
+	reading sync.Mutex // guards the source and the order of the queue
+	source  source
 
-	size      int64 // of the text, or 0 if unknown
 	delivered int
 	queue     chan *chunk
 	tickets   chan struct{} // one is spent on each chunk read, and returned on delivery
@@ -45,11 +32,13 @@ type feed struct {
 func (f *feed) next() *chunk {
 	f.delivered++
 	// The first chunks come alone, as they may hold a size that ends the reading.
-	if f.delivered == longText/chunkSize && f.size < longText || f.delivered == eagerChunks && f.size >= longText {
+	if f.delivered == longText/chunkSize && f.source.size < longText || f.delivered == eagerChunks && f.source.size >= longText {
+
+		f.source.mapFile()
 		f.startHelpers()
 	}
 	if f.queue == nil {
-		c := f.read()
+		c := f.source.next()
 		c.scan()
 		return c
 	}
@@ -137,11 +126,11 @@ func (f *feed) work() bool {
 	if !spin(f.reading.TryLock) {
 		f.reading.Lock()
 	}
-	if f.ended {
+	if f.source.ended {
 		f.reading.Unlock()
 		return false
 	}
-	c := f.read()
+	c := f.source.next()
 	c.scanning.Lock()
 	f.queue <- c
 	f.reading.Unlock()
@@ -152,6 +141,7 @@ func (f *feed) work() bool {
 
 // close returns once nothing is reading the text any more.
 func (f *feed) close() {
+	defer f.source.close()
 	if f.queue == nil {
 		return
 	}
@@ -161,54 +151,3 @@ func (f *feed) close() {
 		(<-f.queue).recycle()
 	}
 }
-
-func (f *feed) read() *chunk {
-	c := newChunk()
-	f.chunks++
-	filled := copy(c.buffer, f.carry)
-	for filled < len(c.buffer) && !f.ended {
-		n, err := f.text.Read(c.buffer[filled:])
-		filled += n
-		if f.ended = err != nil; f.ended && !errors.Is(err, io.EOF) {
-			c.failure = err
-		}
-		if f.chunks <= eagerChunks && isPlainLines(c.buffer[:filled], n) {
-			break
-		}
-	}
-	c.text, c.last = c.buffer[:filled], f.ended
-	if !c.last || c.failure != nil {
-		c.text = c.text[:cut(c.text)]
-	}
-	f.carry = append(f.carry[:0], c.buffer[len(c.text):filled]...)
-	return c
-}
-
-// isPlainLines reports whether the last fresh bytes complete a line of bare
-// numbers. Other text waits, since its meaning may depend on what follows.
-func isPlainLines(text []byte, fresh int) bool {
-	return len(text) < chunkSize && bytes.IndexByte(text[len(text)-fresh:], '\n') >= 0 &&
-		len(bytes.TrimLeft(text[:min(len(text), 4096)], "0123456789 \t\r\n")) == 0
-}
-
-// cut returns where a chunk should end: after a line if possible, else between
-// numbers, and never inside a CRLF.
-func cut(text []byte) int {
-	// Only the forward search is vectorised, so it first finds the stretch to look in.
-	const stretch = 256
-	for end := len(text); end > 0; end -= stretch {
-		if bytes.IndexByte(text[max(0, end-stretch):end], '\n') >= 0 {
-			return bytes.LastIndexByte(text[:end], '\n') + 1
-		}
-	}
-	text = bytes.TrimSuffix(text, []byte("\r"))
-	if at := bytes.LastIndexByte(text, '\r'); at >= 0 {
-		return at + 1
-	}
-	if at := bytes.LastIndexAny(text, " \t"); at >= 0 {
-		return at + 1
-	}
-	return len(text)
-}
-
-func (c *chunk) scan() { c.plain = scan.Fastest(c.Numbers, c.text) }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"slices"
 
 	"github.com/algolab/algolab/algos/internal/pages"
@@ -42,10 +43,14 @@ func NewReader(text io.Reader, options problem.ReadOptions) *Reader {
 }
 
 func newReader(text io.Reader, options problem.ReadOptions, aligned bool) *Reader {
-	r := &Reader{options: options, feed: feed{size: sizeOf(text)}}
+	r := &Reader{options: options}
 	r.lexer = lexer{at: place{line: 1, column: 1}, strict: options.Strict, aligned: aligned, note: r.note}
+	source := &r.feed.source
+	source.size = sizeOf(text)
 	var decoded bool
-	r.feed.text, decoded = decode(text)
+	if source.text, decoded = decode(text); !decoded {
+		source.file, _ = text.(*os.File)
+	}
 	r.peek(0)
 	if first := r.chunks[0]; decoded && options.Strict {
 		first.Values, first.LineEnds = first.Values[:0], first.LineEnds[:0]
@@ -136,7 +141,7 @@ func Read[T problem.Entry](r *Reader, dst []T, count int, limit T) ([]T, error) 
 		}
 		values = values[:min(len(values), goal-len(dst))]
 		if need := len(dst) + len(values); need > cap(dst) {
-			dst = append(pages.Make[T](capacityFor(need, goal, (r.feed.size+1)/2))[:0], dst...)
+			dst = append(pages.Make[T](capacityFor(need, goal, (r.feed.source.size+1)/2))[:0], dst...)
 		}
 		if !vector.Narrow(dst[len(dst):cap(dst)], values) || limit < ^T(0) && slices.Max(values) > uint32(limit) {
 			good := slices.IndexFunc(values, func(value uint32) bool { return value > uint32(limit) })

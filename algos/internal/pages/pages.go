@@ -1,4 +1,4 @@
-// Package pages allocates large buffers so that they are cheap to touch.
+// Package pages gets large buffers and files into memory at the least cost.
 package pages
 
 import "unsafe"
