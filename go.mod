@@ -3,10 +3,12 @@ module github.com/algolab/algolab
 go 1.26.0
 
 require (
+	github.com/go-rod/rod v0.116.2
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51
 	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/pkg/profile v1.7.0
+	github.com/rogpeppe/go-internal v1.16.0
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/urfave/cli/v3 v3.16.0
 	golang.org/x/perf v0.0.0-20260908200009-22c9c6c9d4da
@@ -30,7 +32,13 @@ require (
 	github.com/ianlancetaylor/demangle v0.0.0-20250417193237-f615e6bd150b // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
+	github.com/ysmood/fetchup v0.2.3 // indirect
+	github.com/ysmood/goob v0.4.0 // indirect
+	github.com/ysmood/got v0.40.0 // indirect
+	github.com/ysmood/gson v0.7.3 // indirect
+	github.com/ysmood/leakless v0.9.0 // indirect
 	golang.org/x/image v0.46.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
 )
 
 tool golang.org/x/perf/cmd/benchstat

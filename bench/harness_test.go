@@ -11,8 +11,9 @@ import (
 )
 
 var (
-	suite = flag.String("suite", "quick", "the benchmarks to run: quick or full")
-	seed  = flag.Uint64("seed", 1, "the seed of the benchmarks' inputs")
+	suite     = flag.String("suite", "quick", "the benchmarks to run: quick or full")
+	seed      = flag.Uint64("seed", 1, "the seed of the benchmarks' inputs")
+	extraWork = flag.Int("extra-work", 0, "do this many percent more cycles than are counted, to calibrate lab compare")
 )
 
 var printHeader = sync.OnceFunc(func() { fmt.Print(Header(*seed)) })
@@ -54,9 +55,11 @@ func measure(b *testing.B, inputs *Inputs, implementation string) {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	for b.Loop() {
-		if err := c.Cycle(); err != nil {
-			b.Fatal(err)
+	for owed := 0; b.Loop(); {
+		for owed += 100 + *extraWork; owed >= 100; owed -= 100 {
+			if err := c.Cycle(); err != nil {
+				b.Fatal(err)
+			}
 		}
 	}
 	runtime.ReadMemStats(&after)

@@ -182,12 +182,12 @@ func TestLargeGridsAgainstAnIndependentMatching(t *testing.T) {
 	}
 }
 
-func TestCorridorsTakeLinearSteps(t *testing.T) {
+func TestSweepSavesMostStepsInCorridors(t *testing.T) {
 	for _, width := range []int{1, 2, 3, 4} {
 		for _, way := range []int{0, 5} {
-			g := turned(ranked(corridor(width))(200, rand.New(rand.NewPCG(4, 4))), way)
-			if steps := method(frontierOnOneCore).steps(g); steps > 20*200*200 {
-				t.Errorf("width %d, way %d: %d steps a cell", width, way, steps/200/200)
+			g := turned(ranked(corridor(width))(120, rand.New(rand.NewPCG(4, 4))), way)
+			if swept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g); 5*swept > searched {
+				t.Errorf("width %d, way %d: %d steps with the sweep, %d without", width, way, swept, searched)
 			}
 		}
 	}

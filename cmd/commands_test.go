@@ -1,0 +1,77 @@
+// Package cmd_test runs the built commands as a user does.
+package cmd_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// bin holds the commands and the known-wrong solutions. It is first on PATH.
+var bin string
+
+func TestMain(m *testing.M) {
+	var err error
+	if bin, err = os.MkdirTemp("", "algolab-bin"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(bin)
+	build := exec.Command("go", "build", "-o", bin, "./solve", "./lab", "./profile",
+		"./testdata/wrong/sortedrows", "./testdata/wrong/greedy", "./testdata/wrong/noplain")
+	if output, err := build.CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("%v\n%s", err, output))
+	}
+	os.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	m.Run()
+}
+
+func TestScripts(t *testing.T) {
+	watchSources(t)
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// exits CODE COMMAND... runs a command that must exit with that code.
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				if code := exitCode(ts.Exec(args[1], args[2:]...)); strconv.Itoa(code) != args[0] {
+					ts.Fatalf("exit code %d, want %s", code, args[0])
+				}
+			},
+		},
+	})
+}
+
+// watchSources keeps go test from reusing a result after the commands' sources change.
+func watchSources(t *testing.T) {
+	for _, folder := range []string{".", "../algos", "../bench"} {
+		if err := filepath.Walk(folder, func(_ string, _ os.FileInfo, err error) error { return err }); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func exitCode(err error) int {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	} else if err != nil {
+		return -1
+	}
+	return 0
+}
+
+// run runs a command in a folder, and fails the test unless it succeeds.
+func run(t *testing.T, dir string, words ...string) string {
+	t.Helper()
+	cmd := exec.Command(words[0], words[1:]...)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%q: %v\n%s", words, err, output)
+	}
+	return string(output)
+}

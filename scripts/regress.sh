@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Usage: scripts/regress.sh [-rounds R] [-benchtime D] [-threshold PERCENT] REV [PROBLEM]
+# Races the working tree against a git revision, and exits 1 if it is significantly slower.
+# Example: scripts/regress.sh HEAD jelly
+
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
+rounds=10 threshold=5%
+parse_flags "rounds benchtime threshold" 1 2 "$@"
+require_count rounds "$rounds" 10
+commit=$(git -C "$root" rev-parse --quiet --verify --end-of-options "${arguments[0]}^{commit}") || fail 2 "unknown revision \"${arguments[0]}\""
+
+mkdir "$scratch/source"
+git -C "$root" archive "$commit" | tar -x -C "$scratch/source"
+# Without -trimpath the two builds would differ in layout even for the same code.
+build_benchmarks old "$scratch/source" -trimpath || fail 3 "cannot build the benchmarks of ${arguments[0]}"
+build_benchmarks new "$root" -trimpath || fail 3 "cannot build the working tree's benchmarks"
+go -C "$root" build -o "$scratch/lab" ./cmd/lab
+patterns=$(benchmarks_of new "${arguments[1]-}")
+# A problem that has vanished should be listed, so the old build names some too.
+[[ -n ${arguments[1]-} ]] || patterns=$(sort -u <(echo "$patterns") <(benchmarks_of old))
+
+folder=$(mktemp -d "${TMPDIR:-/tmp}/algolab-regress-XXXXXX")
+alternate "$scratch" "$rounds" "$patterns" old new
+sed "s/^commit: .*/commit: ${commit:0:12}/" "$scratch/old.txt" >"$folder/old.txt"
+cp "$scratch/new.txt" "$folder"
+echo "results: $folder" >&2
+benchstat -ignore commit "old=$folder/old.txt" "new=$folder/new.txt"
+echo
+"$scratch/lab" compare -threshold "$threshold" "$folder/old.txt" "$folder/new.txt"
