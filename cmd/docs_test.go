@@ -11,7 +11,7 @@ import (
 
 var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
-	relativeLink = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+	relativeLink = regexp.MustCompile(`\]\(([^):# ]+)[^): ]*\)`)
 )
 
 func eachPage(t *testing.T, test func(t *testing.T, path, text string)) {

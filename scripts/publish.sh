@@ -57,8 +57,8 @@ race_table() {
     /^<details><summary>All/, /^<\/details>/ {
       if ($2 !~ /^phase=/) next
       row = $2; sub(/phase=process\/shape=/, "", row); sub(/\/n=/, ", N=", row); sub(/^file/, "2000 cases", row)
-      side = $3 == "cpp"; time[side] = $6; sub(/ \[.*/, "", time[side]); peak[side] = $(NF - 1)
-      if (!side) speedup = $5
+      side = $3 == "cpp"; time[side] = $4; sub(/ \[.*/, "", time[side]); peak[side] = $(NF - 1)
+      if (!side) speedup = $6
       if (seen[problem, row]++) printf "| %s %s | %s | %s | %s | %s | %s |\n", problem, row, time[1], time[0], speedup, peak[1], peak[0]
     }'
 }

@@ -236,10 +236,22 @@ func (f *matrixFile[T]) rootCause(fault *problem.InputError) error {
 			return row
 		}
 	}
-	if f.nearlyBare != "" && !isLexical(fault) {
-		fault.Expected += "; or, if this is a matrix with no size line: " + f.nearlyBare
+	if f.bareSize > 0 && (fault.Fault == problem.TrailingData || fault.Fault == problem.Truncated) {
+		fault.Expected += fmt.Sprintf(", since a first line of %s means %d rows", numbers(f.bareSize), f.bareSize)
 	}
-	return fault
+	// A first case that was read whole shows that the size line was one.
+	bare := f.nearlyBare
+	if bare == nil || isLexical(fault) || f.caseNumber > 1 || f.matrix.n > 0 && len(f.entries) == f.matrix.n*f.matrix.n && fault.Fault != problem.TrailingData && fault.Fault != problem.NonZeroDiagonal {
+		return fault
+	}
+	if !f.likelyBare {
+		fault.Expected += fmt.Sprintf("; or, if this is a matrix with no size line, %v: %v", bare.Cells[0], bare.Fault)
+		return fault
+	}
+	if bare.File, bare.Case = f.options.Name, 1; !isLexical(bare) && len(bare.Cells) > 0 {
+		bare.Expected += fmt.Sprintf(" in a matrix with no size line (read with one, the fault is: %v)", fault.Fault)
+	}
+	return bare
 }
 
 // isLexical reports whether a fault would be one wherever it stood.

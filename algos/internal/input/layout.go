@@ -10,35 +10,46 @@ import (
 type layout struct {
 	bareSize     int  // of a matrix with no size line, or 0
 	countOmitted bool // a counted file is one case, without its count
-	// nearlyBare says why the text is not a bare matrix, though it starts like one.
-	nearlyBare string
+	// nearlyBare says why the text is not a bare matrix, though it starts like one,
+	// and likelyBare that so much of it looks like one that this is the better reading.
+	nearlyBare *problem.InputError
+	likelyBare bool
 }
 
 func (f Format[T]) detectLayout(r *Reader) (found layout) {
-	width, rows := 0, 0
-	for l := range r.lines(0, f.Sizes.Max) {
+	var first, l line
+	rows := 0
+	nearly := func(fault problem.Fault, row int, found, expected string) layout {
+		if r.lexer.skipped == first.number-1 && r.lexer.skipped > 0 {
+			found += fmt.Sprintf(", after line %d was skipped as a title or comment", r.lexer.skipped)
+		}
+		return layout{likelyBare: rows > 2 && first.length > 2, nearlyBare: &problem.InputError{
+			Fault: fault, Line: l.number, Cells: []problem.Cell{{Row: row}}, Found: found, Expected: expected}}
+	}
+	for l = range r.lines(0, f.Sizes.Max) {
 		if rows++; rows == 1 {
-			width = l.length
-			if width > 1 && f.ZeroDiagonal && r.value(0) == 0 {
-				return layout{bareSize: width}
+			if first = l; l.length > 1 && f.ZeroDiagonal && r.value(0) == 0 {
+				return layout{bareSize: l.length}
 			}
 		}
-		switch {
+		switch width := first.length; {
 		case width == 1 && (f.Framing != Counted || r.value(0) < 2):
 			return layout{}
 		case width == 1 && rows == 2:
 			return layout{countOmitted: int64(l.length) == int64(r.value(0)) && r.value(1) == 0}
 		case l.length != width:
-			return layout{nearlyBare: fmt.Sprintf("row %d (line %d) has %s, not %d", rows, l.number, numbers(l.length), width)}
+			return nearly(problem.RowLength, rows, numbers(l.length), fmt.Sprint(width))
 		case rows > width:
-			return layout{nearlyBare: fmt.Sprintf("line %d is one row too many for rows of %s", l.number, numbers(width))}
+			return nearly(problem.TrailingData, rows, "another row", fmt.Sprintf("%d rows of %s", width, numbers(width)))
 		}
 	}
-	switch last := r.chunks[len(r.chunks)-1]; {
-	case width > 1 && (rows == width || last.fault != nil && rows > 1):
+	switch width, fault := first.length, r.chunks[len(r.chunks)-1].fault; {
+	case width > 1 && (rows == width || fault != nil && rows > 1):
 		return layout{bareSize: width}
+	case width > 1 && fault != nil:
+		return layout{nearlyBare: fault, likelyBare: true}
 	case rows > 1:
-		return layout{nearlyBare: fmt.Sprintf("there are %d rows of %s", rows, numbers(width))}
+		return nearly(problem.Truncated, rows+1, fmt.Sprintf("%d rows of %s", rows, numbers(width)), fmt.Sprintf("%d rows", width))
 	}
 	return layout{}
 }

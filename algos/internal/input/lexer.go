@@ -18,6 +18,7 @@ type lexer struct {
 	aligned bool // strict text may pad its columns
 	note    func(line int, remark string)
 
+	skipped    int    // the last title or comment before the data
 	partial    []byte // an unfinished line
 	semicolons bool   // they separate cells, so a comma is a decimal mark
 	words      []word
@@ -147,6 +148,9 @@ func (x *lexer) line(c *chunk, body, ending []byte) *problem.InputError {
 		if offset, found, expected := strictFault(body, ending, x.aligned); found != "" {
 			return x.fault(offset, problem.NotStrict, found, expected)
 		}
+	}
+	if x.at.numbers == 0 && (startsWithLetter(body) || bytes.HasPrefix(body, []byte("#"))) {
+		x.skipped = x.at.line
 	}
 	if x.at.numbers == 0 && startsWithLetter(body) {
 		x.note(x.at.line, fmt.Sprintf("skipped the title %s", quote(bytes.TrimRight(body, ",; \t"))))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime/debug"
 	"time"
 )
 
@@ -42,23 +41,27 @@ func ServeStopwatch() {
 	if len(os.Args) < 4 || os.Args[1] != stopwatchArgument {
 		return
 	}
-	if err := stopwatch(os.Args[2], os.Args[3:]); err != nil {
+	usage, err := clock(os.Args[3:])
+	if err == nil {
+		err = os.WriteFile(os.Args[2], fmt.Appendln(nil, int64(usage.Elapsed), usage.PeakBytes), 0o666)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 	os.Exit(0)
 }
 
-func stopwatch(reading string, p Program) error {
-	// Go's first start of a process also probes the kernel, which must not be timed.
-	_ = exec.Command(os.DevNull).Run()
-	debug.FreeOSMemory()
-	forgetPeak()
+func attached(p Program) *exec.Cmd {
 	cmd := exec.Command(p[0], p[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	start := time.Now()
+	return cmd
+}
+
+func clockChild(p Program) (Usage, error) {
+	cmd, start := attached(p), time.Now()
 	if err := cmd.Run(); err != nil {
-		return err
+		return Usage{}, err
 	}
-	return os.WriteFile(reading, fmt.Appendln(nil, int64(time.Since(start)), peakBytes(cmd.ProcessState)), 0o666)
+	return Usage{time.Since(start), peakBytes(cmd.ProcessState)}, nil
 }

@@ -119,21 +119,22 @@ func (g *Group) figures() *table {
 		}
 	}
 	metrics, rivals := slices.Sorted(maps.Keys(unitSet)), len(g.Implementations) > 1
-	t := &table{Head: texts("workload")}
+	t := &table{Head: texts("workload", "time")}
 	if rivals {
-		t.Head = append(t.Head, texts("implementation", "against the fastest", "speed-up over "+g.Base)...)
+		t.Head = texts("workload", "implementation", "time", "against the fastest", "speed-up over "+g.Base)
 	}
-	t.Head = slices.Concat(t.Head, texts("time", "samples"), texts(metrics...))
+	t.Head = slices.Concat(t.Head, texts("samples"), texts(metrics...))
 	for _, w := range g.workloads() {
 		for _, r := range w.Results {
-			row := texts(g.label(w.Name))
+			row := []cell{{Text: g.label(w.Name)}, estimated(r.Seconds, units.Seconds)}
 			if rivals {
-				row = append(row, marked(r.Implementation), cell{Text: w.standing(r), Detail: interval(r.Ratio, units.Number)}, cell{})
+				var speedup cell
 				if r.Speedup != nil {
-					row[3] = cell{Text: units.Ratio(r.Speedup.Value), Detail: interval(*r.Speedup, units.Number)}
+					speedup = cell{Text: units.Ratio(r.Speedup.Value), Detail: interval(*r.Speedup, units.Number)}
 				}
+				row = []cell{row[0], marked(r.Implementation), row[1], {Text: w.standing(r), Detail: interval(r.Ratio, units.Number)}, speedup}
 			}
-			row = append(row, estimated(r.Seconds, units.Seconds), cell{Text: fmt.Sprint(r.Samples)})
+			row = append(row, cell{Text: fmt.Sprint(r.Samples)})
 			for _, unit := range metrics {
 				row = append(row, cell{Text: r.metric(unit)})
 			}
