@@ -59,36 +59,16 @@ func stepFrom[From origin](b *board) bool {
 	t := &b.tiles[index]
 	own, other := &t.trails[c], &t.planes[c.other()]
 
-	reached, claimed := own.newReached, own.newClaimed
-	allReached, allClaimed := reached, uint64(0)
-	own.newReached, own.newClaimed = 0, 0
-	open := other.class[b.within] &^ own.reached
-	mateX, mateY, parentX, parentY := other.mateX, other.mateY, own.parentX, own.parentY
-	for reached&other.free == 0 {
-		level, raised := reached&^mateY, reached&mateY
-		claimed |= level&^mateX | back(c, level&mateX&^near, 1) | back(c, raised&^mateX, 8) | back(c, raised&mateX&^near, 9)
-		allClaimed |= claimed
-		if claimed&t.trails[c.other()].reached != 0 {
-			break
+	followed := own.reached &^ own.newReached
+	if ends := spread[From](t, other.class[b.within]&^own.reached); ends != 0 {
+		if goals := own.reached & other.free; goals != 0 {
+			b.flip(c, b.pointIn(index, goals))
+		} else {
+			b.join(c, b.pointIn(index, ends))
 		}
-		row := claimed | ahead(c, claimed&^far, 1)
-		if reached = (row | ahead(c, row, 8)) & open; reached == 0 {
-			break
-		}
-		parentY |= reached &^ row
-		parentX |= reached &^ (claimed | ahead(c, claimed, 8)&^row)
-		open, allReached, claimed = open&^reached, allReached|reached, 0
-	}
-	own.reached, own.claimed, own.parentX, own.parentY = own.reached|allReached, own.claimed|allClaimed, parentX, parentY
-
-	if goals := reached & other.free; goals != 0 {
-		b.flip(c, b.pointIn(index, goals))
 		return true
 	}
-	if meetings := claimed & t.trails[c.other()].reached; meetings != 0 {
-		b.join(c, b.pointIn(index, meetings))
-		return true
-	}
+	allReached, allClaimed, mateX, mateY := own.reached&^followed, own.claimed, other.mateX, other.mateY
 
 	// Mates cross into the three tiles behind, and neighbours into the three ahead.
 	across, down := 1-2*int(c), (1-2*int(c))*b.width
@@ -118,6 +98,41 @@ func stepFrom[From origin](b *board) bool {
 		b.enter(f, index+down+across).reach(cells, cells, cells)
 	}
 	return false
+}
+
+// spread floods the open cells of one tile. It stops early at free cells, or at
+// cells that the other flood has reached, and returns those. It works on the tile
+// in place because its dozen words would not fit in registers.
+//
+//go:noinline
+func spread[From origin](t *tile, open uint64) (ends uint64) {
+	var from From
+	c := colour(len(from))
+	own, other := &t.trails[c], &t.planes[c.other()]
+	reached, claimed := own.newReached, own.newClaimed
+	own.newReached, own.newClaimed = 0, 0
+	for {
+		if ends = reached & other.free; ends != 0 {
+			return ends
+		}
+		sideways := reached & other.mateX
+		upright := reached ^ sideways
+		sideways &^= nearColumn(c)
+		raised := upright&other.mateY | back(c, sideways&other.mateY, 1)
+		claimed |= upright&^other.mateY | back(c, sideways&^other.mateY, 1) | back(c, raised, 8)
+		own.claimed |= claimed
+		if ends = claimed & t.trails[c.other()].reached; ends != 0 {
+			return ends
+		}
+		row := claimed | ahead(c, claimed, 1)&^nearColumn(c)
+		if reached = (row | ahead(c, row, 8)) & open; reached == 0 {
+			return 0
+		}
+		own.reached |= reached
+		own.parentY |= reached &^ row
+		own.parentX |= reached &^ (claimed | ahead(c, claimed, 8)&^row)
+		open, claimed = open^reached, 0
+	}
 }
 
 func (t *trail) reach(cells, byX, byY uint64) {

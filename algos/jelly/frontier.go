@@ -26,6 +26,8 @@ func Frontier(g Grid) ([]int, error) {
 }
 
 const (
+	// tileSize is the least N that repays setting up the tiles.
+	tileSize = 10
 	// twoCoreSize is the least N that repays waking a core and filling a second board.
 	twoCoreSize = 64
 	// costlySteps is the average of steps a cell above which a sweep is considered.
@@ -58,6 +60,9 @@ func (b *batcher) next(steps int64) int {
 }
 
 func frontierOnOneCore(a arrivals, best []int) int64 {
+	if a.N < tileSize {
+		return cover(a, best)
+	}
 	var grades unclaimed
 	grades.Store(int64(len(a.order)))
 	return ascend(a, best, &grades)
