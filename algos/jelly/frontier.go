@@ -123,14 +123,13 @@ func ascend(a arrivals, best []int, grades *unclaimed) int64 {
 }
 
 // addUnordered adds the cells above one grade and up to another in reading order,
-// which keeps the paths short. It returns their gain.
-func (b *board) addUnordered(g Grid, above, upTo int) (gain int) {
+// which keeps the paths short.
+func (b *board) addUnordered(g Grid, above, upTo int) {
 	for row := range g.N {
 		for column, grade := range g.Row(row) {
-			if above < int(grade) && int(grade) <= upTo && b.add(cell{uint16(row), uint16(column)}) {
-				gain++
+			if above < int(grade) && int(grade) <= upTo {
+				b.add(cell{uint16(row), uint16(column)})
 			}
 		}
 	}
-	return gain
 }

@@ -32,7 +32,7 @@ func PrimeRows(m Matrix) ([]int, error) {
 		l.tallies[vertex].sum, l.tallies[vertex].aboveOne = vector.Tally(m.Row(vertex))
 		return true
 	})
-	if !l.applyPrimes() || !l.invert() || !parallel.All(m.N, m.N*m.N, l.rowFits) {
+	if !l.applyPrimes() || !l.invert() || !parallel.All((m.N+1)/2, m.N*m.N, l.doublingsFit) {
 		return nil, diagnose(m)
 	}
 	return l.labels, nil
@@ -115,9 +115,19 @@ func (l *labelling) invert() bool {
 	return true
 }
 
-// rowFits checks the row of label index+1, on the assumption that the rows of its divisors fit.
-func (l *labelling) rowFits(index int) bool {
-	n, label := l.m.N, index+1
+// doublingsFit checks an odd label and its multiples by powers of 2, while the
+// row that they all need is in the cache.
+func (l *labelling) doublingsFit(index int) bool {
+	label := 2*index + 1
+	for label <= l.m.N && l.rowFits(label) {
+		label *= 2
+	}
+	return label > l.m.N
+}
+
+// rowFits checks a label's row, on the assumption that the rows of its divisors fit.
+func (l *labelling) rowFits(label int) bool {
+	n := l.m.N
 	vertex := l.vertexOf[label]
 	row := l.m.Row(int(vertex))
 	if row[vertex] != 0 {

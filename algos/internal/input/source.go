@@ -60,7 +60,13 @@ func (s *source) takeMapped(c *chunk) bool {
 		return false
 	}
 	c.text = s.view[s.viewed : s.viewed+chunkSize-1] // short of the end, which must be read
-	c.text = c.text[:cut(c.text)]
+	// This memory is cold, and a search forward through it is the faster.
+	const shortest = chunkSize * 3 / 4
+	if at := bytes.IndexByte(c.text[shortest:], '\n'); at >= 0 {
+		c.text = c.text[:shortest+at+1]
+	} else {
+		c.text = c.text[:cut(c.text)]
+	}
 	if s.viewed += len(c.text); s.viewed-s.released >= 2*releaseStep {
 		pages.Release(s.view[s.released : s.released+releaseStep])
 		s.released += releaseStep
