@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"runtime"
 	"strings"
@@ -75,9 +76,13 @@ var savedForms = map[string]func(string) string{
 	"NumPy":                 respelling("$0.000000000000000000e+00"),
 	"exponent":              respelling("${0}0E-1"),
 	"decimal commas":        respelling("$0,0", " ", ";"),
-	"one line":              replacing("\n", " "),
-	"one line of commas":    replacing("\n", ",", " ", ","),
-	"one number a line":     replacing(" ", "\n"),
+}
+
+// otherLineBreaks are forms that only a problem's own layout can rule out.
+var otherLineBreaks = map[string]func(string) string{
+	"one line":           replacing("\n", " "),
+	"one line of commas": replacing("\n", ",", " ", ","),
+	"one number a line":  replacing(" ", "\n"),
 	"wrapped": func(text string) string {
 		return regexp.MustCompile(`((\d+ ){6}\d+) `).ReplaceAllString(text, "$1\n")
 	},
@@ -88,7 +93,9 @@ func TestSavedFormsGiveTheSameAnswer(t *testing.T) {
 		for _, n := range []int{p.Sizes.Min + p.Sizes.Step, min(160, p.Sizes.Max)} {
 			clean := string(textOf(p, generate(t, p, p.Shapes[0].Name, n, 1)))
 			want, _, _ := run(p, strings.NewReader(clean), false)
-			for name, save := range savedForms {
+			forms := maps.Clone(savedForms)
+			maps.Copy(forms, otherLineBreaks)
+			for name, save := range forms {
 				for _, text := range deliveries(save(clean)) {
 					if got, _, err := run(p, text, false); err != nil || got != want {
 						t.Errorf("%s, N=%d, %T: %v", name, n, text, err)
@@ -103,7 +110,7 @@ func TestStrictRefusesSavedForms(t *testing.T) {
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
 		clean := string(textOf(p, generate(t, p, p.Shapes[0].Name, p.Sizes.Smaller[0], 1)))
 		for name, save := range savedForms {
-			if _, _, err := run(p, strings.NewReader(save(clean)), true); !errors.Is(err, problem.NotStrict) && !errors.Is(err, problem.RowLength) {
+			if _, _, err := run(p, strings.NewReader(save(clean)), true); !errors.Is(err, problem.NotStrict) {
 				t.Errorf("%s: %v", name, err)
 			}
 		}
@@ -213,6 +220,9 @@ func TestStrictLimits(t *testing.T) {
 		{"jelly", "102\n", "limit of 100"},
 		{"jelly", "2\n1  2\n3 4\n", "extra space"},
 		{"jelly", "2 1\n3 4\n", "alone on its line"},
+		{"jelly", "2\n1 2 3 4\n", "row 1: row of the wrong length"},
+		{"labels", "1\n2\n0 1\n1\n0\n", "row 2: row of the wrong length"},
+		{"labels", "2\n0 1\n1 0\n", "alone on its line"},
 		{"labels", string(textOf(labels, half, half)), "add up to 1002"},
 	} {
 		p, _ := Find(test.problem)

@@ -72,10 +72,11 @@ func (w Workload) loadScan(seed uint64) (*Inputs, error) {
 	return in, nil
 }
 
-// LoadText makes a user's file the one instance of a workload. Its N is that of
+// LoadText makes a user's file the one instance of a workload of shape "file".
+// Its N is that of
 // the largest case, or for Scan the count of numbers.
 func LoadText(subject string, phase Phase, text []byte, options problem.ReadOptions) (*Inputs, error) {
-	in := &Inputs{Workload: Workload{subject, phase, FileShape, 0}, instances: []instance{{text: text}}}
+	in := &Inputs{Workload: Workload{subject, phase, "file", 0}, instances: []instance{{text: text}}}
 	if subject == Scan {
 		scanners := algos.Scanners()
 		numbers, err := scanners[len(scanners)-1].New()(text)

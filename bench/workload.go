@@ -24,9 +24,6 @@ const (
 	Process Phase = "process" // a whole program, which the caller runs
 )
 
-// FileShape is the shape of a user's own input.
-const FileShape = "file"
-
 // A Workload is the input on which rivals are compared.
 type Workload struct {
 	Problem string // or Scan

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -74,4 +75,20 @@ func run(t *testing.T, dir string, words ...string) string {
 		t.Fatalf("%q: %v\n%s", words, err, output)
 	}
 	return string(output)
+}
+
+// The folders in testdata/stored are as releases wrote them, and must never be regenerated.
+func TestStoredResultsStillOpen(t *testing.T) {
+	for command, wants := range map[string][]string{
+		"lab report -format json v1": {`"version": 1`, `"paired": true`, `"samples": 3`, `"steps/op"`, `"seed": "1"`, `"implementation": "cover"`},
+		"lab report v1":              {"<b>cover</b> flame graph", "<b>augment</b> flame graph"},
+		"profile flame -format folded -base v1/profiles/jelly.augment.pprof v1/profiles/jelly.cover.pprof": {"impl=augment: cpu, per operation", "depthFirst"},
+	} {
+		output := run(t, "testdata/stored", strings.Fields(command)...)
+		for _, want := range wants {
+			if !strings.Contains(output, want) {
+				t.Errorf("%s: no %s in the output", command, want)
+			}
+		}
+	}
 }

@@ -51,7 +51,12 @@ new_folder() {
 }
 
 # build_benchmarks NAME SOURCE [FLAGS...] builds SOURCE's benchmarks as $scratch/NAME.
-build_benchmarks() { go -C "$2" test -c -o "$scratch/$1" "${@:3}" ./bench; }
+# It notes the commit now, as the checkout may change while they run.
+build_benchmarks() {
+  git -C "$2" describe --always --exclude '*' --abbrev=12 --dirty=-modified >"$scratch/$1.commit" 2>/dev/null ||
+    echo unknown >"$scratch/$1.commit"
+  go -C "$2" test -c -o "$scratch/$1" "${@:3}" ./bench
+}
 
 # benchmarks_of NAME [PROBLEM] prints a pattern for each Benchmark function, or for PROBLEM's.
 benchmarks_of() {
@@ -69,7 +74,7 @@ sample() {
     echo "$output" >&2
     fail 1 "a benchmark failed"
   fi
-  echo "$output"
+  awk -v commit="$(cat "$scratch/$1.commit")" '/^commit: / { $2 = commit } 1' <<<"$output"
 }
 
 # alternate FOLDER ROUNDS PATTERNS A B appends samples of two builds to FOLDER/A.txt

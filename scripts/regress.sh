@@ -14,6 +14,7 @@ mkdir "$scratch/source"
 git -C "$root" archive "$commit" | tar -x -C "$scratch/source"
 # Without -trimpath the two builds would differ in layout even for the same code.
 build_benchmarks old "$scratch/source" -trimpath || fail 3 "cannot build the benchmarks of ${arguments[0]}"
+echo "${commit:0:12}" >"$scratch/old.commit"
 build_benchmarks new "$root" -trimpath || fail 3 "cannot build the working tree's benchmarks"
 go -C "$root" build -o "$scratch/lab" ./cmd/lab
 patterns=$(benchmarks_of new "${arguments[1]-}")
@@ -21,9 +22,7 @@ patterns=$(benchmarks_of new "${arguments[1]-}")
 [[ -n ${arguments[1]-} ]] || patterns=$(sort -u <(echo "$patterns") <(benchmarks_of old))
 
 folder=$(mktemp -d "${TMPDIR:-/tmp}/algolab-regress-XXXXXX")
-alternate "$scratch" "$rounds" "$patterns" old new
-sed "s/^commit: .*/commit: ${commit:0:12}/" "$scratch/old.txt" >"$folder/old.txt"
-cp "$scratch/new.txt" "$folder"
+alternate "$folder" "$rounds" "$patterns" old new
 echo "results: $folder" >&2
 benchstat -ignore commit "old=$folder/old.txt" "new=$folder/new.txt"
 echo

@@ -52,7 +52,7 @@ func (f Format[T]) Text(cases []problem.Square[T]) []byte {
 
 // Read serves as a [problem.Description]'s Read.
 func (f Format[T]) Read(text io.Reader, options problem.ReadOptions, each func(problem.Square[T]) error) error {
-	file := &matrixFile[T]{Format: f, Reader: newReader(text, options, f.ContestAligned), each: each}
+	file := &matrixFile[T]{Format: f, Reader: NewReader(text, options, f.ContestAligned), each: each}
 	defer file.Close()
 	if !options.Strict {
 		file.layout = f.detectLayout(file.Reader)

@@ -37,12 +37,8 @@ type Reader struct {
 	caseStart  int64
 }
 
-// NewReader starts reading text.
-func NewReader(text io.Reader, options problem.ReadOptions) *Reader {
-	return newReader(text, options, false)
-}
-
-func newReader(text io.Reader, options problem.ReadOptions, aligned bool) *Reader {
+// NewReader starts reading text. If aligned, even strict text may pad its columns with spaces.
+func NewReader(text io.Reader, options problem.ReadOptions, aligned bool) *Reader {
 	r := &Reader{options: options}
 	r.lexer = lexer{at: place{line: 1, column: 1}, strict: options.Strict, aligned: aligned, note: r.note}
 	source := &r.feed.source

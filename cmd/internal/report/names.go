@@ -24,8 +24,8 @@ func parseSize(text string) float64 {
 	if match == nil {
 		return 0
 	}
-	size, err := strconv.ParseFloat(match[1], 32)
-	if err != nil {
+	size, err := strconv.ParseFloat(match[1], 64)
+	if err != nil || size > 1e18 {
 		return 0
 	}
 	return size * map[string]float64{"": 1, "k": 1000, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}[match[2]]
