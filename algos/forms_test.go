@@ -233,6 +233,7 @@ func TestStrictLimits(t *testing.T) {
 }
 
 func TestConcurrentReadingFindsTheLine(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	p, _ := Find("network")
 	lines := strings.SplitAfter(string(textOf(p, generate(t, p, "star", 1500, 1))), "\n")
 	for _, test := range []struct {

@@ -11,7 +11,8 @@ import (
 
 var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
-	relativeLink = regexp.MustCompile(`\]\(([^):# ]+)[^): ]*\)`)
+	codeBlock    = regexp.MustCompile("(?s)```.*?```")
+	relativeLink = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
 )
 
 func eachPage(t *testing.T, test func(t *testing.T, path, text string)) {
@@ -55,7 +56,7 @@ func TestDocExamples(t *testing.T) {
 
 func TestDocLinks(t *testing.T) {
 	eachPage(t, func(t *testing.T, path, text string) {
-		for _, link := range relativeLink.FindAllStringSubmatch(text, -1) {
+		for _, link := range relativeLink.FindAllStringSubmatch(codeBlock.ReplaceAllString(text, ""), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
 				t.Error(err)
 			}

@@ -83,8 +83,12 @@ func spin(try func() bool) bool {
 }
 
 func (f *feed) startHelpers() {
-	helpers := min(runtime.GOMAXPROCS(0)-1, maxHelpers)
-	if helpers == 0 {
+	spare := runtime.GOMAXPROCS(0) - 1
+	if f.source.size == 0 {
+		spare-- // whatever is writing to the pipe needs a core
+	}
+	helpers := min(spare, maxHelpers)
+	if helpers <= 0 {
 		return
 	}
 	f.queue, f.tickets, f.stop = make(chan *chunk, lookahead), make(chan struct{}, lookahead), make(chan struct{})

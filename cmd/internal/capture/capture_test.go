@@ -54,25 +54,27 @@ func shares(t *testing.T, c *bench.Case, mode Mode, duration time.Duration) func
 
 const setUp = `Generate|Workload\.Load|\.Check$|ranked|measured|matrixOf|runtime/pprof`
 
+// ownFunctions relies on an implementation's entry point, and any goroutine that it starts, bearing its name.
+func ownFunctions(implementation string) string { return `/algos/.*\.(?i:` + implementation + `)` }
+
 func TestImplementationsDominateTheirCPUProfiles(t *testing.T) {
 	eachCase(t, func(t *testing.T, c *bench.Case, implementation string) {
 		share := shares(t, c, CPU, 400*time.Millisecond)
-		// Each implementation's entry point, and any goroutine that it starts, bears its name.
-		if own := share(`/algos/.*\.(?i:` + implementation + `)`); own < 0.5 || share(setUp) > 0 {
+		if own := share(ownFunctions(implementation)); own < 0.5 || share(setUp) > 0 {
 			t.Errorf("%.0f%% is its own and %.0f%% set-up", 100*own, 100*share(setUp))
 		}
 	})
 }
 
 func TestMemoryProfilesHaveNoSetUpAndNoEarlierCapture(t *testing.T) {
-	previous := "none"
 	eachCase(t, func(t *testing.T, c *bench.Case, implementation string) {
 		share := shares(t, c, Memory, 20*time.Millisecond)
-		if stray := share(setUp + `|/algos/\w+\.(?i:` + previous + `)$`); stray > 0 {
-			t.Errorf("%.1f%% is not the implementation's", 100*stray)
+		// A scanner reuses its memory, so its profile may well be empty.
+		if own := share(ownFunctions(implementation)); share(setUp) > 0 || own < 0.9 && share(".") > 0 {
+			t.Errorf("%.0f%% is its own and %.0f%% set-up", 100*own, 100*share(setUp))
 		}
-		if previous = implementation; !strings.HasPrefix(c.Name, "Scan") && share(`/algos/`) < 0.9 {
-			t.Errorf("only %.0f%% is in algos", 100*share(`/algos/`))
+		if !strings.HasPrefix(c.Name, "Scan") && share(".") == 0 {
+			t.Error("no allocation was recorded")
 		}
 	})
 }
