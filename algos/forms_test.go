@@ -278,7 +278,7 @@ func allocated(do func()) int {
 }
 
 func TestMemoryFollowsTheText(t *testing.T) {
-	for name, head := range map[string]string{"network": "16384\n0 2", "labels": "1\n32768\n0 1", "jelly": "4096\n1 2"} {
+	for name, head := range map[string]string{"network": "16384\n0" + strings.Repeat(" 2", 16383) + "\n2 0", "labels": "1\n32768\n0 1", "jelly": "4096\n1 2"} {
 		p, _ := Find(name)
 		for _, text := range deliveries(head) {
 			if used := allocated(func() { _, _, _ = run(p, text, false) }); used > 2<<20 {
@@ -289,7 +289,7 @@ func TestMemoryFollowsTheText(t *testing.T) {
 	for _, test := range []struct {
 		problem     string
 		n, mostUsed int
-	}{{"network", 2000, 2000*2000*5/2 + 8<<20}, {"labels", 2000, 2000*2000*5/2 + 8<<20}, {"jelly", 600, 600 * 600 * 40}} {
+	}{{"network", 3000, 3000*3000 + 8<<20}, {"labels", 2000, 2000*2000*5/2 + 8<<20}, {"jelly", 600, 600 * 600 * 40}} {
 		p, _ := Find(test.problem)
 		text := iotest.HalfReader(bytes.NewReader(textOf(p, generate(t, p, "random", test.n, 1))))
 		if used := allocated(func() { _ = p.Run(io.Discard, text, p.Default(), problem.ReadOptions{}) }); used > test.mostUsed {

@@ -23,6 +23,9 @@ type Matrix = problem.Square[uint16]
 const (
 	maxSwitches     = 16_000_000
 	contestDistance = 30
+	// streamedSize is the least N at which fresh memory for the whole matrix costs more than
+	// Rowwise saves, so that the default reads text as OnePass does.
+	streamedSize = 500
 )
 
 var sizes = problem.Sizes{
@@ -44,7 +47,8 @@ var Problem = problem.Define(problem.Description[Matrix]{
 	Implementations: []problem.Implementation[Matrix]{
 		{Name: "neighborjoin", Complexity: "O(N³)", Solve: NeighborJoin, MaxSize: 1000},
 		{Name: "insertion", Complexity: "O(N²)", Solve: Insertion},
-		{Name: "rowwise", Complexity: "O(N²)", Solve: Rowwise},
+		{Name: "onepass", Complexity: "O(N²)", Solve: OnePass, Stream: format.Stream(sizes.Min, newFollower, OnePass)},
+		{Name: "rowwise", Complexity: "O(N²)", Solve: Rowwise, Stream: format.Stream(streamedSize, newFollower, Rowwise)},
 	},
 	Shapes: shapes,
 	Read:   format.Read,

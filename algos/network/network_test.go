@@ -143,7 +143,7 @@ func TestEveryEntryIsChecked(t *testing.T) {
 		m := shapes[0].Generate(n, rand.New(rand.NewPCG(3, 3)))
 		for at := range m.Entries {
 			m.Entries[at] += 2
-			for _, solve := range []func(Matrix) ([]int, error){Insertion, Rowwise} {
+			for _, solve := range []func(Matrix) ([]int, error){Insertion, OnePass, Rowwise} {
 				if _, err := solve(m); !errors.Is(err, problem.Asymmetric) && !errors.Is(err, problem.NonZeroDiagonal) {
 					t.Fatalf("n=%d, entry %d: %v", n, at, err)
 				}

@@ -12,12 +12,9 @@ package network
 // for every earlier k. That is two vector passes over the row, and needs nothing
 // from the other rows' results, so rows can go to different cores.
 //
-// No tree is built. As j is the first to share the point, it lies on j's own
-// branch, so (j, depth) names the switch, and its degree is 2 plus the number of
-// branches that leave there.
+// As j is the first to share the point, it lies on j's own branch, as a fork must.
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/algolab/algolab/algos/internal/parallel"
@@ -36,22 +33,18 @@ func Rowwise(m Matrix) ([]int, error) {
 	if !parallel.All((m.N+band-1)/band, m.N*m.N, p.placeBand) {
 		return nil, diagnose(m)
 	}
-	return p.degrees()
+	return p.degrees(p.forks, m.Row(0))
 }
 
 // band is how many rows are checked together; a square of that side fits the cache.
 const band = 128
 
-// A fork is where a computer's branch starts: on the branch of another, at a depth.
-type fork struct{ branch, depth int32 }
-
 type placer struct {
 	m         Matrix
 	keys      []int32 // index − depth, packed for vector.LeastSum
 	forks     []fork
-	firstOn   []int32 // added to a depth, numbers the switches on each branch
-	atLeast   []int   // how many switches have at least so many forks
 	placeBand func(int) bool
+	forkCounter
 }
 
 // Files of thousands of small cases would otherwise spend their time allocating.
@@ -62,7 +55,7 @@ var sparePlacers = sync.Pool{New: func() any {
 }}
 
 func (p *placer) reset(m Matrix) {
-	p.m, p.keys, p.forks = m, slices.Grow(p.keys[:0], m.N)[:m.N], slices.Grow(p.forks[:0], m.N)[:m.N]
+	p.m, p.keys, p.forks = m, resized(p.keys, m.N), resized(p.forks, m.N)
 	for j, depth := range m.Row(0) {
 		p.keys[j] = int32(j) - int32(depth)<<vector.KeyShift
 	}
@@ -103,35 +96,5 @@ func (p *placer) place(i int) bool {
 	twiceShared := depthI + depthJ - between
 	p.forks[i] = fork{j, twiceShared / 2}
 	return twiceShared%2 == 0 && twiceShared > 0 && twiceShared < 2*min(depthI, depthJ) &&
-		vector.IsEnvelope(row[:i], depths, p.m.Row(int(j)), between-depthJ, depthI-depthJ)
-}
-
-func (p *placer) degrees() ([]int, error) {
-	depths := p.m.Row(0)
-	p.firstOn = slices.Grow(p.firstOn[:0], p.m.N)[:p.m.N]
-	switches := int32(0)
-	for i := 1; i < p.m.N; i++ {
-		p.firstOn[i] = switches - p.forks[i].depth - 1
-		switches += int32(depths[i]) - p.forks[i].depth - 1
-	}
-	if switches > maxSwitches {
-		return nil, tooManySwitches(int(switches))
-	}
-
-	// The answer's memory first counts the forks at each switch. One with c forks
-	// passes through every count from 1 to c.
-	degrees, atLeast := make([]int, switches), append(p.atLeast[:0], make([]int, p.m.N)...)
-	p.atLeast, atLeast[0] = atLeast, len(degrees)
-	for _, f := range p.forks[2:] {
-		count := &degrees[p.firstOn[f.branch]+f.depth]
-		*count++
-		atLeast[*count]++
-	}
-	for forks := 0; atLeast[forks] > 0; forks++ {
-		same := degrees[len(degrees)-atLeast[forks] : len(degrees)-atLeast[forks+1]]
-		for i := range same {
-			same[i] = forks + 2
-		}
-	}
-	return degrees, nil
+		vector.EnvelopeLength(row[:i], depths, p.m.Row(int(j)), between-depthJ, depthI-depthJ) == i
 }

@@ -65,6 +65,8 @@ type Implementation[In Input] struct {
 	// Solve returns the answer, or an [InputError] if the input has none. It leaves
 	// the input unchanged and may be called from several goroutines.
 	Solve func(In) ([]int, error)
+	// Stream, if not nil, stands in for Read and Solve in [Description.Run].
+	Stream StreamFunc
 	// Steps, if not nil, solves a valid input on one core and counts the search steps.
 	Steps func(In) int64
 	// MaxSize is the largest size at which it is benchmarked, or 0 for any.
@@ -72,6 +74,10 @@ type Implementation[In Input] struct {
 	MaxSize   int
 	MaxSizeOn map[string]int
 }
+
+// A StreamFunc calls each with the answer to every case in the text, without
+// holding large cases whole. Its answers and errors are those of Read and Solve.
+type StreamFunc func(text io.Reader, options ReadOptions, each func(answer []int) error) error
 
 // Runs reports whether the implementation is fast enough to benchmark at a shape and size.
 func (i Implementation[In]) Runs(shape string, n int) bool {
@@ -147,7 +153,7 @@ func (i Implementation[In]) erase() Implementation[Input] {
 	return Implementation[Input]{
 		Name: i.Name, Complexity: i.Complexity, MaxSize: i.MaxSize, MaxSizeOn: i.MaxSizeOn,
 		Solve: func(input Input) ([]int, error) { return i.Solve(input.(In)) },
-		Steps: accept(i.Steps),
+		Steps: accept(i.Steps), Stream: i.Stream,
 	}
 }
 

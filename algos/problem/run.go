@@ -15,17 +15,26 @@ const flushAt = 60 << 10
 func (d *Description[In]) Run(w io.Writer, text io.Reader, implementation Implementation[In], options ReadOptions) error {
 	out := answerWriter{w: w, separator: d.separator()}
 	options.Reuse = true
-	err := d.Read(text, options, func(input In) error {
-		answer, err := implementation.Solve(input)
-		if err != nil {
-			return err
-		}
-		return out.write(answer)
-	})
+	err := d.stream(implementation)(text, options, out.write)
 	if flushErr := out.flush(); flushErr != nil {
 		return flushErr
 	}
 	return err
+}
+
+func (d *Description[In]) stream(implementation Implementation[In]) StreamFunc {
+	if implementation.Stream != nil {
+		return implementation.Stream
+	}
+	return func(text io.Reader, options ReadOptions, each func([]int) error) error {
+		return d.Read(text, options, func(input In) error {
+			answer, err := implementation.Solve(input)
+			if err != nil {
+				return err
+			}
+			return each(answer)
+		})
+	}
 }
 
 type answerWriter struct {

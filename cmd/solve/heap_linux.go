@@ -5,9 +5,9 @@ import (
 	"unsafe"
 )
 
-// useHugePages moves the heap's frontier onto fresh huge pages. At contest sizes
-// the process lives for 3 ms, and a third of that would go to page faults. Nothing
-// depends on this working: it skips memory without touching it, and gives advice.
+// useHugePages moves the heap's frontier onto fresh huge pages, as page faults
+// would take a fifth of a short run. Nothing depends on this working: it skips
+// memory without touching it, and gives advice.
 func useHugePages() {
 	const (
 		stretch = 4 << 20  // what the runtime maps at a time

@@ -14,7 +14,7 @@ func vectorKernels() {
 	tally()
 	productMatches()
 	leastSum()
-	isEnvelope()
+	envelopeLength()
 	mirrors()
 }
 
@@ -159,15 +159,23 @@ func leastSum() {
 	leave()
 }
 
-func isEnvelope() {
-	build.TEXT("isEnvelopeAVX2", build.NOSPLIT, "func(row, a, b []uint16, liftA, liftB int32) (ok bool)")
-	row, a, b, wrong := sliceBase("row"), sliceBase("a"), sliceBase("b"), zeroVector()
+func envelopeLength() {
+	build.TEXT("envelopeLengthAVX2", build.NOSPLIT, "func(row, a, b []uint16, liftA, liftB int32) (length int)")
+	row, a, b, length, matches := sliceBase("row"), sliceBase("a"), sliceBase("b"), build.GP64(), build.GP64()
 	liftA, liftB := broadcast("liftA"), broadcast("liftB")
 	loop(sliceLen("row"), 8, func(i reg.Register) {
 		envelope := apply(build.VPMAXSD, apply(build.VPADDD, widen(a, i), liftA), apply(build.VPADDD, widen(b, i), liftB))
-		build.VPOR(apply(xor, envelope, widen(row, i)), wrong, wrong)
+		build.VMOVMSKPS(apply(build.VPCMPEQD, envelope, widen(row, i)), matches.As32())
+		build.MOVQ(i, length)
+		build.CMPL(matches.As32(), operand.U32(0xff))
+		build.JNE(operand.LabelRef("count"))
 	})
-	returnIsZero(wrong, "ok")
+	build.Label("count")
+	build.NOTL(matches.As32())
+	build.BSFL(matches.As32(), matches.As32())
+	build.ADDQ(matches, length)
+	build.Store(length, build.Return("length"))
+	leave()
 }
 
 // mirrors compares 8 rows with 8 columns, 16 entries of each at a step. Three

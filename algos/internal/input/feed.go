@@ -10,7 +10,7 @@ const (
 	// longText is how many bytes make other cores worth waking.
 	longText = 40 * chunkSize
 	// lookahead is how many chunks may be scanned ahead of the reader.
-	lookahead  = 12
+	lookahead  = 6
 	maxHelpers = 3
 )
 
@@ -33,7 +33,6 @@ func (f *feed) next() *chunk {
 	f.delivered++
 	// The first chunks come alone, as they may hold a size that ends the reading.
 	if f.delivered == longText/chunkSize && f.source.size < longText || f.delivered == eagerChunks && f.source.size >= longText {
-
 		f.source.mapFile()
 		f.startHelpers()
 	}

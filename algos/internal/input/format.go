@@ -52,16 +52,7 @@ func (f Format[T]) Text(cases []problem.Square[T]) []byte {
 
 // Read serves as a [problem.Description]'s Read.
 func (f Format[T]) Read(text io.Reader, options problem.ReadOptions, each func(problem.Square[T]) error) error {
-	file := &matrixFile[T]{Format: f, Reader: NewReader(text, options, f.ContestAligned), each: each}
-	defer file.Close()
-	if !options.Strict {
-		file.layout = f.detectLayout(file.Reader)
-	}
-	err := file.readCases()
-	if fault, ok := errors.AsType[*problem.InputError](err); ok {
-		return file.rootCause(fault)
-	}
-	return err
+	return (&matrixFile[T]{Format: f, each: each}).read(text, options)
 }
 
 // ReadAll returns every case, read with the default options.
@@ -80,12 +71,31 @@ type matrixFile[T problem.Entry] struct {
 	layout
 	each func(problem.Square[T]) error
 
+	follower   Follower[T] // or nil
+	followFrom int         // the least size that it takes
+
 	matrix  span // of the current case; n is 0 until its size is known
 	entries []T
 	sizeSum int
 	// suspect is a row of the wrong length in a case that was valid all the same.
 	suspect *problem.InputError
 }
+
+func (f *matrixFile[T]) read(text io.Reader, options problem.ReadOptions) error {
+	f.Reader = NewReader(text, options, f.ContestAligned)
+	defer f.Close()
+	if !options.Strict {
+		f.layout = f.detectLayout(f.Reader)
+	}
+	err := f.readCases()
+	if fault, ok := errors.AsType[*problem.InputError](err); ok {
+		return f.rootCause(fault)
+	}
+	return err
+}
+
+// unread is how many entries of the current case are still to come.
+func (f *matrixFile[T]) unread() int { return f.matrix.n*f.matrix.n - int(f.position()-f.matrix.start) }
 
 func (f *matrixFile[T]) readCases() error {
 	switch {
@@ -161,7 +171,7 @@ func (f *matrixFile[T]) readCase(only bool) error {
 	return f.readMatrix(n, only)
 }
 
-func (f *matrixFile[T]) readMatrix(n int, only bool) (err error) {
+func (f *matrixFile[T]) readMatrix(n int, only bool) error {
 	if fault := f.sizeFault(n); fault != nil {
 		if f.bareSize > 0 && n <= f.Sizes.Max {
 			f.matrix = span{0, n}
@@ -174,12 +184,12 @@ func (f *matrixFile[T]) readMatrix(n int, only bool) (err error) {
 	if f.options.Strict && f.ContestEntry > 0 {
 		limit = f.ContestEntry
 	}
-	if !f.options.Reuse {
-		f.entries = nil
-	}
-	if f.entries, err = Read(f.Reader, f.entries[:0], n*n, limit); err != nil {
+	if err := f.readEntries(n, limit); err != nil {
 		if fault, ok := errors.AsType[*problem.InputError](err); ok {
 			fault.Cells = []problem.Cell{f.matrix.cell(f.position())}
+			if fault.Fault == problem.Truncated {
+				fault.Expected = moreNumbers(f.unread(), n*n)
+			}
 		}
 		return err
 	}
@@ -241,7 +251,7 @@ func (f *matrixFile[T]) rootCause(fault *problem.InputError) error {
 	}
 	// A first case that was read whole shows that the size line was one.
 	bare := f.nearlyBare
-	if bare == nil || isLexical(fault) || f.caseNumber > 1 || f.matrix.n > 0 && len(f.entries) == f.matrix.n*f.matrix.n && fault.Fault != problem.TrailingData && fault.Fault != problem.NonZeroDiagonal {
+	if bare == nil || isLexical(fault) || f.caseNumber > 1 || f.matrix.n > 0 && f.unread() <= 0 && fault.Fault != problem.TrailingData && fault.Fault != problem.NonZeroDiagonal {
 		return fault
 	}
 	if !f.likelyBare {

@@ -133,11 +133,11 @@ func Read[T problem.Entry](r *Reader, dst []T, count int, limit T) ([]T, error) 
 	for goal := len(dst) + count; len(dst) < goal; {
 		values := r.available()
 		if len(values) == 0 {
-			return dst, r.exhausted(fmt.Sprintf("%d more of %d numbers", goal-len(dst), count))
+			return dst, r.exhausted(moreNumbers(goal-len(dst), count))
 		}
 		values = values[:min(len(values), goal-len(dst))]
 		if need := len(dst) + len(values); need > cap(dst) {
-			dst = append(pages.Make[T](capacityFor(need, goal, (r.feed.source.size+1)/2))[:0], dst...)
+			dst = append(pages.Make[T](r.capacityFor(need, goal))[:0], dst...)
 		}
 		if !vector.Narrow(dst[len(dst):cap(dst)], values) || limit < ^T(0) && slices.Max(values) > uint32(limit) {
 			good := slices.IndexFunc(values, func(value uint32) bool { return value > uint32(limit) })
@@ -148,6 +148,10 @@ func Read[T problem.Entry](r *Reader, dst []T, count int, limit T) ([]T, error) 
 		dst, r.used = dst[:len(dst)+len(values)], r.used+len(values)
 	}
 	return dst, nil
+}
+
+func moreNumbers(missing, count int) string {
+	return fmt.Sprintf("%d more of %d numbers", missing, count)
 }
 
 // ended reports whether the text has no more numbers and no fault.

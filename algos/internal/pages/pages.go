@@ -3,14 +3,20 @@ package pages
 
 import "unsafe"
 
-const hugePage = 2 << 20
+const (
+	hugePage = 2 << 20
+	ownPages = 32 << 10 // a larger allocation starts on a page of its own
+)
 
-// Make is make for a slice that is about to be filled. If it is large, the kernel
-// is asked for huge pages, which saves 511 page faults in 512.
+// Make is make for a slice that is about to be filled. To save page faults, the
+// kernel is asked for huge pages if it is large, and else for all its pages at once.
 func Make[T any](length int) []T {
 	s := make([]T, length)
-	if size := length * int(unsafe.Sizeof(s[0])); size >= hugePage {
-		preferHuge(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size))
+	memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), length*int(unsafe.Sizeof(s[0])))
+	if len(memory) >= hugePage {
+		preferHuge(memory)
+	} else if len(memory) > ownPages {
+		populate(memory)
 	}
 	return s
 }

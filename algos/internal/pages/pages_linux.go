@@ -27,3 +27,8 @@ func Release(part []byte) { _ = syscall.Madvise(part, syscall.MADV_DONTNEED) } /
 func Unmap(view []byte) { _ = syscall.Munmap(view) } // fails only for another slice
 
 func preferHuge(memory []byte) { _ = syscall.Madvise(memory, syscall.MADV_HUGEPAGE) } // only advice
+
+func populate(memory []byte) {
+	const populateWrite = 23                   // MADV_POPULATE_WRITE, from Linux 5.14
+	_ = syscall.Madvise(memory, populateWrite) // only advice
+}

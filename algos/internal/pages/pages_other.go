@@ -6,6 +6,8 @@ import "os"
 
 func preferHuge([]byte) {}
 
+func populate([]byte) {}
+
 // Map returns nil: files are mapped only on Linux.
 func Map(*os.File, int64) []byte { return nil }
 

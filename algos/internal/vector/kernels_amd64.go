@@ -18,7 +18,7 @@ func productMatchesAVX2(row, a, b []uint8) (matches int)
 func leastSumAVX2(row []uint16, keys []int32) (least int32)
 
 //go:noescape
-func isEnvelopeAVX2(row, a, b []uint16, liftA, liftB int32) (ok bool)
+func envelopeLengthAVX2(row, a, b []uint16, liftA, liftB int32) (length int)
 
 //go:noescape
 func mirrorsAVX2(rows, columns []uint16, stride, length int) (ok bool)

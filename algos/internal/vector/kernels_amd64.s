@@ -229,49 +229,57 @@ DATA splat7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
 DATA splat7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL splat7fffffff<>(SB), RODATA|NOPTR, $32
 
-// func isEnvelopeAVX2(row []uint16, a []uint16, b []uint16, liftA int32, liftB int32) (ok bool)
+// func envelopeLengthAVX2(row []uint16, a []uint16, b []uint16, liftA int32, liftB int32) (length int)
 // Requires: AVX, AVX2
-TEXT ·isEnvelopeAVX2(SB), NOSPLIT, $0-81
+TEXT ·envelopeLengthAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_base+0(FP), AX
 	MOVQ         a_base+24(FP), CX
 	MOVQ         b_base+48(FP), DX
-	VPXOR        Y0, Y0, Y0
 	MOVL         liftA+72(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         liftB+76(FP), BX
 	VMOVD        BX, X1
 	VPBROADCASTD X1, Y1
-	MOVL         liftB+76(FP), BX
-	VMOVD        BX, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         row_len+8(FP), BX
-	XORL         SI, SI
-	SUBQ         $0x08, BX
+	MOVQ         row_len+8(FP), DI
+	XORL         R8, R8
+	SUBQ         $0x08, DI
 	JEQ          last
 
 step:
-	VPMOVZXWD (CX)(SI*2), Y3
+	VPMOVZXWD (CX)(R8*2), Y2
+	VPADDD    Y0, Y2, Y2
+	VPMOVZXWD (DX)(R8*2), Y3
 	VPADDD    Y1, Y3, Y3
-	VPMOVZXWD (DX)(SI*2), Y4
-	VPADDD    Y2, Y4, Y4
-	VPMAXSD   Y4, Y3, Y3
-	VPMOVZXWD (AX)(SI*2), Y4
-	VPXOR     Y4, Y3, Y3
-	VPOR      Y3, Y0, Y0
-	ADDQ      $0x08, SI
-	CMPQ      SI, BX
+	VPMAXSD   Y3, Y2, Y2
+	VPMOVZXWD (AX)(R8*2), Y3
+	VPCMPEQD  Y3, Y2, Y2
+	VMOVMSKPS Y2, SI
+	MOVQ      R8, BX
+	CMPL      SI, $0x000000ff
+	JNE       count
+	ADDQ      $0x08, R8
+	CMPQ      R8, DI
 	JB        step
 
 last:
-	VPMOVZXWD (CX)(BX*2), Y3
-	VPADDD    Y1, Y3, Y1
-	VPMOVZXWD (DX)(BX*2), Y3
-	VPADDD    Y2, Y3, Y2
-	VPMAXSD   Y2, Y1, Y1
-	VPMOVZXWD (AX)(BX*2), Y2
-	VPXOR     Y2, Y1, Y1
-	VPOR      Y1, Y0, Y0
-	VPTEST    Y0, Y0
-	SETEQ     AL
-	MOVB      AL, ok+80(FP)
+	VPMOVZXWD (CX)(DI*2), Y2
+	VPADDD    Y0, Y2, Y0
+	VPMOVZXWD (DX)(DI*2), Y2
+	VPADDD    Y1, Y2, Y1
+	VPMAXSD   Y1, Y0, Y0
+	VPMOVZXWD (AX)(DI*2), Y1
+	VPCMPEQD  Y1, Y0, Y0
+	VMOVMSKPS Y0, SI
+	MOVQ      DI, BX
+	CMPL      SI, $0x000000ff
+	JNE       count
+
+count:
+	NOTL SI
+	BSFL SI, SI
+	ADDQ SI, BX
+	MOVQ BX, length+80(FP)
 	VZEROUPPER
 	RET
 

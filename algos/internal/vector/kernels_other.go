@@ -9,6 +9,6 @@ var (
 	tallyAVX2          = tally
 	productMatchesAVX2 = productMatches
 	leastSumAVX2       = leastSum
-	isEnvelopeAVX2     = isEnvelope
+	envelopeLengthAVX2 = envelopeLength
 	mirrorsAVX2        func(rows, columns []uint16, stride, length int) bool
 )

@@ -103,21 +103,22 @@ func leastSum(row []uint16, keys []int32) int32 {
 	return least
 }
 
-// IsEnvelope reports whether row[k] = max(a[k]+liftA, b[k]+liftB) at every k.
-func IsEnvelope(row, a, b []uint16, liftA, liftB int32) bool {
+// EnvelopeLength returns the first k at which row[k] ≠ max(a[k]+liftA, b[k]+liftB), or len(row).
+func EnvelopeLength(row, a, b []uint16, liftA, liftB int32) int {
 	if simd.AVX2 && len(row) >= 8 {
-		return isEnvelopeAVX2(row, a[:len(row)], b[:len(row)], liftA, liftB)
+		return envelopeLengthAVX2(row, a[:len(row)], b[:len(row)], liftA, liftB)
 	}
-	return isEnvelope(row, a, b, liftA, liftB)
+	return envelopeLength(row, a, b, liftA, liftB)
 }
 
-func isEnvelope(row, a, b []uint16, liftA, liftB int32) bool {
-	var wrong int32
+func envelopeLength(row, a, b []uint16, liftA, liftB int32) int {
 	a, b = a[:len(row)], b[:len(row)]
 	for k, entry := range row {
-		wrong |= int32(entry) ^ max(int32(a[k])+liftA, int32(b[k])+liftB)
+		if int32(entry) != max(int32(a[k])+liftA, int32(b[k])+liftB) {
+			return k
+		}
 	}
-	return wrong == 0
+	return len(row)
 }
 
 // Mirrors reports whether the n×n matrix equals its transpose in the rows from

@@ -73,14 +73,14 @@ func TestWordPassesMatchTheirTwins(t *testing.T) {
 		for k := range row {
 			row[k] = uint16(max(int(a[k])-40000, int(b[k])+5))
 		}
-		if !IsEnvelope(row, a, b, -40000, 5) {
-			t.Fatalf("IsEnvelope refused the envelope of %v and %v", a, b)
-		}
-		if length > 0 {
-			row[rng.IntN(length)]++
-			if IsEnvelope(row, a, b, -40000, 5) {
-				t.Fatalf("IsEnvelope accepted %v for %v and %v", row, a, b)
+		for want := length; ; row[want]++ {
+			if got, twin := EnvelopeLength(row, a, b, -40000, 5), envelopeLength(row, a, b, -40000, 5); got != want || twin != want {
+				t.Fatalf("EnvelopeLength(%v, %v, %v) = %d and %d, want %d", row, a, b, got, twin, want)
 			}
+			if want == 0 {
+				break
+			}
+			want = rng.IntN(want)
 		}
 	})
 }

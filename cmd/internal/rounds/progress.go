@@ -34,7 +34,7 @@ func NewProgress(w io.Writer, terminal bool, race *Race) *Progress {
 // next is called between samples, so that drawing is never timed.
 func (p *Progress) next(round int) {
 	if p.bar != nil {
-		_ = p.bar.Add(1) // it fails only when the terminal is gone
+		defer func() { _ = p.bar.Add(1) }() // once it is described; it fails only when the terminal is gone
 	}
 	if round == p.round {
 		return

@@ -1,0 +1,73 @@
+package input
+
+import (
+	"io"
+
+	"github.com/algolab/algolab/algos/internal/pages"
+	"github.com/algolab/algolab/algos/problem"
+)
+
+// A Follower solves a matrix as its rows arrive, so that nobody need hold it.
+type Follower[T problem.Entry] interface {
+	// Follow takes row i, and reports whether the case may still be valid. Row 0 starts a case.
+	Follow(i int, row []T) bool
+	// Recall fills in all the rows that Follow accepted in this case.
+	Recall(rows []T)
+	// Answer may be called once every row is accepted.
+	Answer() ([]int, error)
+}
+
+// Stream serves as a [problem.Implementation]'s Stream. Cases from leastSize up go
+// to a follower. Smaller ones go to solve, and so does one that the follower
+// refuses, rebuilt whole, so that the error is the usual one.
+func (f Format[T]) Stream(leastSize int, newFollower func() Follower[T], solve func(problem.Square[T]) ([]int, error)) problem.StreamFunc {
+	return func(text io.Reader, options problem.ReadOptions, each func(answer []int) error) error {
+		file := &matrixFile[T]{Format: f, follower: newFollower(), followFrom: leastSize}
+		file.each = func(m problem.Square[T]) (err error) {
+			var answer []int
+			if len(m.Entries) == 0 {
+				answer, err = file.follower.Answer()
+			} else {
+				answer, err = solve(m)
+			}
+			if err != nil {
+				return err
+			}
+			return each(answer)
+		}
+		return file.read(text, options)
+	}
+}
+
+// readEntries reads an n×n matrix into f.entries, or leaves that empty if the follower took it all.
+func (f *matrixFile[T]) readEntries(n int, limit T) (err error) {
+	if !f.options.Reuse {
+		f.entries = nil
+	}
+	f.entries = f.entries[:0]
+	if f.follower != nil && n >= f.followFrom {
+		if err = f.followRows(n, limit); err != nil || len(f.entries) == 0 {
+			return err
+		}
+	}
+	f.entries, err = Read(f.Reader, f.entries, n*n-len(f.entries), limit)
+	return err
+}
+
+// followRows stops at a row that is refused, with the rows so far in f.entries.
+func (f *matrixFile[T]) followRows(n int, limit T) (err error) {
+	row := f.entries
+	for i := range n {
+		if row, err = Read(f.Reader, row[:0], n, limit); err != nil {
+			return err
+		}
+		if !f.follower.Follow(i, row) {
+			f.entries = pages.Make[T](f.capacityFor((i+1)*n, n*n))[:i*n]
+			f.follower.Recall(f.entries)
+			f.entries = append(f.entries, row...)
+			return nil
+		}
+	}
+	f.entries = row[:0]
+	return nil
+}

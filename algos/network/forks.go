@@ -1,0 +1,49 @@
+package network
+
+// The fast methods build no tree. They root it at computer 0, and let each later
+// computer add a branch. A fork always names the first branch to hold its switch,
+// so equal forks mean one switch, whose degree is 2 plus their number.
+
+import "slices"
+
+// A fork is where a computer's branch starts: on the branch of another, at a depth.
+type fork struct{ branch, depth int32 }
+
+// A forkCounter turns forks into degrees. It only holds memory between calls.
+type forkCounter struct {
+	firstOn []int32 // added to a depth, numbers the switches on each branch
+	atLeast []int   // how many switches have at least so many forks
+}
+
+// degrees takes each computer's fork and depth.
+func (c *forkCounter) degrees(forks []fork, depths []uint16) ([]int, error) {
+	c.firstOn = resized(c.firstOn, len(forks))
+	switches := int32(0)
+	for i := 1; i < len(forks); i++ {
+		c.firstOn[i] = switches - forks[i].depth - 1
+		switches += int32(depths[i]) - forks[i].depth - 1
+	}
+	if switches > maxSwitches {
+		return nil, tooManySwitches(int(switches))
+	}
+
+	// The answer's memory first counts the forks at each switch. One with k forks
+	// passes through every count from 1 to k.
+	degrees, atLeast := make([]int, switches), append(c.atLeast[:0], make([]int, len(forks))...)
+	c.atLeast, atLeast[0] = atLeast, len(degrees)
+	for _, f := range forks[2:] {
+		count := &degrees[c.firstOn[f.branch]+f.depth]
+		*count++
+		atLeast[*count]++
+	}
+	for count := 0; atLeast[count] > 0; count++ {
+		same := degrees[len(degrees)-atLeast[count] : len(degrees)-atLeast[count+1]]
+		for i := range same {
+			same[i] = count + 2
+		}
+	}
+	return degrees, nil
+}
+
+// resized returns n elements of unspecified value, in the memory of s if it can.
+func resized[T fork | int32 | branch](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

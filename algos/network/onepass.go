@@ -1,0 +1,145 @@
+package network
+
+// Invariant: after the rows before i, the branches of those computers are known,
+// and so is the fork where each later computer leaves them.
+//
+// So i's own fork is known before its row comes: on the branch of j, at depth f.
+// That gives the whole row, on both sides of the diagonal:
+//
+//	d(i,k) = max(d(0,k) + d(0,i) − 2f, d(j,k) + d(0,i) − d(0,j))
+//
+// Only a later computer that shares i's fork may be nearer. It goes on along i's
+// branch, and its entry says how far. Every entry is thus either checked or used,
+// symmetry needs no check of its own, and a row is needed again only while later
+// computers fork from its branch.
+
+import (
+	"slices"
+
+	"github.com/algolab/algolab/algos/internal/input"
+	"github.com/algolab/algolab/algos/internal/pages"
+	"github.com/algolab/algolab/algos/internal/square"
+	"github.com/algolab/algolab/algos/internal/vector"
+)
+
+// OnePass takes the rows in order with one vector pass each, in O(N²).
+func OnePass(m Matrix) ([]int, error) {
+	if err := square.CheckSize(m, sizes); err != nil {
+		return nil, err
+	}
+	f := follower{rowsLast: true}
+	for i := range m.N {
+		if !f.Follow(i, m.Row(i)) {
+			return nil, diagnose(m)
+		}
+	}
+	return f.Answer()
+}
+
+type branch struct {
+	row     []uint16 // kept while any are waiting
+	waiting int      // later computers that fork here
+}
+
+type follower struct {
+	rowsLast bool // the caller keeps every row, so none need be copied
+	depths   []uint16
+	forks    []fork
+	branches []branch
+	spare    [][]uint16 // memory for copies
+	forkCounter
+}
+
+func newFollower() input.Follower[uint16] { return new(follower) }
+
+func (f *follower) Follow(i int, row []uint16) bool {
+	if i == 0 {
+		return f.start(row)
+	}
+	own := f.forks[i]
+	// Only computer 1 may fork at the root, which is a leaf too.
+	if row[i] != 0 || i > 1 && own.depth == 0 {
+		return false
+	}
+	moved, fits := f.scan(i, row)
+	if !fits {
+		return false
+	}
+	parent := &f.branches[own.branch]
+	if parent.waiting -= 1 + moved; parent.waiting == 0 && !f.rowsLast {
+		f.spare = append(f.spare, parent.row)
+	}
+	if moved > 0 {
+		f.branches[i] = branch{f.keep(i, row), moved}
+	}
+	return true
+}
+
+func (f *follower) start(depths []uint16) bool {
+	f.depths = append(f.depths[:0], depths...)
+	f.forks, f.branches = resized(f.forks, len(depths)), resized(f.branches, len(depths))
+	clear(f.forks)
+	f.branches[0] = branch{f.keep(0, depths), len(depths) - 1}
+	return depths[0] == 0 && slices.Min(depths[1:]) >= 2
+}
+
+// keep returns row i in memory that lasts.
+func (f *follower) keep(i int, row []uint16) []uint16 {
+	if f.rowsLast {
+		return row
+	}
+	if len(f.spare) == 0 {
+		// Slabs grow with the text read until they get huge pages, and are used from the front.
+		const growth, mostEntries = 8, 4 << 20
+		slab := pages.Make[uint16](len(row) * min(growth*i+1, len(row)/4+1, mostEntries/len(row)))
+		f.spare = slices.AppendSeq(f.spare, slices.Chunk(slab, len(row)))
+		slices.Reverse(f.spare)
+	}
+	memory := f.spare[len(f.spare)-1]
+	f.spare = f.spare[:len(f.spare)-1]
+	return append(memory[:0], row...)
+}
+
+// scan checks row i, and moves the later computers that go on along its branch.
+func (f *follower) scan(i int, row []uint16) (moved int, fits bool) {
+	own, depths, forks := f.forks[i], f.depths[:len(row)], f.forks[:len(row)]
+	depth, parentRow := int32(depths[i]), f.branches[own.branch].row
+	overRoot, overParent := depth-2*own.depth, depth-int32(depths[own.branch])
+	if vector.EnvelopeLength(row[:i], depths, parentRow, overRoot, overParent) < i {
+		return 0, false
+	}
+	for k := i + 1; k < len(row); {
+		k += vector.EnvelopeLength(row[k:], depths[k:], parentRow[k:], overRoot, overParent)
+		firstMiss := k
+		for ; k < len(row) && forks[k] == own; k++ {
+			twiceShared := depth + int32(depths[k]) - int32(row[k])
+			if twiceShared%2 != 0 || twiceShared <= 2*own.depth || twiceShared >= 2*min(depth, int32(depths[k])) {
+				break
+			}
+			forks[k] = fork{int32(i), twiceShared / 2}
+		}
+		if k == firstMiss {
+			return moved, k == len(row)
+		}
+		moved += k - firstMiss
+	}
+	return moved, true
+}
+
+// Recall needs only the forks: the way to a later computer passes its fork.
+func (f *follower) Recall(rows []uint16) {
+	n := len(f.depths)
+	for i := range len(rows) / n {
+		row := rows[i*n:][:n]
+		for k := range i {
+			row[k] = rows[k*n+i]
+		}
+		row[i] = 0
+		for k := i + 1; k < n; k++ {
+			at := f.forks[k]
+			row[k] = uint16(int32(f.depths[k]) + max(int32(f.depths[i])-2*at.depth, int32(row[at.branch])-int32(f.depths[at.branch])))
+		}
+	}
+}
+
+func (f *follower) Answer() ([]int, error) { return f.degrees(f.forks, f.depths) }

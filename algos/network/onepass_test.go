@@ -1,0 +1,66 @@
+package network
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/algolab/algolab/algos/problem"
+)
+
+// damage changes one entry, and sometimes its mirror too.
+func damage(m Matrix, rng *rand.Rand) {
+	i, j := rng.IntN(m.N), rng.IntN(m.N)
+	m.Row(i)[j] = uint16(max(0, m.At(i, j)+[]int{-4, -2, -1, 1, 2, 20000}[rng.IntN(6)]))
+	if rng.IntN(2) == 0 {
+		m.Row(j)[i] = m.Row(i)[j]
+	}
+}
+
+func TestRecallGivesBackTheAcceptedRows(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	var f follower // one for all, as in a file of many cases
+	for range 20000 {
+		m := shapes[rng.IntN(len(shapes))].Generate(2+rng.IntN(30), rng)
+		damage(m, rng)
+		accepted := 0
+		for accepted < m.N && f.Follow(accepted, slices.Clone(m.Row(accepted))) {
+			accepted++
+		}
+		rows := make([]uint16, accepted*m.N)
+		if f.Recall(rows); !slices.Equal(rows, m.Entries[:len(rows)]) {
+			t.Fatalf("recalled %v of %v", rows, m)
+		}
+	}
+}
+
+func TestStreamedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	outcome := func(name string, text []byte) string {
+		implementation, _ := Problem.Implementation(name)
+		var out bytes.Buffer
+		err := Problem.Run(&out, bytes.NewReader(text), implementation, problem.ReadOptions{})
+		return fmt.Sprint(&out, err)
+	}
+	for trial := range 60 {
+		var cases []Matrix
+		for _, n := range []int{streamedSize, 10, streamedSize + 1 + rng.IntN(50)} {
+			cases = append(cases, shapes[rng.IntN(len(shapes))].Generate(n, rng))
+		}
+		if trial%3 == 1 {
+			damage(cases[2], rng)
+		}
+		text := format.Text(cases)
+		if trial%3 == 2 {
+			text = text[:rng.IntN(len(text))]
+		}
+		want := outcome("insertion", text)
+		for _, name := range []string{"onepass", "rowwise"} {
+			if got := outcome(name, text); got != want {
+				t.Fatalf("trial %d, %s: %s\nwant %s", trial, name, got, want)
+			}
+		}
+	}
+}
