@@ -5,7 +5,7 @@
 
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
-rounds=7
+rounds=6
 parse_flags "suite rounds benchtime" 0 1 "$@"
 require_count rounds "$rounds" 1
 [[ $suite == quick || $suite == full ]] || fail 2 "unknown suite \"$suite\"; known: quick, full"

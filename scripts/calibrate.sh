@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Usage: scripts/calibrate.sh [-trials T] [-rounds R] [-benchtime D]
 # Measures on this machine how often lab compare raises an alarm for identical
-# code, and for code that does 10% more work. The defaults are regress.sh's.
+# code, and for code that does 10% more work.
 # Example: scripts/calibrate.sh -trials 5
 
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
-trials=20 rounds=10
+trials=20 rounds=40 benchtime=20ms
 parse_flags "trials rounds benchtime" 0 0 "$@"
 require_count trials "$trials" 1
 require_count rounds "$rounds" 6

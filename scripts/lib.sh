@@ -39,7 +39,7 @@ parse_flags() {
 
 # require_count FLAG VALUE LEAST
 require_count() {
-  [[ $2 =~ ^[1-9][0-9]*$ && $2 -ge $3 ]] || fail 2 "-$1 must be a whole number, at least $3"
+  [[ $2 =~ ^(0|[1-9][0-9]*)$ && $2 -ge $3 ]] || fail 2 "-$1 must be a whole number, at least $3"
 }
 
 benchstat() { go -C "$root" tool benchstat "$@"; }
@@ -77,15 +77,17 @@ sample() {
   awk -v commit="$(cat "$scratch/$1.commit")" '/^commit: / { $2 = commit } 1' <<<"$output"
 }
 
-# alternate FOLDER ROUNDS PATTERNS A B appends samples of two builds to FOLDER/A.txt
-# and FOLDER/B.txt. PATTERNS has one a line. The builds take turns to go first.
+# alternate FOLDER ROUNDS SECONDS PATTERNS A B appends samples of two builds to FOLDER/A.txt
+# and FOLDER/B.txt. PATTERNS has one a line, and each gets at least ROUNDS and SECONDS.
+# The builds take turns to go first.
 alternate() {
-  local round pattern build order=("$4" "$5")
-  for ((round = 1; round <= $2; round++)); do
-    echo "round $round of $2" >&2
-    while read -r pattern; do
+  local round began pattern build order=("$5" "$6")
+  while read -r pattern; do
+    echo "racing $pattern for at least $2 rounds and $3 s" >&2
+    for ((round = 1, began = SECONDS; round <= $2 || SECONDS - began < $3; round++)); do
       for build in "${order[@]}"; do sample "$build" "$pattern" >>"$1/$build.txt"; done
-    done <<<"$3"
-    order=("${order[1]}" "${order[0]}")
-  done
+      order=("${order[1]}" "${order[0]}")
+      ((round > $2)) || echo "round $round" >&2
+    done
+  done <<<"$4"
 }

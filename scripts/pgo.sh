@@ -23,6 +23,6 @@ go -C "$root" tool pprof -proto "$scratch"/profiles/*/cpu.pprof >"$folder/defaul
 
 build_benchmarks without "$root" -pgo=off
 build_benchmarks with "$root" -pgo="$folder/default.pgo"
-alternate "$folder" "$rounds" "${patterns%$'\n'}" without with
+alternate "$folder" "$rounds" 0 "${patterns%$'\n'}" without with
 benchstat -ignore pgo -filter .unit:sec/op "without=$folder/without.txt" "with=$folder/with.txt"
 echo "profile and results: $folder" >&2
