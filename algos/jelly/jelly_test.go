@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -228,4 +229,13 @@ func ExampleSolve() {
 	// Output:
 	// [3 4] <nil>
 	// [] row 2, column 2: repeated value: found grade 3, which is also in row 1, column 2; expected each grade once
+}
+
+func ExampleRead() {
+	fmt.Println(Read(strings.NewReader("1,3\r\n4,2\r\n")))
+	_, err := Read(strings.NewReader("2\n1 3\n4 x\n"))
+	fmt.Println(err)
+	// Output:
+	// {2 [1 3 4 2]} <nil>
+	// input:3:3: case 1: row 2, column 2: not a number: found "x"; expected a whole number
 }

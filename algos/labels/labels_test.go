@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -192,4 +193,9 @@ func ExampleSolve() {
 	labels, _ := Solve(m)
 	fmt.Println(labels, Check(m, labels), Check(m, []int{1, 2, 3, 4}))
 	// Output: [1 3 2 4] <nil> vertices 2 and 4: labels 2 and 4 give 2, but the matrix has 1
+}
+
+func ExampleRead() {
+	fmt.Println(Read(strings.NewReader("2\n1\n0\n2\n0 1\n1 0\n")))
+	// Output: [{1 [0]} {2 [0 1 1 0]}] <nil>
 }
