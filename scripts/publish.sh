@@ -14,7 +14,7 @@ compiler=${CXX:-g++} flags=(-O3 -march=native -std=c++17)
 for source in "$root"/bench/rivals/*.cpp; do
   "$compiler" "${flags[@]}" "$source" -o "$scratch/cpp-$(basename "$source" .cpp)"
 done
-go -C "$root" build -o "$scratch/" ./cmd/...
+go -C "$root" build -trimpath -o "$scratch/" ./cmd/... # or the profiles would name this checkout
 cd "$root"
 PATH=$scratch:$PATH
 new=$scratch/results
