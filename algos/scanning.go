@@ -35,8 +35,12 @@ func Scanners() []Scanner {
 var errNotPlain = errors.New("the scanners take only numbers of up to 8 digits between spaces, tabs, LF and CRLF")
 
 // New returns a function that scans a text. Its result is valid until its next call.
-func (s Scanner) New() func(text []byte) ([]uint32, error) {
+// Its buffer starts with room for each of the expected texts.
+func (s Scanner) New(expected ...[]byte) func(text []byte) ([]uint32, error) {
 	numbers := new(scan.Numbers)
+	for _, text := range expected {
+		scan.Fastest(numbers, text)
+	}
 	return func(text []byte) ([]uint32, error) {
 		if !s.scan(numbers, text) {
 			return nil, errNotPlain

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -95,6 +96,30 @@ func TestCasesCheckTheirAnswers(t *testing.T) {
 	for _, numbers := range [][]uint32{{1}, {1, 3}, {1, 2, 3}} {
 		if checkNumbers([]byte("1 2"), numbers) == nil {
 			t.Errorf("%v passed for 1 2", numbers)
+		}
+	}
+}
+
+// A slow scanner is timed for a single cycle, so the first must cost what later ones do.
+func TestNoScannerGrowsItsBufferWhileTimed(t *testing.T) {
+	inputs, err := Workload{Scan, "", "labels", 500}.Load(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	allocated := func(c *Case) int64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if err := c.Cycle(); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		return int64(after.TotalAlloc - before.TotalAlloc)
+	}
+	const halfTheBuffer = 500 * 500 * 4 / 2
+	for _, rival := range inputs.Rivals() {
+		c, _ := inputs.Case(rival.Name)
+		if first, second := allocated(c), allocated(c); first-second > halfTheBuffer {
+			t.Errorf("%s: the first cycle allocates %d bytes, and the second %d", c.Name, first, second)
 		}
 	}
 }

@@ -69,7 +69,11 @@ func (c *Case) total(implementation problem.Implementation[problem.Input]) {
 
 // scan reuses one buffer for all instances, as a reader does, so checking has to scan again.
 func (c *Case) scan(scanner algos.Scanner) {
-	scan := scanner.New()
+	texts := make([][]byte, c.Operations)
+	for i := range texts {
+		texts[i] = c.inputs.Text(i)
+	}
+	scan := scanner.New(texts...) // or a slow scanner's only cycle would pay for growing it
 	var numbers []uint32
 	c.run = func(i int) (err error) {
 		numbers, err = scan(c.inputs.Text(i))

@@ -73,8 +73,7 @@ func (w Workload) loadScan(seed uint64) (*Inputs, error) {
 }
 
 // LoadText makes a user's file the one instance of a workload of shape "file".
-// Its N is that of
-// the largest case, or for Scan the count of numbers.
+// Its N is that of the largest case, or for Scan the count of numbers.
 func LoadText(subject string, phase Phase, text []byte, options problem.ReadOptions) (*Inputs, error) {
 	in := &Inputs{Workload: Workload{subject, phase, "file", 0}, instances: []instance{{text: text}}}
 	if subject == Scan {
