@@ -23,10 +23,11 @@ type Matrix = problem.Square[uint16]
 const (
 	maxSwitches     = 16_000_000
 	contestDistance = 30
-	// streamedSize is the least N at which fresh memory for the whole matrix costs more than
-	// Rowwise saves, so that the default reads text as OnePass does.
-	streamedSize = 500
 )
+
+// streamedSizes are where holding the whole matrix costs more than Rowwise
+// saves, so that the default reads text as OnePass does.
+var streamedSizes = input.LeastSizes{First: 140, Later: 500}
 
 var sizes = problem.Sizes{
 	Min: 2, Max: 16384, Step: 1, Contest: 50,
@@ -47,8 +48,8 @@ var Problem = problem.Define(problem.Description[Matrix]{
 	Implementations: []problem.Implementation[Matrix]{
 		{Name: "neighborjoin", Complexity: "O(N³)", Solve: NeighborJoin, MaxSize: 1000},
 		{Name: "insertion", Complexity: "O(N²)", Solve: Insertion},
-		{Name: "onepass", Complexity: "O(N²)", Solve: OnePass, Stream: format.Stream(sizes.Min, newFollower, OnePass)},
-		{Name: "rowwise", Complexity: "O(N²)", Solve: Rowwise, Stream: format.Stream(streamedSize, newFollower, Rowwise)},
+		{Name: "onepass", Complexity: "O(N²)", Solve: OnePass, Stream: format.Stream(input.LeastSizes{}, newFollower, OnePass)},
+		{Name: "rowwise", Complexity: "O(N²)", Solve: Rowwise, Stream: format.Stream(streamedSizes, newFollower, Rowwise)},
 	},
 	Shapes: shapes,
 	Read:   format.Read,

@@ -46,11 +46,11 @@ func TestStreamedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 	}
 	for trial := range 60 {
 		var cases []Matrix
-		for _, n := range []int{streamedSize, 10, streamedSize + 1 + rng.IntN(50)} {
+		for _, n := range []int{streamedSizes.First - trial%2, streamedSizes.First, streamedSizes.Later + rng.IntN(50)} {
 			cases = append(cases, shapes[rng.IntN(len(shapes))].Generate(n, rng))
 		}
 		if trial%3 == 1 {
-			damage(cases[2], rng)
+			damage(cases[rng.IntN(len(cases))], rng)
 		}
 		text := format.Text(cases)
 		if trial%3 == 2 {
