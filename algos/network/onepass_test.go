@@ -46,7 +46,7 @@ func TestStreamedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 	}
 	for trial := range 60 {
 		var cases []Matrix
-		for _, n := range []int{streamedSizes.First - trial%2, streamedSizes.First, streamedSizes.Later + rng.IntN(50)} {
+		for _, n := range []int{streamedSizes.First - trial%2, streamedSizes.First, streamedSizes.Later, 10, streamedSizes.Later + 1 + rng.IntN(50)} {
 			cases = append(cases, shapes[rng.IntN(len(shapes))].Generate(n, rng))
 		}
 		if trial%3 == 1 {
