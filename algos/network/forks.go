@@ -9,6 +9,13 @@ import "slices"
 // A fork is where a computer's branch starts: on the branch of another, at a depth.
 type fork struct{ branch, depth int32 }
 
+// forkDepth returns the depth at which the paths to two computers part, and whether
+// it is a whole number, greater than floor and less than both of theirs.
+func forkDepth(depthA, depthB, between, floor int32) (int32, bool) {
+	twice := depthA + depthB - between
+	return twice / 2, twice%2 == 0 && twice > 2*floor && twice < 2*min(depthA, depthB)
+}
+
 // A forkCounter turns forks into degrees. It only holds memory between calls.
 type forkCounter struct {
 	firstOn []int32 // added to a depth, numbers the switches on each branch

@@ -112,11 +112,11 @@ func (f *follower) scan(i int, row []uint16) (moved int, fits bool) {
 		k += vector.EnvelopeLength(row[k:], depths[k:], parentRow[k:], overRoot, overParent)
 		firstMiss := k
 		for ; k < len(row) && forks[k] == own; k++ {
-			twiceShared := depth + int32(depths[k]) - int32(row[k])
-			if twiceShared%2 != 0 || twiceShared <= 2*own.depth || twiceShared >= 2*min(depth, int32(depths[k])) {
+			shared, possible := forkDepth(depth, int32(depths[k]), int32(row[k]), own.depth)
+			if !possible {
 				break
 			}
-			forks[k] = fork{int32(i), twiceShared / 2}
+			forks[k] = fork{int32(i), shared}
 		}
 		if k == firstMiss {
 			return moved, k == len(row)

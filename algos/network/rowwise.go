@@ -93,8 +93,7 @@ func (p *placer) place(i int) bool {
 	}
 	j := vector.LeastSum(row[1:i], p.keys[1:]) & (1<<vector.KeyShift - 1)
 	depthI, depthJ, between := int32(depths[i]), int32(depths[j]), int32(row[j])
-	twiceShared := depthI + depthJ - between
-	p.forks[i] = fork{j, twiceShared / 2}
-	return twiceShared%2 == 0 && twiceShared > 0 && twiceShared < 2*min(depthI, depthJ) &&
-		vector.EnvelopeLength(row[:i], depths, p.m.Row(int(j)), between-depthJ, depthI-depthJ) == i
+	shared, possible := forkDepth(depthI, depthJ, between, 0)
+	p.forks[i] = fork{j, shared}
+	return possible && vector.EnvelopeLength(row[:i], depths, p.m.Row(int(j)), between-depthJ, depthI-depthJ) == i
 }
