@@ -49,7 +49,7 @@ func TestScripts(t *testing.T) {
 
 // watchSources keeps go test from reusing a result after the commands' sources change.
 func watchSources(t *testing.T) {
-	for _, folder := range []string{".", "../algos", "../bench"} {
+	for _, folder := range []string{".", "../algos", "../bench", "../internal"} {
 		if err := filepath.Walk(folder, func(_ string, _ os.FileInfo, err error) error { return err }); err != nil {
 			t.Fatal(err)
 		}

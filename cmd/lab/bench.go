@@ -12,12 +12,12 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/algolab/algolab/cmd/internal/cmdline"
-	"github.com/algolab/algolab/cmd/internal/command"
-	"github.com/algolab/algolab/cmd/internal/outdir"
-	"github.com/algolab/algolab/cmd/internal/report"
-	"github.com/algolab/algolab/cmd/internal/results"
-	"github.com/algolab/algolab/cmd/internal/rounds"
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/perf/report"
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/rounds"
 )
 
 const (

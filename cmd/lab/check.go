@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/algos/problem"
-	"github.com/algolab/algolab/cmd/internal/command"
+	"github.com/algolab/algolab/internal/cli/command"
 )
 
 func checkCommand() *cli.Command {

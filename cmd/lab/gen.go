@@ -8,8 +8,8 @@ import (
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/algos/problem"
-	"github.com/algolab/algolab/cmd/internal/cmdline"
-	"github.com/algolab/algolab/cmd/internal/command"
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
 )
 
 func genCommand() *cli.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/cmd/internal/cmdline"
+	"github.com/algolab/algolab/internal/cli/cmdline"
 )
 
 func listCommand() *cli.Command {

@@ -8,13 +8,13 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/algos/problem"
-	"github.com/algolab/algolab/cmd/internal/cmdline"
-	"github.com/algolab/algolab/cmd/internal/command"
-	"github.com/algolab/algolab/cmd/internal/program"
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/process"
 )
 
 func main() {
-	program.ServeStopwatch()
+	process.ServeStopwatch()
 	os.Exit(cmdline.Run(context.Background(), &cli.Command{
 		Name:        "lab",
 		Usage:       "check, stress and race solutions of contest problems",

@@ -17,9 +17,9 @@ import (
 	"golang.org/x/perf/benchproc"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/cmd/internal/command"
-	"github.com/algolab/algolab/cmd/internal/program"
-	"github.com/algolab/algolab/cmd/internal/rounds"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/process"
+	"github.com/algolab/algolab/internal/rounds"
 )
 
 // plan turns lab bench's arguments into heats.
@@ -53,7 +53,7 @@ func plan(c *cli.Command, scratch string) ([]*rounds.Heat, error) {
 			case rival.Skip != "":
 				fmt.Fprintf(os.Stderr, "skipped %s: %s\n", heat.Name(rival.Name), rival.Skip)
 			case solve != "":
-				heat.Rivals = append(heat.Rivals, rounds.Rival{Name: rival.Name, Program: program.Program{solve, heat.Problem, "-impl", rival.Name}})
+				heat.Rivals = append(heat.Rivals, rounds.Rival{Name: rival.Name, Program: process.Program{solve, heat.Problem, "-impl", rival.Name}})
 			default:
 				heat.Rivals = append(heat.Rivals, rounds.Rival{Name: rival.Name})
 			}
@@ -131,7 +131,7 @@ func parseGuests(entries []string, builtIn []bench.Rival) (guests []rounds.Rival
 			return nil, command.Usagef("-exec: the name %s is taken", name)
 		}
 		guest := rounds.Rival{Name: name}
-		if guest.Program, err = program.Parse(line); err != nil {
+		if guest.Program, err = process.Parse(line); err != nil {
 			return nil, err
 		}
 		guests = append(guests, guest)

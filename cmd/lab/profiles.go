@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/cmd/internal/capture"
-	"github.com/algolab/algolab/cmd/internal/outdir"
-	"github.com/algolab/algolab/cmd/internal/rounds"
+	"github.com/algolab/algolab/internal/capture"
+	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/rounds"
 )
 
 // profileTime gives a hundred samples a core.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/cmd/internal/cmdline"
-	"github.com/algolab/algolab/cmd/internal/command"
-	"github.com/algolab/algolab/cmd/internal/flame"
-	"github.com/algolab/algolab/cmd/internal/report"
-	"github.com/algolab/algolab/cmd/internal/results"
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/perf/report"
+	"github.com/algolab/algolab/internal/perf/results"
 )
 
 // profilesFolder is where lab bench -profile saves, beside its results.

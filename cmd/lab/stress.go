@@ -14,11 +14,11 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v3"
 
-	"github.com/algolab/algolab/cmd/internal/cmdline"
-	"github.com/algolab/algolab/cmd/internal/command"
-	"github.com/algolab/algolab/cmd/internal/outdir"
-	"github.com/algolab/algolab/cmd/internal/program"
-	"github.com/algolab/algolab/cmd/internal/stress"
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/contest"
+	"github.com/algolab/algolab/internal/process"
 )
 
 const (
@@ -59,9 +59,9 @@ func runStress(ctx context.Context, c *cli.Command) error {
 			return command.Usagef("-max-n must be from %d to %d", p.Sizes.Min, p.Sizes.Max)
 		}
 	}
-	test := stress.Test{Problem: p, Solvers: stress.BuiltIn(p), Strict: c.Bool("strict"), Timeout: c.Duration("timeout")}
+	test := contest.Test{Problem: p, Solvers: contest.BuiltIn(p), Strict: c.Bool("strict"), Timeout: c.Duration("timeout")}
 	if c.IsSet("exec") {
-		external, err := program.Parse(c.String("exec"))
+		external, err := process.Parse(c.String("exec"))
 		if err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func runStress(ctx context.Context, c *cli.Command) error {
 			return err
 		}
 		defer os.RemoveAll(scratch)
-		test.Solvers = []stress.Solver{stress.External(c.String("exec"), external, filepath.Join(scratch, "input"))}
+		test.Solvers = []contest.Solver{contest.External(c.String("exec"), external, filepath.Join(scratch, "input"))}
 	}
 	if c.IsSet("out") {
 		if _, err := outdir.Prepare(c.String("out"), ""); err != nil {
@@ -86,7 +86,7 @@ func runStress(ctx context.Context, c *cli.Command) error {
 	return reportFailure(c, test, test.Shrink(ctx, failure, time.Now().Add(shrinkTime)))
 }
 
-func search(ctx context.Context, c *cli.Command, test stress.Test, largest int) (failure *stress.Failure, err error) {
+func search(ctx context.Context, c *cli.Command, test contest.Test, largest int) (failure *contest.Failure, err error) {
 	if c.IsSet("input") {
 		cases, err := readCases(test.Problem, c.String("input"))
 		if err != nil {
@@ -101,7 +101,7 @@ func search(ctx context.Context, c *cli.Command, test stress.Test, largest int) 
 		return failure, err
 	}
 	files, reached, deadline := 0, 0, time.Now().Add(c.Duration("time"))
-	for shape, cases := range stress.Files(test.Problem, largest, c.Uint64("seed")) {
+	for shape, cases := range contest.Files(test.Problem, largest, c.Uint64("seed")) {
 		if failure, err = test.Try(ctx, shape, cases); failure != nil || err != nil {
 			return failure, err
 		}
@@ -113,7 +113,7 @@ func search(ctx context.Context, c *cli.Command, test stress.Test, largest int) 
 	return nil, err
 }
 
-func reportFailure(c *cli.Command, test stress.Test, failure *stress.Failure) error {
+func reportFailure(c *cli.Command, test contest.Test, failure *contest.Failure) error {
 	text := test.Problem.Format(failure.Cases)
 	fmt.Printf("%s: %v\n", failure.Solver.Name, failure.Reason)
 	if len(text) <= shownInput {

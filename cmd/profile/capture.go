@@ -14,12 +14,12 @@ import (
 
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/cmd/internal/capture"
-	"github.com/algolab/algolab/cmd/internal/cmdline"
-	"github.com/algolab/algolab/cmd/internal/command"
-	"github.com/algolab/algolab/cmd/internal/flame"
-	"github.com/algolab/algolab/cmd/internal/outdir"
-	"github.com/algolab/algolab/cmd/internal/units"
+	"github.com/algolab/algolab/internal/capture"
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/perf/units"
 )
 
 const liveHeapPage = "mem-live.html"

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/algolab/algolab/cmd/internal/cmdline"
-	"github.com/algolab/algolab/cmd/internal/command"
-	"github.com/algolab/algolab/cmd/internal/flame"
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/perf/flame"
 )
 
 func flameCommand() *cli.Command {

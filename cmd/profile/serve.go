@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/algolab/algolab/cmd/internal/command"
-	"github.com/algolab/algolab/cmd/internal/flame"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/perf/flame"
 )
 
 // listen takes HOST:PORT, :PORT or PORT. With no host it stays on loopback,

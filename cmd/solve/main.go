@@ -13,7 +13,7 @@ import (
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/algos/problem"
-	"github.com/algolab/algolab/cmd/internal/command"
+	"github.com/algolab/algolab/internal/cli/command"
 )
 
 const (

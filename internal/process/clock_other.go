@@ -1,0 +1,5 @@
+//go:build !linux
+
+package process
+
+func clock(p Program) (Usage, error) { return clockChild(p) }
