@@ -13,13 +13,9 @@ import (
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
 )
-
-// profilesFolder is where lab bench -profile saves, beside its results.
-const profilesFolder = "profiles"
 
 func reportCommand() *cli.Command {
 	return &cli.Command{
@@ -112,32 +108,6 @@ func complexity(pkg, benchmark, name string) string {
 	}
 	implementation, _ := p.Implementation(name)
 	return implementation.Complexity
-}
-
-// htmlWithFlames includes the profiles that were saved beside the result files.
-func htmlWithFlames(r *report.Report, resultFiles ...string) ([]byte, error) {
-	r.Flames = map[string][]byte{}
-	for _, resultFile := range resultFiles {
-		folder := filepath.Join(filepath.Dir(resultFile), profilesFolder)
-		entries, _ := os.ReadDir(folder) // most results have none
-		for _, entry := range entries {
-			if filepath.Base(resultFile) != benchFile || filepath.Ext(entry.Name()) != ".pprof" {
-				continue
-			}
-			contents, name, err := command.ReadFile(filepath.Join(folder, entry.Name()))
-			if err != nil {
-				return nil, err
-			}
-			p, err := flame.Parse(contents, name)
-			if err != nil {
-				return nil, err
-			}
-			if r.Flames[p.Name], err = flame.Of(p).Page(); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return r.HTML()
 }
 
 func saveCharts(r *report.Report, folder string) error {
