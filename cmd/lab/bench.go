@@ -65,7 +65,7 @@ func runBench(ctx context.Context, c *cli.Command) error {
 	measured, stopped := record(ctx, race, dir, c.Uint64("seed"))
 	race.Progress.Clear()
 	if stopped == nil && c.Bool("profile") {
-		stopped = profileRivals(ctx, race, dir)
+		stopped = profileRivals(ctx, racedWorkloads(race), dir)
 	}
 	if bytes.Contains(measured, []byte("\nBenchmark")) {
 		stopped = errors.Join(stopped, summarise(measured, dir, race.Wrong))
@@ -79,6 +79,17 @@ func runBench(ctx context.Context, c *cli.Command) error {
 		return errors.New("every case was skipped, so nothing was timed")
 	}
 	return stopped
+}
+
+func racedWorkloads(race *rounds.Race) (raced []racedWorkload) {
+	for _, heat := range race.Heats {
+		w := racedWorkload{Workload: heat.Workload, load: heat.Load}
+		for _, rival := range heat.Rivals {
+			w.rivals = append(w.rivals, rival.Name)
+		}
+		raced = append(raced, w)
+	}
+	return raced
 }
 
 // record runs the race into the result file, and returns what that holds even if the race was cut short.

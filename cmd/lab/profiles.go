@@ -3,39 +3,46 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/capture"
 	"github.com/algolab/algolab/internal/cli/outdir"
-	"github.com/algolab/algolab/internal/rounds"
 )
 
 // profileTime gives a hundred samples a core.
 const profileTime = time.Second
 
+// A racedWorkload is a workload and the rivals that ran on it.
+type racedWorkload struct {
+	bench.Workload
+	load   func() (*bench.Inputs, error)
+	rivals []string // names that are not built in are ignored
+}
+
 // profileRivals captures each built-in implementation once: on its problem's
 // typical workload if that was raced, and else on the first that was.
-func profileRivals(ctx context.Context, race *rounds.Race, dir outdir.Dir) error {
+func profileRivals(ctx context.Context, raced []racedWorkload, dir outdir.Dir) error {
 	folder, err := outdir.Prepare(dir.Path(profilesFolder), "")
 	if err != nil {
 		return err
 	}
-	typical := slices.DeleteFunc(slices.Clone(race.Heats), func(heat *rounds.Heat) bool {
-		w, _ := bench.Typical(heat.Problem)
-		return heat.Shape != w.Shape || heat.N != w.N
+	typical := slices.DeleteFunc(slices.Clone(raced), func(w racedWorkload) bool {
+		wanted, _ := bench.Typical(w.Problem)
+		return w.Shape != wanted.Shape || w.N != wanted.N
 	})
 	captured := map[string]bool{}
-	for _, heat := range append(typical, race.Heats...) {
-		for _, builtIn := range heat.Workload.Rivals() {
-			file := fmt.Sprintf("%s.%s.pprof", heat.Problem, builtIn.Name)
-			if captured[file] || !slices.ContainsFunc(heat.Rivals, func(r rounds.Rival) bool { return r.Name == builtIn.Name }) {
+	for _, w := range append(typical, raced...) {
+		for _, builtIn := range w.Rivals() {
+			file := fmt.Sprintf("%s.%s.pprof", w.Problem, builtIn.Name)
+			if captured[file] || !slices.Contains(w.rivals, builtIn.Name) {
 				continue
 			}
 			captured[file] = true
-			race.Progress.Printf("profiling %s", heat.Name(builtIn.Name))
-			if err := profileRival(ctx, heat, builtIn.Name, folder, file); err != nil {
+			fmt.Fprintln(os.Stderr, "profiling", w.Name(builtIn.Name))
+			if err := profileRival(ctx, w, builtIn.Name, folder, file); err != nil {
 				return err
 			}
 		}
@@ -43,8 +50,8 @@ func profileRivals(ctx context.Context, race *rounds.Race, dir outdir.Dir) error
 	return nil
 }
 
-func profileRival(ctx context.Context, heat *rounds.Heat, name string, folder outdir.Dir, file string) error {
-	inputs, err := heat.Load()
+func profileRival(ctx context.Context, w racedWorkload, name string, folder outdir.Dir, file string) error {
+	inputs, err := w.load()
 	if err != nil {
 		return err
 	}
