@@ -42,6 +42,7 @@ var Problem = problem.Define(problem.Description[Grid]{
 		{Name: "frontier", Complexity: "O(N⁴)", Solve: Frontier, Steps: method(frontierOnOneCore).steps},
 	},
 	Shapes:      shapes,
+	Extremes:    extremes,
 	Read:        format.Read,
 	Format:      format.Text,
 	Check:       Check,

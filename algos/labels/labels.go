@@ -39,6 +39,7 @@ var Problem = problem.Define(problem.Description[Matrix]{
 		{Name: "primerows", Complexity: "O(N²)", Solve: PrimeRows},
 	},
 	Shapes:       shapes,
+	Extremes:     extremes,
 	Read:         format.Read,
 	Format:       format.Text,
 	Check:        Check,

@@ -42,6 +42,9 @@ type Description[In Input] struct {
 	Shrink func(input In) iter.Seq[In]
 	// Explanations are the ways to show a solution.
 	Explanations []Explanation[In]
+	// Extremes are the files at the edges of the contest's limits, the sample first.
+	// The smallest and largest size of each shape are extremes too, and are not listed.
+	Extremes []Extreme[In]
 }
 
 // Sizes are the values of N that matter to a problem.
@@ -95,6 +98,14 @@ type Shape[In Input] struct {
 	Generate func(n int, rng *rand.Rand) In
 }
 
+// An Extreme is a file that every solution must be tried on, such as the one with the most cases.
+type Extreme[In Input] struct {
+	Name string
+	// Generate returns the file's cases, which depend only on its arguments. Their
+	// sizes go from smallest to largest, both valid, unless the file is a fixed one.
+	Generate func(smallest, largest int, rng *rand.Rand) []In
+}
+
 // An Explanation shows the solution of a case to a person.
 type Explanation[In Input] struct {
 	Name string
@@ -138,6 +149,7 @@ func Define[In Input](d Description[In]) *Problem {
 		Implementations: convert(d.Implementations, Implementation[In].erase),
 		Shapes:          convert(d.Shapes, Shape[In].erase),
 		Explanations:    convert(d.Explanations, Explanation[In].erase),
+		Extremes:        convert(d.Extremes, Extreme[In].erase),
 	}}
 	p.Shrink = func(input Input) iter.Seq[Input] {
 		return func(yield func(Input) bool) {
@@ -159,6 +171,12 @@ func (i Implementation[In]) erase() Implementation[Input] {
 
 func (s Shape[In]) erase() Shape[Input] {
 	return Shape[Input]{s.Name, func(n int, rng *rand.Rand) Input { return s.Generate(n, rng) }}
+}
+
+func (e Extreme[In]) erase() Extreme[Input] {
+	return Extreme[Input]{e.Name, func(smallest, largest int, rng *rand.Rand) []Input {
+		return convert(e.Generate(smallest, largest, rng), func(input In) Input { return input })
+	}}
 }
 
 func (e Explanation[In]) erase() Explanation[Input] {
