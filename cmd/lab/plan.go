@@ -18,6 +18,7 @@ import (
 
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/contest"
 	"github.com/algolab/algolab/internal/process"
 	"github.com/algolab/algolab/internal/rounds"
 )
@@ -131,7 +132,7 @@ func parseGuests(entries []string, builtIn []bench.Rival) (guests []rounds.Rival
 			return nil, command.Usagef("-exec: the name %s is taken", name)
 		}
 		guest := rounds.Rival{Name: name}
-		if guest.Program, err = process.Parse(line); err != nil {
+		if guest.Program, err = contest.Parse(line); err != nil {
 			return nil, err
 		}
 		guests = append(guests, guest)

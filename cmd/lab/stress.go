@@ -18,7 +18,6 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/contest"
-	"github.com/algolab/algolab/internal/process"
 )
 
 const (
@@ -61,7 +60,7 @@ func runStress(ctx context.Context, c *cli.Command) error {
 	}
 	test := contest.Test{Problem: p, Solvers: contest.BuiltIn(p), Strict: c.Bool("strict"), Timeout: c.Duration("timeout")}
 	if c.IsSet("exec") {
-		external, err := process.Parse(c.String("exec"))
+		external, err := contest.Parse(c.String("exec"))
 		if err != nil {
 			return err
 		}

@@ -10,10 +10,6 @@ import (
 	"os/exec"
 	"strings"
 	"time"
-
-	"github.com/kballard/go-shellquote"
-
-	"github.com/algolab/algolab/algos/problem"
 )
 
 // The ways in which a run fails, apart from a wrong answer.
@@ -26,25 +22,10 @@ const (
 	// mostOutput is more than any answer within the limits, and ends a program that prints for ever.
 	mostOutput = 256 << 20
 	mostErrors = 2 << 10
-	// lingering is how long a finished program's children may hold its output open.
-	lingering = 200 * time.Millisecond
 )
 
 // A Program is a command line that needs no shell.
 type Program []string
-
-// Parse splits a command into words as a shell would, and finds its executable.
-func Parse(command string) (Program, error) {
-	words, err := shellquote.Split(command)
-	if err == nil && len(words) == 0 {
-		err = errors.New("it is empty")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: the command %q: %w", problem.ErrArgument, command, err)
-	}
-	words[0], err = exec.LookPath(words[0])
-	return words, err
-}
 
 // Run gives the program a file as standard input, and returns its standard
 // output. Whatever happens, the program and its children have ended by then.
@@ -57,15 +38,13 @@ func (p Program) Run(ctx context.Context, inputPath string, timeout time.Duratio
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	output, complaints := &capped{most: mostOutput, full: cancel}, &capped{most: mostErrors, full: func() {}}
-	cmd := exec.CommandContext(limited, p[0], p[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = input, output, complaints, lingering
-	cmd.Cancel = func() error { return killTree(cmd.Process) }
-	isolate(cmd)
+	cmd := Command(limited, p[0], p[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, complaints
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	err = cmd.Wait()
-	killSurvivors(cmd.Process)
+	KillSurvivors(cmd)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()

@@ -11,9 +11,14 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 )
 
-// Interruptible returns a context that Ctrl-C cancels. A second Ctrl-C ends the process.
+// Interruptible returns a context that Ctrl-C, SIGTERM or a closed terminal cancels.
+// A second signal ends the process.
 func Interruptible(ctx context.Context) context.Context {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
 	context.AfterFunc(ctx, stop)
 	return ctx
 }

@@ -4,16 +4,23 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"syscall"
 )
 
-func isolate(*exec.Cmd) {}
+func ownGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
 
-func killTree(leader *os.Process) error {
+func killGroup(leader *os.Process) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
 }
 
 // killSurvivors cannot find the children of a process that has ended.
 func killSurvivors(*os.Process) {}
+
+func remover(dir string) (remove func(), err error) {
+	return func() { os.RemoveAll(dir) }, nil
+}
 
 // peakBytes is not known once a process has ended.
 func peakBytes(*os.ProcessState) int64 { return 0 }

@@ -1,0 +1,58 @@
+//go:build unix
+
+package process
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"runtime"
+	"syscall"
+)
+
+// ownGroup puts a child in a new process group, which its own children inherit.
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+func killGroup(leader *os.Process) error {
+	err := syscall.Kill(-leader.Pid, syscall.SIGKILL)
+	if errors.Is(err, syscall.ESRCH) {
+		return os.ErrProcessDone
+	}
+	return err
+}
+
+func killSurvivors(leader *os.Process) { _ = killGroup(leader) } // usually there are none
+
+// removeAtEndOfInput tries twice, as a folder may be read-only, or a dying child still writing to it.
+const removeAtEndOfInput = `trap '' HUP INT TERM; read -r _; rm -rf -- "$1" || { chmod -R u+rwx "$1"; sleep 1; rm -rf -- "$1"; }`
+
+// remover starts a shell that removes dir when a pipe from this process closes.
+// The result closes the pipe, and so does the kernel when this process ends.
+func remover(dir string) (remove func(), err error) {
+	shell := exec.Command("/bin/sh", "-c", removeAtEndOfInput, "sh", dir)
+	shell.Env = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
+	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of signals to our group
+	pipe, err := shell.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := shell.Start(); err != nil {
+		return nil, err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- shell.Wait() }()
+	return func() {
+		pipe.Close()
+		if <-ended != nil {
+			os.RemoveAll(dir)
+		}
+	}, nil
+}
+
+func peakBytes(state *os.ProcessState) int64 {
+	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return peak << 10
+}
