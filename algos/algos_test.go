@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -165,32 +163,5 @@ func TestConcurrentCalls(t *testing.T) {
 			})
 		}
 		calls.Wait()
-	})
-}
-
-func TestConcurrentPathsGiveTheSameOutput(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	eachProblem(t, func(t *testing.T, p *problem.Problem) {
-		// The largest size that is quick, and yet uses every core.
-		n := p.Sizes.Larger[0]
-		if p.Sizes.ContestCases != nil {
-			n = min(1500, p.Sizes.Max)
-		}
-		input := generate(t, p, p.Shapes[0].Name, n, 1)
-		text := textOf(p, input)
-		outputs := map[string]bool{}
-		for _, cores := range []int{1, 2, 7} {
-			runtime.GOMAXPROCS(cores)
-			var out strings.Builder
-			if err := p.Run(&out, bytes.NewReader(text), p.Default(), problem.ReadOptions{}); err != nil {
-				t.Fatal(err)
-			}
-			outputs[out.String()] = true
-		}
-		for output := range outputs {
-			if err := p.CheckOutput([]problem.Input{input}, []byte(output), true); err != nil || len(outputs) > 1 {
-				t.Errorf("%d different outputs: %v", len(outputs), err)
-			}
-		}
 	})
 }

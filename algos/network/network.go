@@ -26,7 +26,7 @@ const (
 )
 
 // streamedSizes are where holding the whole matrix costs more than Rowwise
-// saves, so that the default reads text as OnePass does.
+// saves, so that "adaptive" reads text as OnePass does.
 var streamedSizes = input.LeastSizes{First: 140, Later: 500}
 
 var sizes = problem.Sizes{
@@ -49,7 +49,8 @@ var Problem = problem.Define(problem.Description[Matrix]{
 		{Name: "neighborjoin", Complexity: "O(N³)", Solve: NeighborJoin, MaxSize: 1000},
 		{Name: "insertion", Complexity: "O(N²)", Solve: Insertion},
 		{Name: "onepass", Complexity: "O(N²)", Solve: OnePass, Stream: format.Stream(input.LeastSizes{}, newFollower, OnePass)},
-		{Name: "rowwise", Complexity: "O(N²)", Solve: Rowwise, Stream: format.Stream(streamedSizes, newFollower, Rowwise)},
+		{Name: "rowwise", Complexity: "O(N²)", Solve: Rowwise},
+		{Name: "adaptive", Complexity: "O(N²)", Solve: Rowwise, Stream: format.Stream(streamedSizes, newFollower, Rowwise)},
 	},
 	Shapes:   shapes,
 	Extremes: extremes,

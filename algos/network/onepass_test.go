@@ -57,7 +57,7 @@ func TestStreamedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 			text = text[:rng.IntN(len(text))]
 		}
 		want := outcome("insertion", text)
-		for _, name := range []string{"onepass", "rowwise"} {
+		for _, name := range []string{"onepass", "adaptive"} {
 			if got := outcome(name, text); got != want {
 				t.Fatalf("trial %d, %s: %s\nwant %s", trial, name, got, want)
 			}
