@@ -119,8 +119,8 @@ func record(ctx context.Context, race *rounds.Race, dir outdir.Dir, seed uint64)
 }
 
 func summarise(measured []byte, dir outdir.Dir, wrong []rounds.Disqualification) error {
-	set := new(results.Set)
-	if err := set.Add(measured, dir.Path(benchFile)); err != nil {
+	set, err := results.Read(bytes.NewReader(measured), dir.Path(benchFile))
+	if err != nil {
 		return err
 	}
 	r, err := report.New(set, report.Options{ImplementationKey: "impl", SizeKey: "n", Complexity: complexity})

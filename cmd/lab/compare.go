@@ -1,65 +1,66 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"math"
-	"os"
-	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/perf/gate"
+	"github.com/algolab/algolab/internal/perf/report"
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 func compareCommand() *cli.Command {
 	return &cli.Command{
-		Name: "compare", Usage: "fail if new results are significantly slower than old ones", ArgsUsage: "OLD NEW",
-		Description: "Example: lab compare -threshold 10% old.txt new.txt",
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "threshold", Value: "5%", Usage: "ignore slowdowns of up to `PERCENT`"}},
-		Action:      compare,
+		Name: "compare", Usage: "fail if new results are significantly worse than old ones", ArgsUsage: "OLD NEW",
+		Description: "Example: lab compare -threshold 10% -units all old.txt new.txt",
+		Flags: append(gateFlags(results.Time),
+			&cli.StringFlag{Name: "ignore", Usage: "compare across this `LIST` of configuration keys"},
+		),
+		Action: compare,
 	}
-}
-
-// parseThreshold takes 5% or 5. It refuses 0.05, which could be a fraction or a percentage.
-func parseThreshold(text string) (float64, error) {
-	number, marked := strings.CutSuffix(text, "%")
-	percent, err := strconv.ParseFloat(number, 64)
-	if err != nil || !(percent >= 0) || math.IsInf(percent, 0) || !marked && 0 < percent && percent < 1 {
-		return 0, command.Usagef("-threshold takes a percentage such as 5%%, not %q", text)
-	}
-	return percent / 100, nil
 }
 
 func compare(_ context.Context, c *cli.Command) error {
-	files, err := cmdline.Arguments(c, 2, 2)
+	paths, err := cmdline.Arguments(c, 2, 2)
 	if err != nil {
 		return err
 	}
-	threshold, err := parseThreshold(c.String("threshold"))
+	gate, err := parseGate(c)
 	if err != nil {
 		return err
 	}
-	before, err := readResults(files[:1])
+	comparison, err := compareFiles(paths[0], paths[1], gate, splitList(c.String("ignore"))...)
 	if err != nil {
 		return err
 	}
-	after, err := readResults(files[1:])
+	warn(comparison.Notes)
+	if err := cmdline.WriteOutput("", report.ComparisonText(comparison)); err != nil {
+		return err
+	}
+	return gateError(comparison)
+}
+
+func compareFiles(oldPath, newPath string, gate verdict.Gate, ignoredKeys ...string) (*verdict.Comparison, error) {
+	old, err := readResultsFile(oldPath, ignoredKeys...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	comparison, cannotJudge := gate.Compare(before, after, threshold)
-	warn(comparison.Warnings)
-	if err := cmp.Or(comparison.Write(os.Stdout), cannotJudge); err != nil {
-		return err
+	fresh, err := readResultsFile(newPath, ignoredKeys...)
+	if err != nil {
+		return nil, err
 	}
-	if slower := comparison.Slowdowns(); slower > 0 {
-		return command.WithCode(command.Failure, fmt.Errorf("regression: %d of %d benchmarks slowed by more than %.4g%%", slower, len(comparison.Rows), 100*threshold))
+	return verdict.Compare(old, fresh, gate), nil
+}
+
+// readResultsFile takes a file, a folder that lab bench wrote, or "-".
+func readResultsFile(path string, ignoredKeys ...string) (*results.File, error) {
+	file, name, err := command.Open(resultsFile(path))
+	if err != nil {
+		return nil, err
 	}
-	_, err = fmt.Printf("ok: none of %d benchmarks slowed significantly by more than %.4g%%\n", len(comparison.Rows), 100*threshold)
-	return err
+	defer file.Close()
+	return results.Read(file, name, ignoredKeys...)
 }

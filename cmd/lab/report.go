@@ -12,7 +12,6 @@ import (
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/cmdline"
-	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
 )
@@ -81,18 +80,17 @@ func resultsFile(path string) string {
 	return path
 }
 
-func readResults(paths []string) (*results.Set, error) {
-	set := new(results.Set)
+func readResults(paths []string) (*results.File, error) {
+	all := new(results.File)
 	for _, path := range paths {
-		contents, name, err := command.ReadFile(resultsFile(path))
-		if err == nil {
-			err = set.Add(contents, name)
-		}
+		f, err := readResultsFile(path)
 		if err != nil {
 			return nil, err
 		}
+		all.Benchmarks = append(all.Benchmarks, f.Benchmarks...)
+		all.Warnings = append(all.Warnings, f.Warnings...)
 	}
-	return set, nil
+	return all, nil
 }
 
 func warn(warnings []string) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/stats"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 func median(values []float64) float64 {
@@ -14,49 +14,23 @@ func median(values []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
-func (r *Result) times() []float64 { return r.source.Samples[results.Time][:r.Samples] }
-
-// wholeRounds returns how many rounds every rival finished, if the samples show
-// that they were taken in rounds: each rival's k-th in the same file as all the
-// other k-th, and before any (k+1)-th. Otherwise it returns 0.
-func (w *Workload) wholeRounds() int {
-	byPlace := func(a, b results.Place) int { return cmp.Or(a.File-b.File, a.Line-b.Line) }
-	var previous results.Place
-	for round := 0; ; round++ {
-		var places []results.Place
-		for _, result := range w.Results {
-			switch taken := result.source.Places; {
-			case len(taken) > round:
-				places = append(places, taken[round])
-			case len(taken) < round:
-				return 0
-			}
-		}
-		if len(places) < len(w.Results) {
-			if slices.ContainsFunc(w.Results, func(r *Result) bool { return len(r.source.Places) > round+1 }) {
-				return 0
-			}
-			return round
-		}
-		first, last := slices.MinFunc(places, byPlace), slices.MaxFunc(places, byPlace)
-		if first.File != last.File || byPlace(first, previous) < 0 {
-			return 0
-		}
-		previous = last
+func (r *Result) times() (seconds []float64) {
+	for _, ns := range r.source.Samples[results.Time] {
+		seconds = append(seconds, ns/1e9)
 	}
+	return seconds
 }
 
 // judge ranks the rivals, and compares each with the fastest and with the base.
 func (w *Workload) judge(base string) {
-	rounds, ratio := w.wholeRounds(), stats.UnpairedRatio
-	if w.Paired = rounds > 1 && len(w.Results) > 1; w.Paired {
-		ratio = stats.PairedRatio
+	ratio := func(a, b *Result) verdict.Estimate {
+		samples := verdict.SamplesOf(b.source, a.source, results.Time)
+		w.Paired = samples.Paired
+		return samples.Ratio(verdict.Alpha / float64(len(w.Results)-1))
 	}
 	for _, result := range w.Results {
-		if result.Samples = len(result.source.Places); w.Paired {
-			result.Samples = rounds
-		}
-		result.Seconds, result.Metrics = stats.Mean(result.times()), map[string]float64{}
+		result.Samples = len(result.source.Lines)
+		result.Seconds, result.Metrics = verdict.Mean(result.times()), map[string]float64{}
 		for unit, values := range result.source.Samples {
 			if unit != results.Time {
 				result.Metrics[unit] = median(values)
@@ -67,11 +41,11 @@ func (w *Workload) judge(base string) {
 	w.Results[0].Ratio.Value = 1
 	for i, result := range w.Results {
 		if i > 0 {
-			result.Ratio = ratio(result.times(), w.Results[0].times(), len(w.Results)-1)
+			result.Ratio = ratio(result, w.Results[0])
 			result.Tie = !result.Ratio.Excludes(1)
 		}
 		if against := w.result(base); against != nil && against != result {
-			result.Speedup = new(ratio(against.times(), result.times(), len(w.Results)-1))
+			result.Speedup = new(ratio(against, result))
 		}
 	}
 }
@@ -102,7 +76,7 @@ func (w *Workload) winner() string {
 }
 
 // points returns an implementation's results at each size, the smallest first.
-func (s *Series) points(implementation string) (sizes []float64, times []stats.Estimate) {
+func (s *Series) points(implementation string) (sizes []float64, times []verdict.Estimate) {
 	for _, w := range s.Workloads {
 		if result := w.result(implementation); result != nil && w.Size > 0 && !slices.Contains(sizes, w.Size) {
 			sizes, times = append(sizes, w.Size), append(times, result.Seconds)
@@ -121,7 +95,7 @@ func (s *Series) fitGrowth(g *Group, options Options) {
 		for i, estimate := range estimates {
 			times[i] = estimate.Value
 		}
-		growth := Growth{Implementation: implementation, Exponent: stats.Growth(sizes, times),
+		growth := Growth{Implementation: implementation, Exponent: verdict.Growth(sizes, times),
 			LastExponent: math.Log(times[last]/times[last-1]) / math.Log(sizes[last]/sizes[last-1])}
 		if options.Complexity != nil {
 			growth.Documented = options.Complexity(g.Package, g.Name, implementation)

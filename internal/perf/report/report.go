@@ -8,7 +8,7 @@ import (
 
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/stats"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // version is that of the JSON format. Fields may be added without changing it.
@@ -40,14 +40,14 @@ type Report struct {
 
 // A Group is one Benchmark function on one setup.
 type Group struct {
-	Name            string        `json:"name"`
-	Package         string        `json:"package,omitempty"`
-	Setup           results.Setup `json:"setup"`
-	Suffix          string        `json:"suffix,omitempty"`
-	Findings        []string      `json:"findings,omitempty"`
-	Implementations []string      `json:"implementations"`
-	Base            string        `json:"base"`
-	Series          []*Series     `json:"series"`
+	Name            string    `json:"name"`
+	Package         string    `json:"package,omitempty"`
+	Setup           Setup     `json:"setup"`
+	Suffix          string    `json:"suffix,omitempty"`
+	Findings        []string  `json:"findings,omitempty"`
+	Implementations []string  `json:"implementations"`
+	Base            string    `json:"base"`
+	Series          []*Series `json:"series"`
 
 	title string // Name, and whatever else tells the group from the others
 }
@@ -71,15 +71,15 @@ type Workload struct {
 
 // A Result is one implementation on one workload.
 type Result struct {
-	Implementation string         `json:"implementation"`
-	Benchmark      string         `json:"benchmark"`
-	Samples        int            `json:"samples"`
-	Seconds        stats.Estimate `json:"seconds"`
+	Implementation string           `json:"implementation"`
+	Benchmark      string           `json:"benchmark"`
+	Samples        int              `json:"samples"`
+	Seconds        verdict.Estimate `json:"seconds"`
 	// Ratio is the time over the fastest's, and Tie whether that may be 1.
-	Ratio stats.Estimate `json:"ratio"`
-	Tie   bool           `json:"tie"`
+	Ratio verdict.Estimate `json:"ratio"`
+	Tie   bool             `json:"tie"`
 	// Speedup is the base's time over this one's.
-	Speedup *stats.Estimate `json:"speedup,omitempty"`
+	Speedup *verdict.Estimate `json:"speedup,omitempty"`
 	// Metrics holds the median of each other unit.
 	Metrics map[string]float64 `json:"metrics,omitempty"`
 
@@ -88,8 +88,8 @@ type Result struct {
 
 // Growth is the k in time = c·size^k.
 type Growth struct {
-	Implementation string         `json:"implementation"`
-	Exponent       stats.Estimate `json:"exponent"`
+	Implementation string           `json:"implementation"`
+	Exponent       verdict.Estimate `json:"exponent"`
 	// LastExponent is from the two largest sizes alone, where overheads matter least.
 	LastExponent float64 `json:"lastExponent"`
 	Documented   string  `json:"documented,omitempty"`
@@ -104,7 +104,7 @@ type Crossover struct {
 }
 
 // New analyses a set of results.
-func New(set *results.Set, options Options) (*Report, error) {
+func New(set *results.File, options Options) (*Report, error) {
 	r := &Report{Version: version, Warnings: slices.Clone(set.Warnings), sizeKey: options.SizeKey}
 	r.sort(set, options)
 	if options.Base != "" && !slices.Contains(r.implementations, options.Base) {
@@ -124,18 +124,18 @@ func New(set *results.Set, options Options) (*Report, error) {
 		}
 		g.Findings = g.findings(options.SizeKey)
 	}
-	r.nameGroups(set.Setups())
+	r.nameGroups(r.setups())
 	r.assignStyles()
 	r.warnOfNoise()
 	return r, nil
 }
 
 // sort files each benchmark under its group, series and workload.
-func (r *Report) sort(set *results.Set, options Options) {
+func (r *Report) sort(set *results.File, options Options) {
 	guessed := false
 	for _, b := range set.Benchmarks {
 		name := parseName(b.Name, options)
-		g := findOrAdd(&r.Groups, &Group{Name: name.group, Package: b.Package, Setup: b.Setup, Suffix: b.Suffix}, func(a, b *Group) bool {
+		g := findOrAdd(&r.Groups, &Group{Name: name.group, Package: b.Package, Setup: setupOf(b.Config), Suffix: b.FullName()[len(b.Name):]}, func(a, b *Group) bool {
 			return a.Name == b.Name && a.Package == b.Package && a.Setup == b.Setup && a.Suffix == b.Suffix
 		})
 		s := findOrAdd(&g.Series, &Series{Name: name.series}, func(a, b *Series) bool { return a.Name == b.Name })
@@ -159,7 +159,7 @@ func findOrAdd[T any](list *[]T, item T, same func(a, b T) bool) T {
 	return item
 }
 
-func (r *Report) nameGroups(setups []results.Setup) {
+func (r *Report) nameGroups(setups []Setup) {
 	for _, g := range r.Groups {
 		differs := func(in func(*Group) string) bool {
 			return slices.ContainsFunc(r.Groups, func(other *Group) bool { return other.Name == g.Name && in(other) != in(g) })
@@ -189,7 +189,7 @@ func (r *Report) warnOfNoise() {
 		for _, w := range g.workloads() {
 			for _, result := range w.Results {
 				if result.Samples > 1 {
-					spreads = append(spreads, stats.Spread(result.times()))
+					spreads = append(spreads, verdict.Spread(result.times()))
 				} else {
 					single++
 				}
@@ -209,4 +209,31 @@ func (g *Group) workloads() (all []*Workload) {
 		all = append(all, s.Workloads...)
 	}
 	return all
+}
+
+// A Setup is the machine and build that results came from.
+type Setup struct {
+	OS     string `json:"goos,omitempty"`
+	Arch   string `json:"goarch,omitempty"`
+	CPU    string `json:"cpu,omitempty"`
+	Go     string `json:"go,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	Tags   string `json:"tags,omitempty"`
+	PGO    string `json:"pgo,omitempty"`
+	Seed   string `json:"seed,omitempty"`
+
+	all results.Config
+}
+
+func (s Setup) String() string { return s.all.String() }
+
+func setupOf(c results.Config) Setup {
+	return Setup{c.Get("goos"), c.Get("goarch"), c.Get("cpu"), c.Get("go"), c.Get("commit"), c.Get("tags"), c.Get("pgo"), c.Get("seed"), c}
+}
+
+func (r *Report) setups() (setups []Setup) {
+	for _, g := range r.Groups {
+		findOrAdd(&setups, g.Setup, func(a, b Setup) bool { return a == b })
+	}
+	return setups
 }

@@ -15,13 +15,11 @@ import (
 
 func analyse(t *testing.T, files ...string) *Report {
 	t.Helper()
-	var set results.Set
-	for _, file := range files {
-		if err := set.Add([]byte(file), "f"); err != nil {
-			t.Fatal(err)
-		}
+	set, err := results.Read(strings.NewReader(strings.Join(files, "")), "f")
+	if err != nil {
+		t.Fatal(err)
 	}
-	r, err := New(&set, Options{ImplementationKey: "impl", SizeKey: "n"})
+	r, err := New(set, Options{ImplementationKey: "impl", SizeKey: "n"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,8 +65,8 @@ func TestOnlyInterleavedSamplesArePaired(t *testing.T) {
 		t.Error("samples in runs were paired")
 	}
 	w := analyse(t, strings.Join(lines[:len(lines)-1], "")).Groups[0].Series[0].Workloads[2]
-	if !w.Paired || w.Results[0].Samples != 5 || w.Results[1].Samples != 5 {
-		t.Errorf("an unfinished round was used: %+v", w.Results)
+	if !w.Paired || w.Results[0].Samples != 5 {
+		t.Errorf("an unfinished round broke the pairing: %+v", w.Results)
 	}
 }
 

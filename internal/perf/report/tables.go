@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/stats"
 	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // A table is laid out once, for both HTML and Markdown.
@@ -32,14 +32,14 @@ func texts(all ...string) (cells []cell) {
 
 func marked(implementation string) cell { return cell{Text: implementation, Marker: implementation} }
 
-func interval(e stats.Estimate, format func(float64) string) string {
+func interval(e verdict.Estimate, format func(float64) string) string {
 	if e.Interval == nil {
 		return ""
 	}
 	return "[" + format(e.Interval.Low) + ", " + format(e.Interval.High) + "]"
 }
 
-func estimated(e stats.Estimate, format func(float64) string) cell {
+func estimated(e verdict.Estimate, format func(float64) string) cell {
 	return cell{Text: format(e.Value), Detail: interval(e, format)}
 }
 

@@ -1,0 +1,179 @@
+package verdict
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/algolab/algolab/internal/perf/results"
+)
+
+// A Verdict is what a row of a comparison shows.
+type Verdict string
+
+// The verdicts.
+const (
+	Worse   Verdict = "worse"  // significant, and past the threshold
+	Better  Verdict = "better" // the same, the other way
+	Same    Verdict = "same"   // the interval lies within the threshold
+	Unsure  Verdict = "unsure"
+	Added   Verdict = "added"
+	Removed Verdict = "removed"
+	Failed  Verdict = "failed"
+)
+
+// LeastSamples is how many samples a side needs before a unit that is not exact is judged.
+const LeastSamples = 4
+
+// A Row is one benchmark in one unit, on the old side and the new.
+type Row struct {
+	Package string
+	// Name has no "Benchmark". It has a GOMAXPROCS suffix only if the comparison has several.
+	Name string
+	// Benchmark is the name as printed, with any suffix.
+	Benchmark string
+	// Config has the settings that tell the row from others of its name.
+	Config results.Config
+	Unit   string
+	results.Meaning
+
+	// Old and New are nil for a side that has no value.
+	Old, New *float64
+	// Change is New − Old as a fraction of Old, with its 95% interval. It is nil if a side is missing or Old is 0.
+	Change  *Estimate
+	Verdict Verdict
+	// Gated is true if the row can fail the gate.
+	Gated bool
+	// Unjudged is true if a verdict lacks what it needs, such as samples.
+	Unjudged bool
+	// Note says why the row failed or is unjudged, or what would settle it.
+	Note string
+	// Method says how the lab measured it, and is empty for other results.
+	Method  string
+	Samples Samples
+
+	// p is the chance of so large a change from noise alone, before any correction.
+	p float64
+	// noisy is false if every sample of a side is the same, so that p is 0 or 1.
+	noisy bool
+	// rose is true if New is above Old.
+	rose bool
+}
+
+// Harm returns the change with worse as positive, to sort by. A rise from 0 is infinite.
+func (r *Row) Harm() float64 {
+	if r.Old == nil || r.New == nil || *r.Old == *r.New {
+		return 0
+	}
+	change := (*r.New - *r.Old) / math.Abs(*r.Old)
+	if r.HigherIsBetter {
+		return -change
+	}
+	return change
+}
+
+// measure fills in the row's figures from samples that both sides have.
+func (r *Row) measure(alpha float64) {
+	s := r.Samples.usable()
+	old := Mean(s.Base).Value
+	r.noisy = !isConstant(s.Base) || !isConstant(s.Other)
+	var shift Estimate // from old to new, in the row's unit
+	switch {
+	case r.Exact || !r.noisy:
+		shift = r.measureExactly(Mean(s.Other).Value - old)
+	case arePositive(s.Base) && arePositive(s.Other):
+		difference := s.logs().difference()
+		shift = difference.estimate(alpha).exp().apply(func(ratio float64) float64 { return old * (ratio - 1) })
+		r.p = difference.p()
+	default:
+		difference := s.difference()
+		shift = difference.estimate(alpha)
+		r.p = difference.p()
+	}
+	r.Old, r.New = new(rounded(old)), new(rounded(old+shift.Value))
+	r.rose = shift.Value > 0
+	if old != 0 {
+		r.Change = new(shift.apply(func(x float64) float64 { return rounded(x / math.Abs(old)) }))
+	}
+	if count := min(len(s.Base), len(s.Other)); count < LeastSamples && !r.Exact {
+		r.leaveUnjudged(fmt.Sprintf("too few samples: %d and %d, where a verdict needs %d a side", len(s.Base), len(s.Other), LeastSamples))
+	}
+}
+
+func (r *Row) measureExactly(shift float64) Estimate {
+	r.noisy, r.p = false, 0
+	if shift == 0 {
+		r.p = 1
+	}
+	return Estimate{shift, &Interval{shift, shift}}
+}
+
+func (r *Row) leaveUnjudged(note string) {
+	r.Verdict, r.Unjudged, r.Note = Unsure, true, note
+	if r.Change != nil {
+		r.Change.Interval = nil
+	}
+}
+
+// rounded drops the dust that logarithms leave, so that 5% is not past a threshold of 5%.
+func rounded(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 10, 64), 64)
+	return x
+}
+
+// decide gives the verdict on a measured row.
+func (r *Row) decide(significant bool, threshold float64) {
+	pastThreshold := r.Change == nil || math.Abs(r.Change.Value) > threshold
+	switch {
+	case significant && pastThreshold && r.rose == r.HigherIsBetter:
+		r.Verdict = Better
+	case significant && pastThreshold:
+		r.Verdict = Worse
+	case !r.noisy:
+		r.Verdict = Same
+	case !r.liesWithin(threshold):
+		r.Verdict, r.Note = Unsure, r.whatWouldSettle(threshold)
+	default:
+		r.decideByTotals(threshold)
+	}
+}
+
+func (r *Row) liesWithin(threshold float64) bool {
+	return r.Change != nil && r.Change.Interval != nil && -threshold <= r.Change.Interval.Low && r.Change.Interval.High <= threshold
+}
+
+// decideByTotals keeps a cost that falls in few samples, and so was trimmed away, from passing as the same.
+func (r *Row) decideByTotals(threshold float64) {
+	s := r.Samples.usable()
+	old := stat.Mean(s.Base, nil)
+	change := rounded((stat.Mean(s.Other, nil) - old) / math.Abs(old))
+	if math.Abs(change) <= threshold {
+		r.Verdict = Same
+		return
+	}
+	interval := r.Change.Interval
+	interval.Low, interval.High = min(interval.Low, change), max(interval.High, change)
+	r.Verdict = Unsure
+	r.Note = fmt.Sprintf("a few samples lie far out, and move the mean by %+.1f%%; more samples would show if they recur", 100*change)
+}
+
+// whatWouldSettle rests on an interval's width falling as the root of the number of samples.
+func (r *Row) whatWouldSettle(threshold float64) string {
+	const mostWorthNaming = 20
+	if r.Change == nil || r.Change.Interval == nil {
+		return "the samples vary too much; more of them would settle it"
+	}
+	size, margin := math.Abs(r.Change.Value), r.Change.width()/2
+	room := threshold - size
+	if size > threshold {
+		room = size / 2 // which leaves the correction for many rows its share
+	}
+	factor := max(2, math.Ceil(margin*margin/(room*room)))
+	if factor <= mostWorthNaming {
+		return fmt.Sprintf("about %.0f times the samples would settle it", factor)
+	}
+	reach := max(-r.Change.Interval.Low, r.Change.Interval.High)
+	return fmt.Sprintf("far more samples, or a threshold of %.0f%%, would settle it", math.Ceil(100*reach))
+}
