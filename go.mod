@@ -3,6 +3,7 @@ module github.com/algolab/algolab
 go 1.26.0
 
 require (
+	github.com/docker/go-units v0.5.0
 	github.com/go-rod/rod v0.116.2
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51

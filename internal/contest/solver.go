@@ -3,8 +3,10 @@ package contest
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/algolab/algolab/algos/problem"
@@ -13,48 +15,55 @@ import (
 
 // A Solver is something under test.
 type Solver struct {
-	Name string
-	// runs says whether an input is small enough to try.
-	runs  func(shape string, n int) bool
-	solve func(ctx context.Context, text []byte, timeout time.Duration) (output []byte, err error)
+	Name    string
+	Program process.Program
+	// BuiltIn, if not nil, is the implementation that Program runs.
+	BuiltIn *problem.Implementation[problem.Input]
 }
 
-// External returns a solver that runs a program, with its input in the file at scratch.
-func External(name string, p process.Program, scratch string) Solver {
-	return Solver{name, func(string, int) bool { return true }, func(ctx context.Context, text []byte, timeout time.Duration) ([]byte, error) {
-		if err := os.WriteFile(scratch, text, 0o666); err != nil {
-			return nil, err
-		}
-		return p.Run(ctx, scratch, timeout)
-	}}
+// takes reports whether a file is small enough for the solver. None may skip a user's own.
+func (s Solver) takes(file File, n int) bool {
+	return s.BuiltIn == nil || file.kind == usersFile || s.BuiltIn.Runs(file.shape, n)
 }
 
-// BuiltIn returns a solver for each of a problem's implementations.
-func BuiltIn(p *problem.Problem) (solvers []Solver) {
-	for _, implementation := range p.Implementations {
-		solvers = append(solvers, Solver{implementation.Name, implementation.Runs, func(ctx context.Context, text []byte, timeout time.Duration) ([]byte, error) {
-			var output bytes.Buffer
-			done := make(chan error, 1)
-			go func() {
-				defer func() {
-					if reason := recover(); reason != nil {
-						done <- fmt.Errorf("panic: %v", reason)
-					}
-				}()
-				done <- p.Run(&output, bytes.NewReader(text), implementation, problem.ReadOptions{})
-			}()
-			select {
-			case err := <-done:
-				if err != nil {
-					return nil, fmt.Errorf("%w: %w", process.ErrCrash, err)
-				}
-				return output.Bytes(), nil
-			case <-time.After(timeout):
-				return nil, fmt.Errorf("%w: no answer within %v", process.ErrTimeout, timeout)
-			case <-ctx.Done():
-				return nil, ctx.Err()
-			}
-		}})
+// runProgram gives a solver's program the text, under the test's limits.
+func (t *Test) runProgram(solver Solver, text []byte) (process.Result, error) {
+	path := filepath.Join(t.Scratch, "input")
+	if err := os.WriteFile(path, text, 0o666); err != nil {
+		return process.Result{}, err
 	}
-	return solvers
+	result, err := t.Stopwatch.Run(process.Job{Program: solver.Program, InputPath: path, Limits: t.Limits})
+	if t.Limits.Memory > 0 && errors.Is(result.Failure, process.ErrCrash) && bytes.Contains(result.Errors, []byte(javaHeapFull)) {
+		result.Failure = fmt.Errorf("%w: Java's heap is full", process.ErrMemory)
+	}
+	return result, err
+}
+
+// run is runProgram, except that it calls a built-in implementation directly for
+// a small random file. Starting a process would cost far more than solving those.
+func (t *Test) run(ctx context.Context, solver Solver, file File, text []byte) (process.Result, error) {
+	const smallFile = 16 << 10
+	if solver.BuiltIn == nil || file.kind != randomFile || len(text) > smallFile {
+		return t.runProgram(solver, text)
+	}
+	start := time.Now()
+	output, err := awaitFor(ctx, t.Limits.Time, func() ([]byte, error) { return solve(t.Problem, *solver.BuiltIn, text) })
+	result := process.Result{Output: output, Usage: process.Usage{Elapsed: time.Since(start)}}
+	if errors.Is(err, context.DeadlineExceeded) {
+		result.Failure = fmt.Errorf("%w: no answer within %v", process.ErrTimeout, t.Limits.Time)
+	} else if err != nil {
+		result.Failure = fmt.Errorf("%w: %w", process.ErrCrash, err)
+	}
+	return result, ctx.Err()
+}
+
+func solve(p *problem.Problem, implementation problem.Implementation[problem.Input], text []byte) (output []byte, err error) {
+	defer func() {
+		if reason := recover(); reason != nil {
+			err = fmt.Errorf("panic: %v", reason)
+		}
+	}()
+	var answers bytes.Buffer
+	err = p.Run(&answers, bytes.NewReader(text), implementation, problem.ReadOptions{})
+	return answers.Bytes(), err
 }

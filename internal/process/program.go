@@ -1,13 +1,10 @@
-// Package process runs other people's solutions, and makes sure that they end.
+// Package process starts, limits and measures other programs, and makes sure that they end.
 package process
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 	"time"
 )
@@ -16,60 +13,59 @@ import (
 var (
 	ErrCrash   = errors.New("crash")
 	ErrTimeout = errors.New("time-out")
+	ErrMemory  = errors.New("memory limit")
 )
 
-const (
-	// mostOutput is more than any answer within the limits, and ends a program that prints for ever.
-	mostOutput = 256 << 20
-	mostErrors = 2 << 10
-)
-
-// A Program is a command line that needs no shell.
+// A Program is a command line that needs no shell. Its first word is the path of an executable.
 type Program []string
 
-// Run gives the program a file as standard input, and returns its standard
-// output. Whatever happens, the program and its children have ended by then.
-func (p Program) Run(ctx context.Context, inputPath string, timeout time.Duration) ([]byte, error) {
-	input, err := os.Open(inputPath)
+// Limits bound one run of a program. Zero sets no limit.
+type Limits struct {
+	// Time is by the wall clock.
+	Time time.Duration
+	// Memory is in bytes, and bounds [Usage.PeakBytes].
+	Memory int64
+	// Stack is in bytes, at most [LargestStack]. Zero leaves the stack as it is.
+	Stack int64
+}
+
+// DefaultStack returns 1 GiB, which no sound recursion outgrows, or else the most that the system allows.
+func DefaultStack() int64 { return min(1<<30, LargestStack()) }
+
+// Usage is what one run of a program cost, from start to exit.
+type Usage struct {
+	Elapsed time.Duration
+	// PeakBytes is the highest resident memory of any one of the program's
+	// processes, or 0 if the system does not say.
+	PeakBytes int64
+}
+
+// A Result is what came of one run.
+type Result struct {
+	Output []byte
+	// Errors is the standard error. A very long one lacks its middle.
+	Errors []byte
+	Usage  Usage
+	// Failure is nil, or wraps [ErrCrash], [ErrTimeout] or [ErrMemory].
+	Failure error
+}
+
+// Measure runs the program once, with a file as its standard input and the
+// [DefaultStack]. A [Result.Failure] is returned as the error, in one line.
+// The executable's main must call [ServeStopwatch].
+func (p Program) Measure(ctx context.Context, inputPath string, timeout time.Duration) (output []byte, usage Usage, err error) {
+	watch, err := StartStopwatch(ctx)
 	if err != nil {
-		return nil, err
+		return nil, Usage{}, err
 	}
-	defer input.Close()
-	limited, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	output, complaints := &capped{most: mostOutput, full: cancel}, &capped{most: mostErrors, full: func() {}}
-	cmd := Command(limited, p[0], p[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, complaints
-	if err := cmd.Start(); err != nil {
-		return nil, err
+	defer watch.Close()
+	result, err := watch.Run(Job{Program: p, InputPath: inputPath, Limits: Limits{Time: timeout, Stack: DefaultStack()}})
+	if err != nil {
+		return nil, Usage{}, err
 	}
-	err = cmd.Wait()
-	KillSurvivors(cmd)
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return output.kept.Bytes(), nil
-	case output.kept.Len() == mostOutput:
-		return nil, fmt.Errorf("%w: stopped after printing %d MiB without end", ErrTimeout, mostOutput>>20)
-	case limited.Err() != nil:
-		return nil, fmt.Errorf("%w: no answer within %v", ErrTimeout, timeout)
-	case complaints.kept.Len() > 0:
-		return nil, fmt.Errorf("%w: %v, after saying %.300q", ErrCrash, err, strings.TrimSpace(complaints.kept.String()))
+	if errors.Is(result.Failure, ErrCrash) && len(result.Errors) > 0 {
+		said := strings.Join(Excerpt(result.Errors, 1, 2), "\n")
+		return nil, result.Usage, fmt.Errorf("%w, after saying %q", result.Failure, said)
 	}
-	return nil, fmt.Errorf("%w: %v", ErrCrash, err)
-}
-
-// capped keeps the first bytes written to it.
-type capped struct {
-	kept bytes.Buffer
-	most int
-	full func()
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	if c.kept.Write(p[:min(len(p), c.most-c.kept.Len())]); c.kept.Len() == c.most {
-		c.full()
-	}
-	return len(p), nil
+	return result.Output, result.Usage, result.Failure
 }

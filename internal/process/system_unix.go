@@ -4,6 +4,7 @@ package process
 
 import (
 	"errors"
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -48,6 +49,32 @@ func remover(dir string) (remove func(), err error) {
 		}
 	}, nil
 }
+
+// LargestStack returns the most bytes of stack that a program can be given, or 0
+// if the system has no way to set it.
+func LargestStack() int64 {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_STACK, &limit) != nil {
+		return 0
+	}
+	return int64(min(limit.Max, math.MaxInt64))
+}
+
+// setStack sets the stack of the children that this process starts from now on.
+func setStack(size int64) error {
+	if size == 0 {
+		return nil
+	}
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_STACK, &limit); err != nil {
+		return err
+	}
+	setLimit(&limit.Cur, size)
+	return syscall.Setrlimit(syscall.RLIMIT_STACK, &limit)
+}
+
+// setLimit allows for systems that differ on whether a limit is signed.
+func setLimit[Limit int64 | uint64](limit *Limit, size int64) { *limit = Limit(size) }
 
 func peakBytes(state *os.ProcessState) int64 {
 	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss)

@@ -22,5 +22,10 @@ func remover(dir string) (remove func(), err error) {
 	return func() { os.RemoveAll(dir) }, nil
 }
 
+// LargestStack returns 0, as a Windows program's stack is fixed when it is linked.
+func LargestStack() int64 { return 0 }
+
+func setStack(int64) error { return nil }
+
 // peakBytes is not known once a process has ended.
 func peakBytes(*os.ProcessState) int64 { return 0 }

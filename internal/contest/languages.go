@@ -1,0 +1,87 @@
+package contest
+
+import (
+	"fmt"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"runtime"
+
+	"github.com/algolab/algolab/internal/process"
+)
+
+// A source is a contestant's file.
+type source struct {
+	path string
+	text []byte
+	// dir is an empty folder for whatever is built.
+	dir    string
+	limits process.Limits
+}
+
+// A recipe is how to build and run a source.
+type recipe struct {
+	// compile is nil for a language that needs no building.
+	compile, run process.Program
+	// copyPath is set if a copy is compiled in the source's place.
+	copyPath string
+}
+
+type language struct {
+	name   string
+	recipe func(source) (recipe, error)
+}
+
+var cPlusPlus = language{"C++", cPlusPlusRecipe}
+
+// languages are found by the ending of a file's name.
+var languages = map[string]language{
+	".c":    {"C", cRecipe},
+	".cc":   cPlusPlus,
+	".cpp":  cPlusPlus,
+	".cxx":  cPlusPlus,
+	".go":   {"Go", goRecipe},
+	".java": {"Java", javaRecipe},
+	".py":   {"Python", pythonRecipe},
+	".rs":   {"Rust", rustRecipe},
+}
+
+// executable is where a compiler is to put the program.
+func (s source) executable() string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(s.dir, "solution.exe")
+	}
+	return filepath.Join(s.dir, "solution")
+}
+
+func (s source) compiledBy(command ...string) (recipe, error) {
+	return recipe{compile: command, run: process.Program{s.executable()}}, nil
+}
+
+// Judges define ONLINE_JUDGE, and contestants rely on it to turn off reading from local files.
+func cRecipe(s source) (recipe, error) {
+	return s.compiledBy("gcc", "-O2", "-std=gnu17", "-DONLINE_JUDGE", "-o", s.executable(), s.path, "-lm")
+}
+
+func cPlusPlusRecipe(s source) (recipe, error) {
+	return s.compiledBy("g++", "-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-o", s.executable(), s.path)
+}
+
+func goRecipe(s source) (recipe, error) {
+	// For any other package, go build would succeed and write an archive.
+	file, err := parser.ParseFile(token.NewFileSet(), s.path, s.text, parser.PackageClauseOnly)
+	if err == nil && file.Name.Name != "main" {
+		return recipe{}, fmt.Errorf("%s is in package %s, and a program must be in package main", s.path, file.Name.Name)
+	}
+	return s.compiledBy("go", "build", "-o", s.executable(), s.path)
+}
+
+// The crate is named, as rustc cannot make a name from a file such as "a.v2.rs".
+func rustRecipe(s source) (recipe, error) {
+	return s.compiledBy("rustc", "-O", "--edition", "2021", "--crate-name", "solution", "-o", s.executable(), s.path)
+}
+
+// With -B, Python leaves no __pycache__ beside the source.
+func pythonRecipe(s source) (recipe, error) {
+	return recipe{run: process.Program{"python3", "-B", s.path}}, nil
+}

@@ -1,0 +1,106 @@
+package contest
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/algolab/algolab/algos/problem"
+	"github.com/algolab/algolab/internal/process"
+)
+
+const (
+	// shrinkTime is how long new attempts may start, once the cases have been halved.
+	shrinkTime = 5 * time.Second
+	// leastHastyLimit leaves a slow runtime the time to start.
+	leastHastyLimit = 200 * time.Millisecond
+)
+
+// Shrink returns the smallest input that it finds on which the solver fails in
+// the same way. No case gets a size below smallest.
+func (t *Test) Shrink(ctx context.Context, failure *Failure, smallest int) *Failure {
+	if failure.Unsolved {
+		return failure
+	}
+	// Each attempt that times out costs the whole limit. A program that hangs also
+	// times out under a tenth of it, so shrink under that, and confirm the result.
+	hasty := *t
+	hasty.Limits.Time = max(t.Limits.Time/10, leastHastyLimit)
+	if kindOf(failure.Result.Failure) == process.ErrTimeout && hasty.Limits.Time < t.Limits.Time {
+		small := hasty.shrink(ctx, failure, smallest)
+		if small == failure {
+			return failure
+		}
+		if confirmed := t.retry(ctx, failure, small.Cases); confirmed != nil {
+			return confirmed
+		}
+	}
+	return t.shrink(ctx, failure, smallest)
+}
+
+func (t *Test) shrink(ctx context.Context, failure *Failure, smallest int) *Failure {
+	// Halving has no deadline, so that a failure of one case is always reported as one case.
+	failure = t.descend(ctx, ctx, failure, halves)
+	untilDeadline, cancel := context.WithTimeout(ctx, shrinkTime)
+	defer cancel()
+	return t.descend(ctx, untilDeadline, failure, func(cases []problem.Input) iter.Seq[[]problem.Input] {
+		return t.smaller(cases, smallest)
+	})
+}
+
+// descend moves to the first candidate that still fails, until none does. It
+// starts no attempt once attempts has ended, and abandons one when ctx ends.
+func (t *Test) descend(ctx, attempts context.Context, failure *Failure, candidates func([]problem.Input) iter.Seq[[]problem.Input]) *Failure {
+	for cases := range awaitEach(attempts, candidates(failure.Cases)) {
+		if next := t.retry(ctx, failure, cases); next != nil {
+			return t.descend(ctx, attempts, next, candidates)
+		}
+	}
+	return failure
+}
+
+// retry returns the solver's failure on other cases if it is of the same kind, or else nil.
+func (t *Test) retry(ctx context.Context, failure *Failure, cases []problem.Input) *Failure {
+	kind := kindOf(failure.Result.Failure)
+	text, err := t.format(ctx, cases)
+	if err != nil {
+		return nil
+	}
+	result, err := t.runProgram(failure.Solver, text)
+	if err == nil && kind == ErrWrong {
+		result, err = t.checked(ctx, cases, result)
+	}
+	if err != nil || kindOf(result.Failure) != kind {
+		return nil
+	}
+	return &Failure{Solver: failure.Solver, Cases: cases, Text: text, Result: result, FoundIn: failure.FoundIn}
+}
+
+func halves(cases []problem.Input) iter.Seq[[]problem.Input] {
+	var both [][]problem.Input
+	if middle := len(cases) / 2; middle > 0 {
+		both = append(both, cases[:middle], cases[middle:])
+	}
+	return slices.Values(both)
+}
+
+// smaller yields the file with blocks of cases dropped, and then with each case shrunk.
+func (t *Test) smaller(cases []problem.Input, smallest int) iter.Seq[[]problem.Input] {
+	return func(yield func([]problem.Input) bool) {
+		for block := len(cases) / 2; block > 0; block /= 2 {
+			for first := 0; first < len(cases); first += block {
+				if !yield(slices.Concat(cases[:first], cases[min(first+block, len(cases)):])) {
+					return
+				}
+			}
+		}
+		for i, input := range cases {
+			for shrunk := range t.Problem.Shrink(input) {
+				if shrunk.Size() >= smallest && !yield(slices.Concat(cases[:i], []problem.Input{shrunk}, cases[i+1:])) {
+					return
+				}
+			}
+		}
+	}
+}

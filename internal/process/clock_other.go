@@ -1,5 +1,0 @@
-//go:build !linux
-
-package process
-
-func clock(p Program) (Usage, error) { return clockChild(p) }

@@ -1,0 +1,48 @@
+package process
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// A status is what /proc/ID/stat says of a process.
+type status struct {
+	id, parent    int
+	residentBytes int64
+}
+
+// descendants returns this process's children, their children and so on.
+func descendants() []status {
+	children := map[int][]status{}
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if s, ok := readStatus(entry.Name()); ok {
+			children[s.parent] = append(children[s.parent], s)
+		}
+	}
+	found := children[os.Getpid()]
+	for i := 0; i < len(found); i++ {
+		found = append(found, children[found[i].id]...)
+	}
+	return found
+}
+
+// readStatus fails for an entry of /proc that is not a process, or no longer one.
+func readStatus(entry string) (s status, ok bool) {
+	// Fields are counted from the end of the process's name, which may hold spaces.
+	const parentField, residentPagesField = 1, 21
+	id, err := strconv.Atoi(entry)
+	if err != nil {
+		return status{}, false
+	}
+	text, _ := os.ReadFile("/proc/" + entry + "/stat")
+	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
+	if len(fields) <= residentPagesField {
+		return status{}, false
+	}
+	parent, _ := strconv.Atoi(fields[parentField])
+	pages, _ := strconv.ParseInt(fields[residentPagesField], 10, 64)
+	return status{id, parent, pages * int64(os.Getpagesize())}, true
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package process
-
-import "syscall"
-
-func dieWithParent(*syscall.SysProcAttr) {}
