@@ -31,6 +31,9 @@ type Description[In Input] struct {
 	Read func(text io.Reader, options ReadOptions, each func(In) error) error
 	// Format returns the text of a file in the judge's exact format.
 	Format func(cases []In) []byte
+	// Write, if not nil, writes the same text as Format for count cases, which it
+	// asks for one at a time.
+	Write func(w io.Writer, count int, caseAt func(index int) In) error
 	// Check returns nil if answer is right for a valid input, and else names the
 	// first thing wrong with it.
 	Check func(input In, answer []int) error
@@ -68,6 +71,9 @@ type Implementation[In Input] struct {
 	// Solve returns the answer, or an [InputError] if the input has none. It leaves
 	// the input unchanged and may be called from several goroutines.
 	Solve func(In) ([]int, error)
+	// SolveWatched, if not nil, is Solve for inputs that may take long. It keeps
+	// progress up to date as it goes.
+	SolveWatched func(input In, progress *Progress) ([]int, error)
 	// Stream, if not nil, stands in for Read and Solve in [Description.Run].
 	Stream StreamFunc
 	// Steps, if not nil, solves a valid input on one core and counts the search steps.
@@ -151,6 +157,11 @@ func Define[In Input](d Description[In]) *Problem {
 		Explanations:    convert(d.Explanations, Explanation[In].erase),
 		Extremes:        convert(d.Extremes, Extreme[In].erase),
 	}}
+	if d.Write != nil {
+		p.Write = func(w io.Writer, count int, caseAt func(int) Input) error {
+			return d.Write(w, count, func(index int) In { return caseAt(index).(In) })
+		}
+	}
 	p.Shrink = func(input Input) iter.Seq[Input] {
 		return func(yield func(Input) bool) {
 			if d.Shrink != nil {
@@ -162,11 +173,17 @@ func Define[In Input](d Description[In]) *Problem {
 }
 
 func (i Implementation[In]) erase() Implementation[Input] {
-	return Implementation[Input]{
+	erased := Implementation[Input]{
 		Name: i.Name, Complexity: i.Complexity, MaxSize: i.MaxSize, MaxSizeOn: i.MaxSizeOn,
 		Solve: func(input Input) ([]int, error) { return i.Solve(input.(In)) },
 		Steps: accept(i.Steps), Stream: i.Stream,
 	}
+	if i.SolveWatched != nil {
+		erased.SolveWatched = func(input Input, progress *Progress) ([]int, error) {
+			return i.SolveWatched(input.(In), progress)
+		}
+	}
+	return erased
 }
 
 func (s Shape[In]) erase() Shape[Input] {
