@@ -10,6 +10,7 @@ import (
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/capture"
 	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
 // profileTime gives a hundred samples a core.
@@ -59,7 +60,7 @@ func profileRival(ctx context.Context, w racedWorkload, name string, folder outd
 	if err != nil {
 		return err
 	}
-	result, err := capture.Run(ctx, c, capture.CPU, profileTime)
+	result, err := capture.Run(ctx, c, profiling.CPU, profileTime)
 	if err != nil {
 		return err
 	}

@@ -6,35 +6,51 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/algos/problem"
-	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/capture"
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/perf/profiling"
 	"github.com/algolab/algolab/internal/perf/units"
 )
 
 const liveHeapPage = "mem-live.html"
 
-// A session is one run of the command.
-type session struct {
+// A target is what the flags ask to profile: a problem's implementation or a package's benchmark.
+type target interface {
+	// base names the other side of a diff in its files, or is empty if there is none.
+	base() string
+	// folder creates the output folder, which must not have any of the files.
+	folder(path string, files []string) (outdir.Dir, error)
+	// prepare does the slow work. It returns what to profile, and then any base.
+	prepare(ctx context.Context) ([]workload, error)
+	// cleanUp removes what prepare left on the disk.
+	cleanUp()
+}
+
+// A workload is ready to be profiled.
+type workload struct {
+	name    string
+	capture func(context.Context, profiling.Mode, time.Duration) (*profiling.Capture, error)
+}
+
+// A job is one run of the command.
+type job struct {
 	target
-	modes    []capture.Mode
+	modes    []profiling.Mode
 	duration time.Duration
 	dir      outdir.Dir
 	shown    []flame.Graph // for each mode but trace, its diff or else its profile
 }
 
 func captureProfiles(ctx context.Context, c *cli.Command) error {
-	s, err := newSession(c)
+	j, err := newJob(c)
 	if err != nil {
 		return err
 	}
@@ -45,149 +61,150 @@ func captureProfiles(ctx context.Context, c *cli.Command) error {
 		}
 		defer listener.Close()
 	}
-	if s.dir, err = outdir.Prepare(c.String("out"), "profile", s.files()...); err != nil {
+	if j.dir, err = j.folder(c.String("out"), j.files()); err != nil {
 		return err
 	}
-	cases, err := s.cases(c)
-	if err != nil {
-		if !c.IsSet("out") {
-			os.Remove(string(s.dir))
-		}
-		return err
+	if !c.IsSet("out") {
+		defer os.Remove(string(j.dir)) // only if it is empty
 	}
 	ctx = cmdline.Interruptible(ctx)
-	for _, mode := range s.modes {
-		if err := s.captureMode(ctx, mode, cases); err != nil {
-			return err
+	defer j.cleanUp()
+	workloads, err := j.prepare(ctx)
+	if err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	for _, mode := range j.modes {
+		if err := j.captureMode(ctx, mode, workloads); err != nil {
+			return cmp.Or(ctx.Err(), err)
 		}
 	}
 	if listener != nil {
-		return serve(ctx, listener, s.shown[0])
+		return serve(ctx, listener, j.shown[0])
 	}
 	return nil
 }
 
-func newSession(c *cli.Command) (*session, error) {
+func newJob(c *cli.Command) (*job, error) {
 	args, err := cmdline.Arguments(c, 1, 1)
 	if err != nil {
 		return nil, err
 	}
-	s := &session{modes: capture.Modes(), duration: c.Duration("time")}
-	if s.target, err = chooseTarget(c, args[0]); err != nil {
+	j := &job{modes: profiling.Modes(), duration: c.Duration("time")}
+	if j.target, err = chooseImplementation(c, args[0]); err != nil {
 		return nil, err
 	}
 	const all = "all"
-	mode, err := problem.Find("mode", c.String("mode"), append(s.modes, capture.Mode{Name: all}), func(m capture.Mode) string { return m.Name })
+	mode, err := problem.Find("mode", c.String("mode"), append(profiling.Modes(), all), func(m profiling.Mode) string { return string(m) })
 	switch {
 	case err != nil:
 		return nil, err
-	case s.duration <= 0:
+	case j.duration <= 0:
 		return nil, command.Usagef("-time must be positive")
-	case mode.Name == capture.Trace.Name && (c.IsSet("diff") || c.IsSet("http")):
-		return nil, command.Usagef("a trace has no flame graph for -diff or -http; go tool trace opens it")
-	case mode.Name != all:
-		s.modes = []capture.Mode{mode}
+	case mode == profiling.Trace && (j.base() != "" || c.IsSet("http")):
+		return nil, command.Usagef("a trace has no flame graph for -diff, -old or -http; go tool trace opens it")
+	case mode != all:
+		j.modes = []profiling.Mode{mode}
 	}
-	return s, nil
+	return j, nil
 }
 
-// filesOf returns the names of a mode's files, or "" for those that it does not have.
-func (s *session) filesOf(mode capture.Mode) (page, base, diff string) {
-	if mode.Name == capture.Trace.Name {
-		return "", "", ""
+func pageFile(mode profiling.Mode) string { return string(mode) + ".html" }
+
+func (j *job) baseFile(mode profiling.Mode) string { return string(mode) + "." + j.base() + ".pprof" }
+
+func (j *job) diffFile(mode profiling.Mode) string {
+	if mode == j.modes[0] {
+		return "diff.html"
 	}
-	if page = mode.Name + ".html"; len(s.implementations) == 1 {
-		return page, "", ""
-	}
-	if diff = "diff.html"; mode.Name != s.modes[0].Name {
-		diff = "diff." + page
-	}
-	return page, mode.Name + "." + s.implementations[1] + ".pprof", diff
+	return "diff." + pageFile(mode)
 }
 
-func (s *session) files() (files []string) {
-	for _, mode := range s.modes {
-		page, base, diff := s.filesOf(mode)
-		if files = append(files, mode.File, page, base, diff); mode.Name == capture.Memory.Name {
+// files returns all that the job will write.
+func (j *job) files() (files []string) {
+	for _, mode := range j.modes {
+		files = append(files, mode.File())
+		if mode == profiling.Trace {
+			continue
+		}
+		files = append(files, pageFile(mode))
+		if mode == profiling.Memory {
 			files = append(files, liveHeapPage)
 		}
+		if j.base() != "" {
+			files = append(files, j.baseFile(mode), j.diffFile(mode))
+		}
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
+	return files
 }
 
-func (s *session) captureMode(ctx context.Context, mode capture.Mode, cases []*bench.Case) error {
-	page, baseFile, diffPage := s.filesOf(mode)
-	p, err := s.captureCase(ctx, mode, cases[0], mode.File)
-	if err != nil || page == "" {
-		return err
+func (j *job) captureMode(ctx context.Context, mode profiling.Mode, workloads []workload) error {
+	p, err := j.capture(ctx, mode, workloads[0], mode.File())
+	if err != nil || mode == profiling.Trace {
+		return cmp.Or(ctx.Err(), err)
 	}
 	graph := flame.Of(p)
-	if err := s.savePage(graph, page); err != nil {
+	if err := j.savePage(graph, pageFile(mode)); err != nil {
 		return err
 	}
 	if live, err := p.Measuring("inuse_space"); err == nil {
-		live.Operations = 0 // what is live at the end does not add up over operations
-		if err := s.savePage(flame.Of(live), liveHeapPage); err != nil {
+		if err := j.savePage(flame.Of(live), liveHeapPage); err != nil {
 			return err
 		}
 	}
-	if baseFile != "" && ctx.Err() == nil {
-		base, err := s.captureCase(ctx, mode, cases[1], baseFile)
+	if j.base() != "" && ctx.Err() == nil {
+		fmt.Println()
+		base, err := j.capture(ctx, mode, workloads[1], j.baseFile(mode))
 		if err != nil {
 			return err
 		}
 		if graph, err = flame.Diff(p, base); err != nil {
 			return err
 		}
-		fmt.Print(graph.Text())
-		if err := s.savePage(graph, diffPage); err != nil {
+		fmt.Print("\n", graph.Text())
+		if err := j.savePage(graph, j.diffFile(mode)); err != nil {
 			return err
 		}
 	}
-	s.shown = append(s.shown, graph)
+	j.shown = append(j.shown, graph)
 	_, err = fmt.Println()
 	return cmp.Or(ctx.Err(), err)
 }
 
-// captureCase saves and summarises one capture, even one that Ctrl-C cut short.
-func (s *session) captureCase(ctx context.Context, mode capture.Mode, c *bench.Case, file string) (flame.Profile, error) {
-	fmt.Fprintf(os.Stderr, "capturing %s of %s for %v\n", mode.Name, c.Name, s.duration)
-	result, interrupted := capture.Run(ctx, c, mode, s.duration)
-	if result == nil {
-		return flame.Profile{}, interrupted
-	}
-	if err := s.dir.Write(file, result.Contents); err != nil {
+// capture saves and summarises one capture, even one that Ctrl-C cut short.
+func (j *job) capture(ctx context.Context, mode profiling.Mode, w workload, file string) (flame.Profile, error) {
+	fmt.Fprintf(os.Stderr, "capturing %s of %s for %v\n", mode, w.name, j.duration)
+	captured, err := w.capture(ctx, mode, j.duration)
+	if captured == nil {
 		return flame.Profile{}, err
 	}
-	if result.Operations > 0 {
-		fmt.Printf("%s: %s/op over %d operations, while profiled\n", c.Name, units.Seconds(result.Elapsed.Seconds()/float64(result.Operations)), result.Operations)
+	if err := j.dir.Write(file, captured.Contents); err != nil {
+		return flame.Profile{}, err
 	}
-	path := shellquote.Join(s.dir.Path(file))
-	if mode.Name == capture.Trace.Name {
+	if nanoseconds, ok := captured.Reported["ns/op"]; ok {
+		fmt.Printf("%s: %s/op over %d operations, while profiled\n", w.name, units.Seconds(nanoseconds/1e9), captured.Operations)
+	}
+	path := shellquote.Join(j.dir.Path(file))
+	if mode == profiling.Trace {
 		fmt.Printf("open it with: go tool trace %s\n", path)
-		return flame.Profile{}, interrupted
+		return flame.Profile{}, nil
 	}
-	p, err := flame.Parse(result.Contents, file)
-	if err != nil {
-		return p, err
-	}
-	if p.Empty() {
-		fmt.Printf("the %s profile has no samples: %s\n", mode.Name, mode.WhyEmpty)
+	if captured.Profile.Empty() {
+		fmt.Printf("the %s profile has no samples: %s\n", mode, mode.WhyEmpty())
 	} else {
-		fmt.Print(flame.Of(p).Text())
+		fmt.Print(flame.Of(captured.Profile).Text())
 	}
 	fmt.Printf("explore it with: go tool pprof -http=localhost: %s\n", path)
-	return p, nil
+	return captured.Profile, nil
 }
 
-func (s *session) savePage(graph flame.Graph, file string) error {
+func (j *job) savePage(graph flame.Graph, file string) error {
 	page, err := graph.Page()
 	if err != nil {
 		return err
 	}
-	if err := s.dir.Write(file, page); err != nil {
+	if err := j.dir.Write(file, page); err != nil {
 		return err
 	}
-	_, err = fmt.Println("flame graph:", s.dir.Path(file))
+	_, err = fmt.Println("flame graph:", j.dir.Path(file))
 	return err
 }

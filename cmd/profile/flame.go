@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"regexp"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -22,6 +25,9 @@ func flameCommand() *cli.Command {
 			&cli.StringFlag{Name: "base", Usage: "show the difference from the profile `OLD.pprof`"},
 			&cli.IntFlag{Name: "ops", Usage: "PROFILE covers `N` operations", DefaultText: "as recorded in it"},
 			&cli.IntFlag{Name: "base-ops", Usage: "the base covers `N` operations", DefaultText: "as recorded in it"},
+			&cli.StringFlag{Name: "focus", Usage: "keep only the stacks with a function that matches `REGEXP`"},
+			&cli.StringFlag{Name: "ignore", Usage: "leave out the stacks with a function that matches `REGEXP`"},
+			&cli.StringFlag{Name: "sample", Usage: "draw the measure `TYPE`, such as alloc_objects", DefaultText: "the profile's own default"},
 			&cli.StringFlag{Name: "format", Value: "html", Usage: "`FORMAT` is html, or folded for speedscope and flamegraph.pl"},
 			&cli.StringFlag{Name: "o", Usage: "write to `FILE`", DefaultText: "standard output"},
 		},
@@ -29,7 +35,7 @@ func flameCommand() *cli.Command {
 	}
 }
 
-func drawFlame(_ context.Context, c *cli.Command) error {
+func drawFlame(ctx context.Context, c *cli.Command) error {
 	args, err := cmdline.Arguments(c, 0, 1)
 	if err != nil {
 		return err
@@ -41,7 +47,7 @@ func drawFlame(_ context.Context, c *cli.Command) error {
 	if err := cmdline.CheckOutput(c.String("o"), format, args[0], c.String("base")); err != nil {
 		return err
 	}
-	graph, err := loadGraph(c, args[0])
+	graph, err := loadGraph(ctx, c, args[0])
 	if err != nil {
 		return err
 	}
@@ -56,15 +62,18 @@ func drawFlame(_ context.Context, c *cli.Command) error {
 	return cmdline.WriteOutput(c.String("o"), page)
 }
 
-func loadGraph(c *cli.Command, path string) (flame.Graph, error) {
+func loadGraph(ctx context.Context, c *cli.Command, path string) (flame.Graph, error) {
 	if c.IsSet("base-ops") && !c.IsSet("base") {
 		return flame.Graph{}, command.Usagef("-base-ops needs -base")
 	}
-	p, err := loadProfile(c, path, "ops")
-	if err != nil || !c.IsSet("base") {
-		return flame.Of(p), err
+	p, err := loadProfile(ctx, c, path, "ops")
+	if err != nil {
+		return flame.Graph{}, err
 	}
-	base, err := loadProfile(c, c.String("base"), "base-ops")
+	if !c.IsSet("base") {
+		return flame.Of(p), nil
+	}
+	base, err := loadProfile(ctx, c, c.String("base"), "base-ops")
 	if err != nil {
 		return flame.Graph{}, err
 	}
@@ -74,20 +83,55 @@ func loadGraph(c *cli.Command, path string) (flame.Graph, error) {
 	return flame.Diff(p, base)
 }
 
-func loadProfile(c *cli.Command, path, countFlag string) (flame.Profile, error) {
+func loadProfile(ctx context.Context, c *cli.Command, path, countFlag string) (flame.Profile, error) {
 	if c.IsSet(countFlag) && c.Int(countFlag) < 1 {
 		return flame.Profile{}, command.Usagef("-%s must be at least 1", countFlag)
 	}
-	contents, name, err := command.ReadFile(path)
+	focus, focusErr := pattern(c, "focus")
+	ignore, ignoreErr := pattern(c, "ignore")
+	if err := cmp.Or(focusErr, ignoreErr); err != nil {
+		return flame.Profile{}, err
+	}
+	file, name, err := command.Open(path)
 	if err != nil {
 		return flame.Profile{}, err
 	}
-	p, err := flame.Parse(contents, name)
-	if c.IsSet(countFlag) {
+	defer file.Close()
+	p, err := flame.Read(file, name)
+	if err != nil {
+		return flame.Profile{}, err
+	}
+	if c.IsSet("sample") {
+		if p, err = p.Measuring(c.String("sample")); err != nil {
+			return flame.Profile{}, command.Usagef("-sample: %w", err)
+		}
+	}
+	if c.IsSet(countFlag) && c.Int(countFlag) != p.Operations {
 		p.Operations = c.Int(countFlag)
+		p.Reported = nil // the benchmark's own figures are for its own count
 	}
-	if err == nil && p.Empty() {
+	filtered := p.Filtered(focus, ignore)
+	if p.Empty() {
 		fmt.Fprintf(os.Stderr, "%s has no samples: the run was too short, or did none of what the profile measures\n", name)
+	} else if filtered.Empty() {
+		fmt.Fprintf(os.Stderr, "%s has no stack that passes -focus and -ignore\n", name)
 	}
-	return p, err
+	return filtered.WithSource(ctx, "."), nil
+}
+
+// pattern returns nil for a flag that is not given.
+func pattern(c *cli.Command, flag string) (*regexp.Regexp, error) {
+	text := c.String(flag)
+	if text == "" {
+		return nil, nil
+	}
+	compiled, err := regexp.Compile(text)
+	if err != nil {
+		// A method's name, as pasted from a table, is no regular expression: "p.(*T).F".
+		if strings.Contains(text, "(*") {
+			return regexp.Compile(regexp.QuoteMeta(text))
+		}
+		return nil, command.Usagef("-%s: %w", flag, err)
+	}
+	return compiled, nil
 }

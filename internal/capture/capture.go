@@ -3,8 +3,10 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,49 +18,24 @@ import (
 
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
-// A Mode is a kind of profile.
-type Mode struct {
-	Name string
-	// File is what its capture is called, and WhyEmpty why that may have no samples.
-	File, WhyEmpty string
-
-	start func(*profile.Profile)
-	// cumulative names the runtime's profile, if that counts from the start of the process.
-	cumulative string
+// options are how pkg/profile starts each mode.
+var options = map[profiling.Mode]func(*profile.Profile){
+	profiling.CPU:    profile.CPUProfile,
+	profiling.Memory: profile.MemProfileRate(profiling.MemoryRate),
+	profiling.Block:  profile.BlockProfile,
+	profiling.Mutex:  profile.MutexProfile,
+	profiling.Trace:  profile.TraceProfile,
 }
 
-// memoryRate is the bytes allocated for each sample.
-const memoryRate = 4096
-
-// The modes that callers single out.
-var (
-	CPU    = Mode{"cpu", "cpu.pprof", "the run was too short for a sample every 10 ms; raise -time", profile.CPUProfile, ""}
-	Memory = Mode{"mem", "mem.pprof", "the implementation allocates next to nothing", profile.MemProfileRate(memoryRate), "heap"}
-	Trace  = Mode{"trace", "trace.out", "", profile.TraceProfile, ""}
-)
-
-// Modes returns every mode.
-func Modes() []Mode {
-	return []Mode{
-		CPU, Memory,
-		{"block", "block.pprof", "the implementation never waited on a channel, a lock or another goroutine", profile.BlockProfile, "block"},
-		{"mutex", "mutex.pprof", "no goroutine had to wait for a lock that another held", profile.MutexProfile, "mutex"},
-		Trace,
-	}
-}
-
-// A Result is a capture.
-type Result struct {
-	Contents   []byte // of the mode's file
-	Operations int
-	Elapsed    time.Duration
-}
+// cumulative names the runtime's profiles that count from the start of the process.
+var cumulative = map[profiling.Mode]string{profiling.Memory: "heap", profiling.Block: "block", profiling.Mutex: "mutex"}
 
 // Run profiles whole cycles of c for about the duration, and then checks the
 // answers. If ctx ends first, it returns what was captured along with ctx's error.
-func Run(ctx context.Context, c *bench.Case, mode Mode, duration time.Duration) (*Result, error) {
+func Run(ctx context.Context, c *bench.Case, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
 	// pkg/profile ends the process if it cannot write, and overwrites what it finds.
 	scratch, err := os.MkdirTemp("", "algolab-profile")
 	if err != nil {
@@ -67,61 +44,67 @@ func Run(ctx context.Context, c *bench.Case, mode Mode, duration time.Duration) 
 	defer os.RemoveAll(scratch)
 
 	runtime.GC()
-	session := profile.Start(mode.start, profile.ProfilePath(scratch), profile.Quiet, profile.NoShutdownHook)
-	before, snapshotErr := mode.snapshot()
-	result, runErr := await(ctx, c, duration)
-	if mode.Name == Memory.Name {
+	session := profile.Start(options[mode], profile.ProfilePath(scratch), profile.Quiet, profile.NoShutdownHook)
+	before, snapshotErr := snapshot(mode)
+	run, runErr := await(ctx, c, duration)
+	if mode == profiling.Memory {
 		runtime.GC() // allocations reach the profile only when the collector has seen them
 	}
 	session.Stop()
 
-	switch {
-	case snapshotErr != nil:
-		return nil, snapshotErr
-	case runErr != nil:
-		return nil, runErr
-	case ctx.Err() == nil:
+	if err := cmp.Or(snapshotErr, runErr); err != nil {
+		return nil, err
+	}
+	if ctx.Err() == nil {
 		if err := c.Check(); err != nil {
 			return nil, fmt.Errorf("%s: wrong answer: %w", c.Name, err)
 		}
 	}
-	if result.Contents, err = os.ReadFile(filepath.Join(scratch, mode.File)); err != nil {
+	contents, err := os.ReadFile(filepath.Join(scratch, mode.File()))
+	if err != nil {
 		return nil, err
 	}
-	if mode.Name != Trace.Name {
-		p, err := workloadOnly(result.Contents, before)
-		if err != nil {
-			return nil, fmt.Errorf("the profile was not written whole: %w", err)
-		}
-		flame.Record(p, c.Name, result.Operations)
-		var contents bytes.Buffer
-		if err := p.Write(&contents); err != nil {
-			return nil, err
-		}
-		result.Contents = contents.Bytes()
+	captured, err := finish(ctx, mode, contents, before, run)
+	if err != nil {
+		return nil, err
 	}
-	return result, ctx.Err()
+	return captured, ctx.Err()
 }
 
-// snapshot returns what a cumulative profile holds so far.
-func (m Mode) snapshot() ([]byte, error) {
-	if m.cumulative == "" {
+func finish(ctx context.Context, mode profiling.Mode, contents, before []byte, run flame.Run) (*profiling.Capture, error) {
+	if mode == profiling.Trace {
+		return profiling.OfTrace(contents, run)
+	}
+	data, err := workloadOnly(contents, before)
+	if err != nil {
+		return nil, fmt.Errorf("the profile was not written whole: %w", err)
+	}
+	return profiling.OfProfile(ctx, data, run, ".")
+}
+
+// snapshot returns what a cumulative profile holds so far, and nil for any other.
+func snapshot(mode profiling.Mode) ([]byte, error) {
+	name, isCumulative := cumulative[mode]
+	if !isCumulative {
 		return nil, nil
 	}
 	var contents bytes.Buffer
 	runtime.GC()
-	err := pprof.Lookup(m.cumulative).WriteTo(&contents, 0)
+	err := pprof.Lookup(name).WriteTo(&contents, 0)
 	return contents.Bytes(), err
 }
 
 // patience is how long a cycle may go on after Ctrl-C before it is abandoned.
 const patience = time.Second
 
-func await(ctx context.Context, c *bench.Case, duration time.Duration) (*Result, error) {
+func await(ctx context.Context, c *bench.Case, duration time.Duration) (flame.Run, error) {
 	var stop atomic.Bool
 	var cycles atomic.Int64
-	done, start := make(chan error, 1), time.Now()
-	defer time.AfterFunc(duration, func() { stop.Store(true) }).Stop()
+	done := make(chan error, 1)
+	allocatedBefore := allocated()
+	start := time.Now()
+	timer := time.AfterFunc(duration, func() { stop.Store(true) })
+	defer timer.Stop()
 	go repeat(c, &stop, &cycles, done)
 	var err error
 	select {
@@ -133,13 +116,29 @@ func await(ctx context.Context, c *bench.Case, duration time.Duration) (*Result,
 		case <-time.After(patience):
 		}
 	}
-	return &Result{Operations: int(cycles.Load()) * c.Operations, Elapsed: time.Since(start)}, err
+	elapsed := time.Since(start)
+	run := flame.Run{Name: c.Name, Operations: int(cycles.Load()) * c.Operations}
+	if run.Operations > 0 {
+		operations := float64(run.Operations)
+		bytes := float64(allocated() - allocatedBefore)
+		run.Reported = map[string]float64{"ns/op": float64(elapsed) / operations, "B/op": math.Floor(bytes / operations)}
+	}
+	return run, err
+}
+
+func allocated() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.TotalAlloc
 }
 
 func repeat(c *bench.Case, stop *atomic.Bool, cycles *atomic.Int64, done chan<- error) {
-	err := c.Cycle()
-	for cycles.Add(1); err == nil && !stop.Load(); cycles.Add(1) {
-		err = c.Cycle()
+	for {
+		err := c.Cycle()
+		cycles.Add(1)
+		if err != nil || stop.Load() {
+			done <- err
+			return
+		}
 	}
-	done <- err
 }

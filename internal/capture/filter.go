@@ -7,6 +7,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
 // workloadOnly returns a profile less an earlier snapshot of it, if there is one,
@@ -31,18 +32,17 @@ func workloadOnly(contents, snapshot []byte) (*profile.Profile, error) {
 			sample.Value[i] = max(value, 0) // memory from before the snapshot may have been freed
 		}
 		stack := flame.Stack(sample)
+		if sample.Value[0] == 0 || profiling.IsProfiler(stack) || slices.ContainsFunc(stack, isCapture) {
+			return true
+		}
 		// The collector's own CPU time is the workload's doing, though not on its stack.
-		return sample.Value[0] == 0 || slices.ContainsFunc(stack, isProfiler) || snapshot != nil && !slices.ContainsFunc(stack, isWorkload)
+		isCPU := snapshot == nil
+		return !isCPU && !slices.ContainsFunc(stack, isWorkload)
 	})
-	if slices.ContainsFunc(p.SampleType, func(t *profile.ValueType) bool { return t.Type == "alloc_space" }) {
-		p.DefaultSampleType = "alloc_space"
-	}
-	return p.Compact(), nil
+	return p, nil
 }
 
-func isProfiler(function string) bool {
-	return strings.HasPrefix(function, "runtime/pprof.") || strings.HasSuffix(function, "/capture.Run")
-}
+func isCapture(function string) bool { return strings.HasSuffix(function, "/capture.Run") }
 
 func isWorkload(function string) bool {
 	return strings.Contains(function, "/algolab/algos") || strings.Contains(function, "/algolab/bench.")

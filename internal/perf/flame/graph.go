@@ -1,130 +1,154 @@
 package flame
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/google/pprof/profile"
 
 	"github.com/algolab/algolab/internal/perf/units"
 )
 
-// A Graph is a profile, or its difference from a base.
+// A Graph is a profile, or its difference from an older one.
 type Graph struct {
-	sides        []Profile // the profile, then any base
+	sides        []side // indexed by newSide and, in a diff, oldSide
 	perOperation bool
 }
 
-// Of returns the graph of one profile, per operation if it has a count of them.
-func Of(p Profile) Graph { return Graph{[]Profile{p}, p.Operations > 0} }
+const (
+	newSide = iota
+	oldSide
+)
 
-// Diff returns p less base. Two runs of equal length hide a speed-up, so the
-// figures are per operation if both have a count, and else are labelled totals.
-func Diff(p, base Profile) (Graph, error) {
-	base, err := base.Measuring(p.kind().Type)
+// A side is a profile in the graph's terms.
+type side struct {
+	Profile
+	stacks []stack
+	scale  float64 // turns a sample's value into the graph's figure
+}
+
+// A cost is a figure on each side of a graph. Outside a diff its old one is 0.
+type cost [2]float64
+
+func (c cost) change() float64 { return c[newSide] - c[oldSide] }
+func (c cost) larger() float64 { return max(math.Abs(c[newSide]), math.Abs(c[oldSide])) }
+
+// Of returns the graph of one profile, per operation if it has a count of them.
+func Of(p Profile) Graph { return newGraph(p) }
+
+// Diff returns how p differs from old, in p's measure and unit. Two runs of equal
+// length hide a speed-up, so the figures are per operation if both have a count.
+func Diff(p, old Profile) (Graph, error) {
+	old, err := old.Measuring(p.kind().Type)
 	if err != nil {
 		return Graph{}, fmt.Errorf("the profiles cannot be compared: %w", err)
 	}
-	return Graph{[]Profile{p, base}, p.Operations > 0 && base.Operations > 0}, nil
+	if unitOf(p.kind().Unit).base != unitOf(old.kind().Unit).base {
+		return Graph{}, fmt.Errorf("the profiles cannot be compared: one measures %q in %q, and the other in %q", p.kind().Type, p.kind().Unit, old.kind().Unit)
+	}
+	return newGraph(p, old), nil
+}
+
+func newGraph(profiles ...Profile) Graph {
+	// What is live at the end of a run does not add up over operations.
+	g := Graph{perOperation: !strings.HasPrefix(profiles[newSide].kind().Type, "inuse_")}
+	for _, p := range profiles {
+		g.perOperation = g.perOperation && p.Operations > 0
+	}
+	for _, p := range profiles {
+		scale := unitOf(p.kind().Unit).size
+		if g.perOperation {
+			scale /= float64(p.Operations)
+		}
+		g.sides = append(g.sides, side{p, p.stacks(), scale})
+	}
+	return g
 }
 
 func (g Graph) isDiff() bool { return len(g.sides) == 2 }
 
+func (s side) value(of stack) float64 { return float64(of.sample.Value[s.measure]) * s.scale }
+
+func (g Graph) total() (total cost) {
+	for i, side := range g.sides {
+		for _, s := range side.stacks {
+			total[i] += side.value(s)
+		}
+	}
+	return total
+}
+
 // Title says what the graph shows.
 func (g Graph) Title() string {
-	title, basis := g.sides[0].Name, "totals"
+	p := g.sides[newSide]
+	title := p.label()
 	if g.isDiff() {
-		title += " against " + g.sides[1].Name
+		old := g.sides[oldSide]
+		if old.Name == p.Name && old.Revision != "" {
+			title += " against " + old.Revision
+		} else {
+			title += " against " + old.label()
+		}
 	}
+	basis := "totals"
 	if g.perOperation {
 		basis = "per operation"
 	}
-	return fmt.Sprintf("%s: %s, %s", title, g.sides[0].kind().Type, basis)
+	return printable(fmt.Sprintf("%s: %s, %s", title, p.kind().Type, basis))
 }
 
-func (g Graph) value(side Profile, sample *profile.Sample) float64 {
-	if g.perOperation {
-		return float64(sample.Value[side.measure]) / float64(side.Operations)
+func (r Run) label() string {
+	if r.Revision == "" {
+		return r.Name
 	}
-	return float64(sample.Value[side.measure])
+	return r.Name + " at " + r.Revision
 }
 
-// scaled returns a side with just its measure, in the graph's terms. Rounding
-// errors are carried on, so that many small samples do not vanish.
-func (g Graph) scaled(side Profile) *profile.Profile {
-	p := side.data.Copy()
-	p.SampleType, p.DefaultSampleType = p.SampleType[side.measure:side.measure+1], ""
-	p.PeriodType, p.DurationNanos, p.DocURL = p.SampleType[0], 0, ""
-	owed := 0.0
-	for _, sample := range p.Sample {
-		owed += g.value(side, sample)
-		sample.Value = []int64{int64(math.Round(owed))}
-		owed -= math.Round(owed)
-	}
-	return p
+// A unit is a multiple of a base unit. A graph's figures are in the base unit.
+type unit struct {
+	base string
+	size float64
 }
 
-// merged returns the graph as pprof's -diff_base would.
-func (g Graph) merged() (*profile.Profile, error) {
-	p := g.scaled(g.sides[0])
-	if !g.isDiff() {
-		return p, nil
+const (
+	nanoseconds = "nanoseconds"
+	byteUnit    = "bytes"
+)
+
+// unitOf knows the spellings of time and memory that profilers write.
+func unitOf(name string) unit {
+	switch strings.TrimSuffix(strings.ToLower(name), "s") {
+	case "nanosecond", "n":
+		return unit{nanoseconds, 1}
+	case "microsecond", "u", "µ":
+		return unit{nanoseconds, 1e3}
+	case "millisecond", "m":
+		return unit{nanoseconds, 1e6}
+	case "second", "sec":
+		return unit{nanoseconds, 1e9}
+	case "byte", "b":
+		return unit{byteUnit, 1}
+	case "kilobyte", "kb":
+		return unit{byteUnit, 1 << 10}
+	case "megabyte", "mb":
+		return unit{byteUnit, 1 << 20}
+	case "gigabyte", "gb":
+		return unit{byteUnit, 1 << 30}
 	}
-	base := g.scaled(g.sides[1])
-	base.SetLabel("pprof::base", []string{"true"})
-	base.Scale(-1)
-	return profile.Merge([]*profile.Profile{p, base})
+	if name == "s" {
+		return unit{nanoseconds, 1e9}
+	}
+	return unit{name, 1}
 }
 
-// Folded returns a line for each stack, as speedscope and flamegraph.pl read. A
-// diff has two figures on a line, the base's first.
-func (g Graph) Folded() []byte {
-	values := map[string][2]int64{}
-	for i, side := range g.sides {
-		for _, sample := range g.scaled(side).Sample {
-			names := Stack(sample)
-			slices.Reverse(names)
-			for k, name := range names {
-				names[k] = strings.ReplaceAll(printable(name), ";", ":")
-			}
-			stack := cmp.Or(strings.Join(names, ";"), "(unknown)")
-			sums := values[stack]
-			sums[i] += sample.Value[0]
-			values[stack] = sums
-		}
-	}
-	var out bytes.Buffer
-	for _, stack := range slices.Sorted(maps.Keys(values)) {
-		if sums := values[stack]; g.isDiff() && sums != [2]int64{} {
-			fmt.Fprintln(&out, stack, sums[1], sums[0])
-		} else if sums[0] != 0 {
-			fmt.Fprintln(&out, stack, sums[0])
-		}
-	}
-	return out.Bytes()
-}
-
-// printable keeps a name from breaking a line or steering a terminal.
-func printable(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, name)
-}
+func (g Graph) unit() unit { return unitOf(g.sides[newSide].kind().Unit) }
 
 func (g Graph) format(value float64) string {
-	switch g.sides[0].kind().Unit {
-	case "nanoseconds":
+	switch base := g.unit().base; {
+	case base == nanoseconds:
 		return units.Seconds(value / 1e9)
-	case "bytes":
+	case base == byteUnit && value != 0 && math.Abs(value) < 10:
+		return units.Number(value) + " B"
+	case base == byteUnit:
 		return units.Bytes(value)
 	}
 	return units.Number(value)

@@ -1,70 +1,128 @@
 package flame
 
 import (
+	"bytes"
+	_ "embed"
 	"fmt"
 	"html/template"
-	"net/http"
-	"net/http/httptest"
-	"regexp"
-	"strings"
+	"maps"
+	"slices"
 )
-
-// banner hides the controls that need pprof's server, and says what the page shows.
-var banner = template.Must(template.New("banner").Parse(`<body>
-<style>
-.header .menu-item, .header .title, #action-menu { display: none !important }
-#summary { padding: 6px 12px; font-size: 13px; flex: none; max-height: 45vh; overflow: auto }
-#summary h2 { font-size: 15px; overflow-wrap: anywhere }
-#summary p { margin: 4px 0 }
-#summary td, #summary th { padding: 0 8px; text-align: right; white-space: nowrap }
-#summary td:last-child, #summary th:last-child { text-align: left }
-</style>
-<script>addEventListener('contextmenu', event => event.stopPropagation(), true); let framedURL;</script>
-<div id="summary">
-<h2>{{.Title}}</h2>
-<p>{{if .Empty}}This profile has no samples.{{else}}Click a box to zoom to it, and “root” to zoom out.{{end}}
-{{if .IsDiff}}Red is cost gained over the base, and green is cost lost.{{end}}</p>
-<details{{if .IsDiff}} open{{end}}><summary>{{if .IsDiff}}Functions that gained and lost{{else}}Hottest functions{{end}}</summary>
-<table>{{range $i, $row := .Table}}<tr>{{range $row}}{{if $i}}<td>{{.}}</td>{{else}}<th>{{.}}</th>{{end}}{{end}}</tr>
-{{end}}</table></details>
-</div>`))
 
 var (
-	serverLink = regexp.MustCompile(`href="(\./[a-z]*|\?[^"]*)"`)
-	pageTitle  = regexp.MustCompile(`(?s)<title>.*?</title>`)
+	//go:embed page.html
+	pageHTML string
+	//go:embed page.css
+	pageCSS string
+	//go:embed page.js
+	pageJS string
+
+	pageTemplate = template.Must(template.New("page").Parse(pageHTML))
 )
 
-// Page returns pprof's interactive flame graph as one self-contained HTML file.
+// pageData is what page.js draws from. A figure is an array: the new value, and in a diff the old.
+type pageData struct {
+	Unit      string         `json:"unit"`
+	Functions []pageFunction `json:"functions"`
+	// Each box is its depth, its function's index, 1 if it clearly changed, and its figure.
+	Boxes [][]float64 `json:"boxes"`
+}
+
+type pageFunction struct {
+	Folders string     `json:"folders,omitempty"` // the rest of the full name
+	Name    string     `json:"name"`
+	Layer   layer      `json:"layer,omitempty"`
+	Self    []float64  `json:"self"`
+	Total   []float64  `json:"total"`
+	Files   []pageFile `json:"files,omitempty"`
+}
+
+// A pageFile is a function's lines in one file. Its slices run in parallel, which keeps the page small.
+type pageFile struct {
+	Name    string   `json:"name"`
+	OnlyOld bool     `json:"onlyOld,omitempty"`
+	Newer   bool     `json:"newer,omitempty"`
+	Numbers []int    `json:"numbers"`
+	Texts   []string `json:"texts"`
+	// A line's costs are its self figure and then its total one, or nothing if it has no samples.
+	Costs [][]float64 `json:"costs"`
+}
+
+// Page returns the interactive flame graph as one HTML file that needs no network.
 func (g Graph) Page() ([]byte, error) {
-	merged, err := g.merged()
-	if err != nil {
-		return nil, err
+	functions := g.costs()
+	byFunction, byLine := g.functionTable(functions), g.lineTable(functions)
+	notes := g.notes(byFunction)
+	boxes, omitted := g.boxes()
+	if omitted > 0 {
+		notes = append(notes, fmt.Sprintf("The %d narrowest boxes are not drawn. Their cost is in their callers.", omitted))
 	}
-	routes, err := webInterface(merged)
-	if err != nil {
-		return nil, err
-	}
-	response := httptest.NewRecorder()
-	routes.ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/flamegraph", nil))
-	head, body, found := strings.Cut(response.Body.String(), "<body>")
-	if response.Code != http.StatusOK || !found {
-		return nil, fmt.Errorf("pprof cannot draw the flame graph: %.200s", response.Body)
-	}
+	var page bytes.Buffer
+	err := pageTemplate.Execute(&page, struct {
+		Title, Headline string
+		Notes           []string
+		IsDiff, Empty   bool
+		Tables          []table
+		Data            pageData
+		Style           template.CSS
+		Script          template.JS
+	}{
+		Title: g.Title(), Headline: g.headline(), Notes: notes,
+		IsDiff: g.isDiff(), Empty: len(functions) == 0,
+		Tables: []table{byLine, byFunction},
+		Data:   g.pageData(functions, boxes),
+		Style:  template.CSS(pageCSS), Script: template.JS(pageJS),
+	})
+	return page.Bytes(), err
+}
 
-	var page strings.Builder
-	page.WriteString(pageTitle.ReplaceAllLiteralString(head, "<title>"+template.HTMLEscapeString(g.Title())+`</title><link rel="icon" href="data:,">`))
-	err = banner.Execute(&page, struct {
-		Title         string
-		IsDiff, Empty bool
-		Table         [][]string
-	}{g.Title(), g.isDiff(), !g.isDiff() && g.sides[0].Empty(), g.table()})
+func (g Graph) pageData(functions map[string]*functionCost, boxes []*box) pageData {
+	total := g.figure(g.total())
+	data := pageData{Unit: g.unit().base, Functions: []pageFunction{{Name: "root", Self: g.figure(cost{}), Total: total}}}
+	index := map[string]int{"": 0}
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		index[name] = len(data.Functions)
+		data.Functions = append(data.Functions, g.pageFunction(functions[name]))
+	}
+	for _, b := range boxes {
+		changed := 0.0
+		if g.isDiff() && g.changed(b.total) {
+			changed = 1
+		}
+		data.Boxes = append(data.Boxes, append([]float64{float64(b.depth), float64(index[b.function]), changed}, g.figure(b.total)...))
+	}
+	return data
+}
 
-	// The profile's own text comes after the last script's opening, and is left alone.
-	data := max(strings.LastIndex(body, "<script"), 0)
-	// pprof keeps the zoom in the page's address, which a frame cannot change.
-	const push = "history.pushState('', '', url.toString());"
-	framable := strings.NewReplacer(push, "try { "+push+" } catch { framedURL = url; }", "new URL(document.URL)", "new URL(framedURL ?? document.URL)")
-	page.WriteString(framable.Replace(serverLink.ReplaceAllLiteralString(body[:data], `href="#"`)))
-	page.WriteString(body[data:])
-	return []byte(page.String()), err
+func (g Graph) pageFunction(function *functionCost) pageFunction {
+	shown := pageFunction{Self: g.figure(function.self), Total: g.figure(function.total)}
+	shown.Folders, shown.Name = splitFolders(function.name)
+	var file *pageFile
+	for _, line := range slices.SortedFunc(maps.Values(function.lines), compareLines) {
+		shown.Layer = layerOf(line.file)
+		isClutter := line.onlyOld() && line.total == (cost{}) && function.total[newSide] != 0
+		if line.shownNumber() == 0 || isClutter {
+			continue
+		}
+		if file == nil || file.Name != line.file || file.OnlyOld != line.onlyOld() {
+			newer := slices.ContainsFunc(g.sides, func(s side) bool { return s.excerpts[place{function.name, line.file}].Newer })
+			shown.Files = append(shown.Files, pageFile{Name: line.file, OnlyOld: line.onlyOld(), Newer: newer})
+			file = &shown.Files[len(shown.Files)-1]
+		}
+		costs := []float64{}
+		if line.total != (cost{}) {
+			costs = append(g.figure(line.self), g.figure(line.total)...)
+		}
+		file.Numbers = append(file.Numbers, line.shownNumber())
+		file.Texts = append(file.Texts, line.text)
+		file.Costs = append(file.Costs, costs)
+	}
+	return shown
+}
+
+func (g Graph) figure(c cost) (values []float64) {
+	for i := range g.sides {
+		values = append(values, significant(c[i]))
+	}
+	return values
 }

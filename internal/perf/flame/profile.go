@@ -1,93 +1,167 @@
 // Package flame turns pprof profiles into tables, flame graph pages and folded stacks.
+//
+// A [Profile] is one measure of a pprof profile. A [Graph] is a profile, or its
+// difference from an older one, in figures per operation where the count is known.
 package flame
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/pprof/profile"
 )
 
-// A profile records what was run in comments with these prefixes.
+// A profile past these limits is refused. Real ones have a few megabytes.
 const (
-	benchmarkComment  = "benchmark: "
-	operationsComment = "operations: "
+	maxBytes  = 64 << 20   // after decompression
+	maxFrames = 20_000_000 // over all stacks; inlining lets a small file name many
 )
 
-// Record notes in p what was run, and how many times.
-func Record(p *profile.Profile, benchmark string, operations int) {
-	p.Comments = append(p.Comments, benchmarkComment+benchmark, operationsComment+strconv.Itoa(operations))
-}
+var errTooLarge = fmt.Errorf("the limit is %d MiB after decompression, and %d million stack frames", maxBytes>>20, maxFrames/1_000_000)
 
 // A Profile is one measure of a pprof profile.
 type Profile struct {
-	// Name is the benchmark that was run, or else the file's name.
-	Name string
-	// Operations is how many times it ran, or 0 if that is not known.
-	Operations int
+	Run
 
 	data    *profile.Profile
-	measure int
+	measure int // an index of data.SampleType
+	// excerpts is the source that is known, and onDisk where its files were found.
+	excerpts map[place]excerpt
+	onDisk   map[string]string
+	// focus and ignore are nil unless the profile is filtered.
+	focus, ignore *regexp.Regexp
 }
 
-// Parse reads the default measure of a profile.
+// Parse is [Read] for a profile in memory.
 func Parse(contents []byte, file string) (Profile, error) {
-	data, err := profile.ParseData(contents)
-	if err == nil && len(data.SampleType) == 0 {
-		err = errors.New("it measures nothing")
+	return Read(bytes.NewReader(contents), file)
+}
+
+// Read reads the default measure of a profile. The name of its file serves in
+// messages, and as its Name if it records no benchmark.
+func Read(r io.Reader, file string) (Profile, error) {
+	data, err := decode(r)
+	if errors.Is(err, errTooLarge) {
+		return Profile{}, fmt.Errorf("%s is too large: %w", file, err)
 	}
 	if err != nil {
-		if bytes.HasPrefix(contents, []byte("go 1.")) {
-			err = errors.New("it is an execution trace, which go tool trace opens")
-		}
 		return Profile{}, fmt.Errorf("%s is not a pprof profile: %w", file, err)
 	}
-	p := Profile{Name: file, data: data, measure: len(data.SampleType) - 1}
-	for _, comment := range data.Comments {
-		if name, ok := strings.CutPrefix(comment, benchmarkComment); ok {
-			p.Name = name
-		} else if count, ok := strings.CutPrefix(comment, operationsComment); ok {
-			operations, _ := strconv.Atoi(count)
-			p.Operations = max(operations, 0)
+	p := newProfile(data, Run{Name: baseName(file)})
+	p.readComments()
+	return p, nil
+}
+
+func newProfile(data *profile.Profile, run Run) Profile {
+	p := Profile{Run: run, data: data, measure: len(data.SampleType) - 1, excerpts: map[place]excerpt{}}
+	if preferred, err := p.Measuring(data.DefaultSampleType); err == nil {
+		return preferred
+	}
+	return p
+}
+
+func decode(r io.Reader) (*profile.Profile, error) {
+	contents, err := readWithinLimit(r)
+	if err == nil && isGzip(contents) {
+		contents, err = expand(contents)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case isGzip(contents): // pprof would expand it with no limit
+		return nil, errors.New("it is compressed twice; gunzip it once")
+	case bytes.HasPrefix(contents, []byte("go 1.")):
+		return nil, errors.New("it is an execution trace, which go tool trace opens")
+	}
+	data, err := profile.ParseData(contents)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data.SampleType) == 0:
+		return nil, errors.New("it measures nothing")
+	case countFrames(data) > maxFrames:
+		return nil, errTooLarge
+	}
+	return data, nil
+}
+
+func isGzip(contents []byte) bool { return bytes.HasPrefix(contents, []byte{0x1f, 0x8b}) }
+
+func expand(compressed []byte) ([]byte, error) {
+	r, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return nil, err
+	}
+	return readWithinLimit(r)
+}
+
+func readWithinLimit(r io.Reader) ([]byte, error) {
+	contents, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	if len(contents) > maxBytes {
+		return nil, errTooLarge
+	}
+	return contents, err
+}
+
+func countFrames(data *profile.Profile) (frames int64) {
+	for _, sample := range data.Sample {
+		for _, location := range sample.Location {
+			frames += int64(max(len(location.Line), 1))
 		}
 	}
-	if preferred, err := p.Measuring(data.DefaultSampleType); err == nil {
-		return preferred, nil
-	}
-	return p, nil
+	return frames
 }
 
 // Measuring returns another measure of the same profile, such as "inuse_space".
 func (p Profile) Measuring(measure string) (Profile, error) {
-	if p.measure = slices.IndexFunc(p.data.SampleType, func(t *profile.ValueType) bool { return t.Type == measure }); p.measure < 0 {
-		return Profile{}, fmt.Errorf("%s does not measure %s", p.Name, measure)
+	var known []string
+	for _, sampleType := range p.data.SampleType {
+		known = append(known, sampleType.Type)
+	}
+	p.measure = slices.Index(known, measure)
+	if p.measure < 0 {
+		return Profile{}, fmt.Errorf("%s does not measure %s, only %s", printable(p.Name), printable(measure), printable(strings.Join(known, ", ")))
 	}
 	return p, nil
 }
 
-// Empty reports whether the profile has no samples of its measure.
-func (p Profile) Empty() bool {
-	return !slices.ContainsFunc(p.data.Sample, func(s *profile.Sample) bool { return s.Value[p.measure] != 0 })
+// Filtered keeps the stacks that have a function that matches focus, and none
+// that matches ignore. Either may be nil.
+func (p Profile) Filtered(focus, ignore *regexp.Regexp) Profile {
+	p.focus, p.ignore = focus, ignore
+	return p
 }
+
+func (p Profile) isFiltered() bool { return p.focus != nil || p.ignore != nil }
+
+// samples returns those that pass the filters and have a value.
+func (p Profile) samples() []*profile.Sample {
+	focused, ignored := matcher(p.focus), matcher(p.ignore)
+	return slices.DeleteFunc(slices.Clone(p.data.Sample), func(sample *profile.Sample) bool {
+		return sample.Value[p.measure] == 0 || p.focus != nil && !focused(sample) || p.ignore != nil && ignored(sample)
+	})
+}
+
+// matcher tests a stack for a function whose name matches, in full or as it is shown.
+func matcher(pattern *regexp.Regexp) func(*profile.Sample) bool {
+	matches := map[string]bool{}
+	return func(sample *profile.Sample) bool {
+		return slices.ContainsFunc(Stack(sample), func(name string) bool {
+			if _, seen := matches[name]; !seen {
+				matches[name] = pattern.MatchString(name) || pattern.MatchString(shortName(name))
+			}
+			return matches[name]
+		})
+	}
+}
+
+// Empty reports whether the profile has no samples of its measure that pass its filters.
+func (p Profile) Empty() bool { return len(p.samples()) == 0 }
 
 func (p Profile) kind() *profile.ValueType { return p.data.SampleType[p.measure] }
-
-// Stack returns the names of a sample's functions, the innermost first.
-func Stack(sample *profile.Sample) []string {
-	var names []string
-	for _, location := range sample.Location {
-		for _, line := range location.Line {
-			if line.Function != nil {
-				names = append(names, line.Function.Name)
-			}
-		}
-		if len(location.Line) == 0 {
-			names = append(names, fmt.Sprintf("%#x", location.Address))
-		}
-	}
-	return names
-}

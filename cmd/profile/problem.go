@@ -2,23 +2,30 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/bench"
+	"github.com/algolab/algolab/internal/capture"
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
-// A target is what the flags ask to profile.
-type target struct {
+// A problemTarget is an implementation of a built-in problem.
+type problemTarget struct {
+	flags           *cli.Command
 	workload        bench.Workload
 	implementations []string // the one to profile, then any base of a diff
 }
 
-func chooseTarget(c *cli.Command, subject string) (t target, err error) {
+func chooseImplementation(c *cli.Command, subject string) (t problemTarget, err error) {
+	t.flags = c
 	if t.workload, err = chooseWorkload(c, subject); err != nil {
 		return t, err
 	}
@@ -28,7 +35,8 @@ func chooseTarget(c *cli.Command, subject string) (t target, err error) {
 			fastest = rival.Name
 		}
 	}
-	if t.implementations = []string{cmp.Or(c.String("impl"), fastest)}; c.IsSet("diff") {
+	t.implementations = []string{cmp.Or(c.String("impl"), fastest)}
+	if c.IsSet("diff") {
 		t.implementations = append(t.implementations, c.String("diff"))
 	}
 	for _, name := range t.implementations {
@@ -51,7 +59,8 @@ func chooseWorkload(c *cli.Command, subject string) (w bench.Workload, err error
 		return w, command.Usagef("-input takes the place of -shape, -n and -seed")
 	}
 	phase, err := cmdline.Choice(c, "phase", string(bench.Solve), string(bench.Total))
-	if w.Shape = cmp.Or(c.String("shape"), w.Shape); subject != bench.Scan {
+	w.Shape = cmp.Or(c.String("shape"), w.Shape)
+	if subject != bench.Scan {
 		w.Phase = bench.Phase(phase)
 	}
 	for _, shape := range algos.ScanShapes() {
@@ -65,20 +74,38 @@ func chooseWorkload(c *cli.Command, subject string) (w bench.Workload, err error
 	return w, err
 }
 
-// cases loads the input once, for all the implementations.
-func (t target) cases(c *cli.Command) ([]*bench.Case, error) {
-	inputs, err := t.load(c)
+func (t problemTarget) base() string {
+	if len(t.implementations) == 1 {
+		return ""
+	}
+	return t.implementations[1]
+}
+
+func (problemTarget) folder(path string, files []string) (outdir.Dir, error) {
+	return outdir.Prepare(path, "profile", files...)
+}
+
+func (problemTarget) cleanUp() {}
+
+// prepare loads the input once, for all the implementations.
+func (t problemTarget) prepare(context.Context) (workloads []workload, err error) {
+	inputs, err := t.load(t.flags)
 	if err != nil {
 		return nil, err
 	}
-	cases := make([]*bench.Case, len(t.implementations))
-	for i := 0; i < len(cases) && err == nil; i++ {
-		cases[i], err = inputs.Case(t.implementations[i])
+	for _, name := range t.implementations {
+		c, err := inputs.Case(name)
+		if err != nil {
+			return nil, err
+		}
+		workloads = append(workloads, workload{c.Name, func(ctx context.Context, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
+			return capture.Run(ctx, c, mode, duration)
+		}})
 	}
-	return cases, err
+	return workloads, nil
 }
 
-func (t target) load(c *cli.Command) (*bench.Inputs, error) {
+func (t problemTarget) load(c *cli.Command) (*bench.Inputs, error) {
 	if !c.IsSet("input") {
 		return t.workload.Load(c.Uint64("seed"))
 	}

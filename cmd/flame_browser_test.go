@@ -1,0 +1,146 @@
+package cmd_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/input"
+	"github.com/google/pprof/profile"
+)
+
+// A flamePage is a flame graph in a tab of its own, or in a frame.
+type flamePage struct {
+	*rod.Page
+	t *testing.T
+}
+
+// box returns the first box whose function's name ends with the text.
+func (p flamePage) box(function string) *rod.Element {
+	return p.MustElement(`.box[title*="` + function + `: "]`)
+}
+
+// width returns a box's share of the graph's width.
+func (p flamePage) width(function string) float64 {
+	return p.box(function).MustEval(`() => this.offsetWidth / this.parentElement.clientWidth`).Num()
+}
+
+func (p flamePage) want(selector, text string) {
+	p.t.Helper()
+	if got := p.MustElement(selector).MustText(); !strings.Contains(got, text) {
+		p.t.Errorf("%s reads %q, and not %q", selector, got, text)
+	}
+}
+
+func (p flamePage) search(text string) { p.MustElement("#search").MustSelectAllText().MustInput(text) }
+
+func (p flamePage) zoomInAndOut(function string) {
+	p.t.Helper()
+	before := p.width(function)
+	p.box(function).MustClick()
+	zoomed := p.width(function)
+	p.want("#source h3", function)
+	p.box("root").MustClick()
+	if after := p.width(function); before > 0.9 || zoomed < 0.99 || after != before {
+		p.t.Errorf("%s is %.2f wide, then %.2f, and then %.2f", function, before, zoomed, after)
+	}
+}
+
+// saveProfile writes a CPU profile with a sample for each stack, whose innermost function is first.
+func saveProfile(t *testing.T, path string, stacks ...[]string) {
+	data := &profile.Profile{SampleType: []*profile.ValueType{{Type: "cpu", Unit: "nanoseconds"}}, Comments: []string{"benchmark: " + stacks[0][0]}}
+	for _, stack := range stacks {
+		sample := &profile.Sample{Value: []int64{1000}}
+		for _, name := range stack {
+			id := uint64(len(data.Function) + 1)
+			function := &profile.Function{ID: id, Name: name, Filename: name + ".go"}
+			location := &profile.Location{ID: id, Line: []profile.Line{{Function: function, Line: 7}}}
+			data.Function = append(data.Function, function)
+			data.Location = append(data.Location, location)
+			sample.Location = append(sample.Location, location)
+		}
+		data.Sample = append(data.Sample, sample)
+	}
+	var contents bytes.Buffer
+	if err := data.Write(&contents); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, contents.Bytes(), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestFlameGraphsInABrowser(t *testing.T) {
+	browser, dir := startBrowser(t), t.TempDir()
+	draw := func(t *testing.T, args ...string) flamePage {
+		file := filepath.Base(t.Name()) + ".html"
+		run(t, dir, append([]string{"profile", "flame", "-o", file}, args...)...)
+		return flamePage{open(t, browser, filepath.Join(dir, file)), t}
+	}
+	add, step := []string{"m/p.(*search).add", "m/p.Solve"}, []string{"m/p.step[go.shape.[1]struct {}]", "m/p.Solve"}
+	saveProfile(t, filepath.Join(dir, "new"), add, add, step)
+	saveProfile(t, filepath.Join(dir, "old"), add, add, add, add, []string{"m/p.gone", "m/p.Solve"}, step)
+
+	t.Run("search", func(t *testing.T) {
+		page := draw(t, "new")
+		for query, want := range map[string]string{
+			add[0]: "1 function matches: 2.00 µs (66.7%)", step[0]: "1 function matches: 1.00 µs",
+			"add|STEP": "2 functions match: 3.00 µs", "p.": "3 functions match: 3.00 µs", "nothing(": "No function matches.",
+		} {
+			page.search(query)
+			page.want("#matches", want)
+		}
+		page.search("p.(*search).add")
+		page.want(".match", "add")
+		page.Keyboard.MustType(input.Enter)
+		page.want("#source", "add.go:7")
+	})
+
+	t.Run("keyboard", func(t *testing.T) {
+		page := draw(t, "new")
+		page.Keyboard.MustType(input.Slash, input.Tab, input.ArrowDown, input.ArrowDown, input.ArrowRight, input.Enter)
+		page.want("#detail", "p.step[…]: 1.00 µs")
+		zoomed := page.width("step[…]")
+		page.Keyboard.MustType(input.Escape)
+		if after := page.width("step[…]"); zoomed < 0.99 || after > 0.4 {
+			t.Errorf("the box is %.2f wide after Enter, and %.2f after Escape", zoomed, after)
+		}
+	})
+
+	t.Run("diff-on-a-phone", func(t *testing.T) {
+		page := draw(t, "-base", "old", "new")
+		page.MustSetViewport(390, 740, 1, false)
+		page.want("#headline", "old 6.00 µs, new 3.00 µs: 2.00× cheaper")
+		page.zoomInAndOut("p.gone")
+		if cheaper := len(page.MustElements(".box.cheaper")); cheaper != 4 {
+			t.Errorf("%d boxes are cheaper, and not all but step's", cheaper)
+		}
+		width := page.MustEval(`() => document.documentElement.scrollWidth`).Int()
+		if width > 390 || !page.MustElement("#search").MustVisible() {
+			t.Errorf("the page is %d pixels wide, or has no search", width)
+		}
+	})
+
+	t.Run("names-stay-text", func(t *testing.T) {
+		const hostile = `</script><img src=x onerror="document.title='run'">`
+		saveProfile(t, filepath.Join(dir, "odd"), []string{hostile})
+		page := draw(t, "odd")
+		page.want("#graph", "onerror")
+		if page.MustHas("img") {
+			t.Error("a function's name became markup")
+		}
+	})
+
+	t.Run("in-a-report", func(t *testing.T) {
+		run(t, "testdata/stored", "lab", "report", "-o", filepath.Join(dir, "report.html"), "v1")
+		report := open(t, browser, filepath.Join(dir, "report.html"))
+		summary := report.MustElementR("summary", "cover.*flame graph").MustClick()
+		page := flamePage{summary.MustParent().MustElement("iframe").MustScrollIntoView().MustFrame(), t}
+		page.zoomInAndOut("runtime.gcBgMarkWorker")
+		page.search("jelly.(*classes).add")
+		page.want("#matches", "1 function matches")
+	})
+}

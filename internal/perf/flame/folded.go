@@ -1,0 +1,54 @@
+package flame
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Folded returns a line for each stack, with full names and in the profile's unit, as
+// flamegraph.pl and speedscope read. A diff has two figures on a line, the old one first.
+func (g Graph) Folded() []byte {
+	costs := map[string]cost{}
+	for i, side := range g.sides {
+		for _, s := range side.stacks {
+			names := Stack(s.sample)
+			slices.Reverse(names)
+			for k, name := range names {
+				names[k] = strings.ReplaceAll(printable(name), ";", ":")
+			}
+			key := cmp.Or(strings.Join(names, ";"), unknownFunction)
+			sum := costs[key]
+			sum[i] += side.value(s) / g.unit().size
+			costs[key] = sum
+		}
+	}
+	var out bytes.Buffer
+	for _, key := range slices.Sorted(maps.Keys(costs)) {
+		if g.isDiff() {
+			fmt.Fprintln(&out, key, foldedFigure(costs[key][oldSide]), foldedFigure(costs[key][newSide]))
+		} else {
+			fmt.Fprintln(&out, key, foldedFigure(costs[key][newSide]))
+		}
+	}
+	return out.Bytes()
+}
+
+// foldedFigure is a whole number, unless rounding to one could change it by more than 0.5%.
+func foldedFigure(value float64) string {
+	if math.Abs(value) >= 100 {
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(significant(value), 'f', -1, 64)
+}
+
+// significant rounds to five digits, which is finer than any profile.
+func significant(value float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 5, 64), 64)
+	return rounded
+}

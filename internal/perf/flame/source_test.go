@@ -1,0 +1,97 @@
+package flame
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/pprof/profile"
+)
+
+const sumSource = `package p
+
+func Sum(xs []int) (sum int) {
+	for _, x := range xs {
+		sum += x
+	}
+	return sum
+}
+`
+
+// module writes the module example.com/m, and returns its folder and the path of p/p.go.
+func module(t *testing.T, source string) (dir, file string) {
+	dir = t.TempDir()
+	file = filepath.Join(dir, "p", "p.go")
+	for path, text := range map[string]string{filepath.Join(dir, "go.mod"): "module example.com/m\n", file: source} {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir, filepath.ToSlash(file)
+}
+
+func TestSourceIsFoundByPathOrByPackage(t *testing.T) {
+	dir, file := module(t, strings.ReplaceAll(sumSource, "\n", "\r\n"))
+	for _, name := range []string{file, "example.com/m/p/p.go"} {
+		p := cpu(t, 1, "example.com/m/p.Sum@"+name+":3:5 70", "example.com/m/p.Sum@"+name+":3:4 30")
+		expect(t, Of(p).Text(), "70.0% p.go:5 p.Sum\n")
+		g := Of(p.WithSource(t.Context(), dir))
+		expect(t, g.Text(), "70.0% p.go:5 sum += x\n")
+		expect(t, page(t, g), `"\treturn sum"`, "!"+dir, `!"newer"`)
+	}
+}
+
+func TestOtherSourceIsNotShown(t *testing.T) {
+	for _, source := range []string{"\n" + sumSource, strings.Replace(sumSource, "Sum", "Other", 1), "package p\n"} {
+		dir, file := module(t, source)
+		p := cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5 1")
+		expect(t, Of(p.WithSource(t.Context(), dir)).Text(), "p.go:5 p.Sum\n")
+	}
+	dir, file := module(t, sumSource)
+	p := cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5 1")
+	p.data.TimeNanos = 1
+	expect(t, page(t, Of(p.WithSource(t.Context(), dir))), `"newer":true`)
+	if found := Locate(t.Context(), []string{filepath.Join(dir, "go.mod"), "../p/p.go", "-x/p.go"}, dir); len(found) > 0 {
+		t.Errorf("found %v", found)
+	}
+}
+
+func TestAStoredProfileHasItsSourceAndNoPaths(t *testing.T) {
+	dir, file := module(t, sumSource)
+	data := cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5;sync.runtime_Semacquire@C:/Go/src/runtime/sema.go:1:2 1",
+		"runtime.gc@C:/Go/src/runtime/mgc.go:1:2 1", "memcpy@/home/build/libc/memcpy.S:1:2 1").data
+	data.Mapping = []*profile.Mapping{{ID: 1, File: filepath.Join(dir, "p.test")}}
+	run := Run{"Sum/n=1", "example.com/m/p", "HEAD", 7, map[string]float64{"ns/op": 1.5}}
+	contents, err := Captured(t.Context(), data, run, dir).Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Remove(file); err != nil {
+		t.Fatal(err)
+	}
+	p, err := Parse(contents, "cpu.pprof")
+	if err != nil || !reflect.DeepEqual(p.Run, run) {
+		t.Fatalf("read %v, %v", p.Run, err)
+	}
+	expect(t, p.data.String(), " example.com/m/p/p.go:", " runtime/sema.go:", " memcpy.S:", " p.test", "!"+dir, "!C:/", "!/home")
+	expect(t, Of(p).Text(), "p.go:5 sum += x")
+}
+
+func TestALibraryCallIsBlamedOnItsLine(t *testing.T) {
+	p := cpu(t, 1, "m.F@m/m.go:1:4;fmt.Sprint@fmt/print.go:1:2;runtime.mallocgc@runtime/malloc.go:1:9 1")
+	expect(t, Of(p).Text(), "100.0% m.go:4 m.F", "!malloc.go")
+}
+
+func TestDiffFollowsALineThatMoved(t *testing.T) {
+	oldDir, oldFile := module(t, sumSource)
+	newDir, newFile := module(t, strings.Replace(sumSource, "\t\tsum +=", "\t\tx %= 7\n\t\tsum +=", 1))
+	old := cpu(t, 1, "example.com/m/p.Sum@"+oldFile+":3:5 10")
+	p := cpu(t, 1, "example.com/m/p.Sum@"+newFile+":3:5 90", "example.com/m/p.Sum@"+newFile+":3:6 10")
+	g := diff(t, p.WithSource(t.Context(), newDir), old.WithSource(t.Context(), oldDir))
+	expect(t, g.Text(), "0 ns 90.0 ns 90.0 ns dearer p.go:5 x %= 7", "!sum += x")
+}

@@ -1,0 +1,95 @@
+package flame
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/google/pprof/profile"
+)
+
+// Stack returns the names of a sample's functions, the innermost first.
+func Stack(sample *profile.Sample) []string {
+	var names []string
+	for _, location := range sample.Location {
+		for _, line := range linesOf(location) {
+			names = append(names, line.Function.Name)
+		}
+	}
+	return names
+}
+
+// linesOf returns a location's lines, the innermost first. Without symbols, its address is the name.
+func linesOf(location *profile.Location) []profile.Line {
+	if len(location.Line) == 0 {
+		return []profile.Line{{Function: &profile.Function{Name: fmt.Sprintf("%#x", location.Address)}}}
+	}
+	return location.Line
+}
+
+// A place is a function, without type arguments, and the portable name of its file.
+type place struct {
+	Function string `json:"function"`
+	File     string `json:"file"`
+}
+
+func comparePlaces(a, b place) int {
+	return cmp.Or(cmp.Compare(a.Function, b.Function), cmp.Compare(a.File, b.File))
+}
+
+// A frame is a line that a sample was running, or calling from.
+type frame struct {
+	place
+	line, functionLine int // 0 if not known
+	layer              layer
+	inHarness          bool
+}
+
+// A stack is a sample as a graph shows it: the outermost frame first, and the harness left out.
+type stack struct {
+	frames []*frame // at least one
+	sample *profile.Sample
+}
+
+const unknownFunction = "(unknown)"
+
+func (p Profile) stacks() []stack {
+	portable := portableFiles(p.data)
+	framesAt := map[*profile.Location][]*frame{}
+	for _, location := range p.data.Location {
+		for _, line := range slices.Backward(linesOf(location)) {
+			at := place{cmp.Or(withoutTypeArguments(line.Function.Name), unknownFunction), portable[line.Function.Filename]}
+			f := &frame{at, int(line.Line), int(line.Function.StartLine), layerOf(at.File), harness.MatchString(at.Function)}
+			framesAt[location] = append(framesAt[location], f)
+		}
+	}
+	var stacks []stack
+	for _, sample := range p.samples() {
+		var frames []*frame
+		for _, location := range slices.Backward(sample.Location) {
+			frames = append(frames, framesAt[location]...)
+		}
+		for len(frames) > 1 && frames[0].inHarness {
+			frames = frames[1:]
+		}
+		if len(frames) == 0 {
+			frames = []*frame{{place: place{Function: unknownFunction}}}
+		}
+		stacks = append(stacks, stack{frames, sample})
+	}
+	return stacks
+}
+
+func (s stack) leaf() *frame { return s.frames[len(s.frames)-1] }
+
+// culprit returns the innermost frame of the user's own code, or of the nearest layer
+// that the stack has. A slow call of fmt.Sprintf is then the fault of the line that calls it.
+func (s stack) culprit() *frame {
+	culprit := s.frames[0]
+	for _, f := range s.frames {
+		if f.layer <= culprit.layer {
+			culprit = f
+		}
+	}
+	return culprit
+}

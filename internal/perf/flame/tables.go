@@ -1,0 +1,145 @@
+package flame
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+const (
+	tableRows = 10
+	// linesInText is fewer, since a terminal shows several tables in a row.
+	linesInText = 5
+	// leastShare of the total is the smallest change that a diff lists, and the smallest
+	// cost for which a library's function has its source shown.
+	leastShare = 0.01
+)
+
+// A table lists the functions or lines that cost most, or in a diff changed most.
+type table struct {
+	Title   string
+	Columns []string // of the figures
+	Subject string   // the heading of the last column
+	Rows    []row
+}
+
+type row struct {
+	Figures  []string
+	Function string // its full name
+	Label    string
+	Source   string // a line's text, if that is known
+	Line     int
+	cost     cost
+}
+
+func (g Graph) functionTable(functions map[string]*functionCost) table {
+	var rows []row
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		rows = append(rows, row{Function: name, Label: shortName(name), cost: functions[name].self})
+	}
+	t := g.table("function", rows)
+	if !g.isDiff() {
+		t.Columns = []string{"self", "share", "with callees"}
+		for i, r := range t.Rows {
+			t.Rows[i].Figures = append(r.Figures, g.format(functions[r.Function].total[newSide]))
+		}
+	}
+	return t
+}
+
+func (g Graph) lineTable(functions map[string]*functionCost) table {
+	var lines []*lineCost
+	for _, function := range functions {
+		lines = slices.AppendSeq(lines, maps.Values(function.lines))
+	}
+	slices.SortFunc(lines, compareLines)
+	var rows []row
+	for _, line := range lines {
+		if line.shownNumber() > 0 {
+			source := strings.TrimSpace(printable(line.text))
+			rows = append(rows, row{Function: line.function, Label: line.position(), Source: source, Line: line.shownNumber(), cost: line.blame})
+		}
+	}
+	return g.table("line", rows)
+}
+
+// table picks the rows that matter, and gives them their figures.
+func (g Graph) table(subject string, rows []row) table {
+	total := g.total()
+	rows = slices.DeleteFunc(rows, func(r row) bool {
+		if g.isDiff() {
+			return !g.changed(r.cost) || math.Abs(r.cost.change()) < leastShare*total.larger()
+		}
+		return r.cost.change() == 0
+	})
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(math.Abs(b.cost.change()), math.Abs(a.cost.change())) })
+	rows = rows[:min(len(rows), tableRows)]
+	for i, r := range rows {
+		rows[i].Figures = g.figures(r.cost, total)
+	}
+	if g.isDiff() {
+		return table{"The " + subject + "s that changed most", []string{"old", "new", "change"}, subject, rows}
+	}
+	return table{"The hottest " + subject + "s", []string{"cost", "share"}, subject, rows}
+}
+
+func (g Graph) figures(c, total cost) []string {
+	if !g.isDiff() {
+		return []string{g.format(c[newSide]), percent(c[newSide], total[newSide])}
+	}
+	return []string{g.format(c[oldSide]), g.format(c[newSide]), g.format(math.Abs(c.change())) + " " + direction(c)}
+}
+
+func direction(c cost) string {
+	if c.change() < 0 {
+		return "cheaper"
+	}
+	return "dearer"
+}
+
+func percent(part, whole float64) string {
+	if whole == 0 {
+		return "–"
+	}
+	return fmt.Sprintf("%.1f%%", 100*part/whole)
+}
+
+// Text returns the graph's summary and tables for a terminal.
+func (g Graph) Text() string {
+	functions := g.costs()
+	byFunction, byLine := g.functionTable(functions), g.lineTable(functions)
+	byLine.Rows = byLine.Rows[:min(len(byLine.Rows), linesInText)]
+
+	var out strings.Builder
+	fmt.Fprintln(&out, g.Title())
+	fmt.Fprintln(&out, g.headline())
+	for _, note := range g.notes(byFunction) {
+		fmt.Fprintln(&out, note)
+	}
+	byFunction.writeText(&out)
+	byLine.writeText(&out)
+	return out.String()
+}
+
+func (t table) writeText(out *strings.Builder) {
+	if len(t.Rows) == 0 {
+		return
+	}
+	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintf(columns, "%s\t  %s\n", strings.Join(t.Columns, "\t"), t.Subject)
+	for _, r := range t.Rows {
+		label := r.Label
+		if r.Line > 0 {
+			label += "  " + cmp.Or(r.Source, r.Name())
+		}
+		fmt.Fprintf(columns, "%s\t  %s\n", strings.Join(r.Figures, "\t"), label)
+	}
+	columns.Flush()
+}
+
+// Name returns the row's function as it is shown.
+func (r row) Name() string { return shortName(r.Function) }

@@ -1,0 +1,142 @@
+package profiling
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/process"
+)
+
+// A Benchmark is one benchmark of a test binary.
+type Benchmark struct {
+	Name, Package string
+	// Revision is empty unless there is another to tell it from.
+	Revision string
+	// Dir is the folder of the package's source.
+	Dir string
+	// Run runs the benchmark once in a new process, for that many operations and with more
+	// flags of the test binary. It returns the benchmark's figures by unit, such as "ns/op".
+	Run func(ctx context.Context, operations int, flags ...string) (map[string]float64, error)
+}
+
+// A benchmark that uses b.N sets up once for one operation, and twice for any more.
+// So the shortest run that sets up as often as a long one has two operations.
+const (
+	shortOperations = 2
+	leastOperations = 6
+	mostOperations  = 1_000_000_000 // as for go test
+	// mostGrowth bounds the step from one run's count to the next.
+	mostGrowth = 10_000
+)
+
+// A trial is one profiled run of a benchmark.
+type trial struct {
+	operations int
+	reported   map[string]float64
+	wall       time.Duration // of the whole process
+	contents   []byte
+}
+
+// Capture profiles the benchmark for about the duration. It compares a long run with
+// a very short one, to find the set-up. A trace is of the long run, set-up included.
+func (b Benchmark) Capture(ctx context.Context, mode Mode, duration time.Duration) (*Capture, error) {
+	short, err := b.try(ctx, mode, shortOperations)
+	if err != nil {
+		return nil, err
+	}
+	long, err := lengthen(ctx, short, duration, func(ctx context.Context, operations int) (trial, error) {
+		return b.try(ctx, mode, operations)
+	})
+	if err != nil {
+		return nil, err
+	}
+	run := flame.Run{Name: b.Name, Package: b.Package, Revision: b.Revision, Operations: long.operations, Reported: long.reported}
+	if mode == Trace {
+		return OfTrace(long.contents, run)
+	}
+	shortData, shortErr := profile.ParseData(short.contents)
+	longData, longErr := profile.ParseData(long.contents)
+	if err := errors.Join(shortErr, longErr); err != nil {
+		return nil, fmt.Errorf("the profile was not written whole: %w", err)
+	}
+	dropUntimed(ctx, b.Dir, shortData, longData)
+	dropSetUp(longData, shortData, long.operations)
+	run.Operations -= shortOperations
+	return OfProfile(ctx, longData, run, b.Dir)
+}
+
+func (b Benchmark) try(ctx context.Context, mode Mode, operations int) (trial, error) {
+	scratch, remove, err := process.Scratch("profile")
+	if err != nil {
+		return trial{}, err
+	}
+	defer remove()
+	file := filepath.Join(scratch, mode.File())
+	start := time.Now()
+	reported, err := b.Run(ctx, operations, mode.testFlags(file)...)
+	if err != nil {
+		return trial{}, err
+	}
+	t := trial{operations: operations, reported: reported, wall: time.Since(start)}
+	if t.contents, err = os.ReadFile(file); err != nil {
+		return trial{}, fmt.Errorf("%s wrote no profile: %w", b.Name, err)
+	}
+	return t, nil
+}
+
+func (m Mode) testFlags(file string) []string {
+	switch m {
+	case Trace:
+		return []string{"-test.trace=" + file}
+	case Memory:
+		return []string{"-test.memprofile=" + file, "-test.memprofilerate=" + strconv.Itoa(MemoryRate)}
+	}
+	return []string{"-test." + string(m) + "profile=" + file}
+}
+
+// lengthen runs ever more operations, until a run lasts most of the duration.
+// The search of go test would not do: its trial runs all land in the one profile.
+func lengthen(ctx context.Context, short trial, duration time.Duration, try func(context.Context, int) (trial, error)) (trial, error) {
+	last, ceiling := short, mostOperations
+	for {
+		wanted := float64(last.operations) * min(float64(duration)/float64(max(last.length(short), 1)), mostGrowth)
+		operations := max(int(min(wanted, float64(ceiling))), leastOperations)
+
+		// Work with the timer stopped, or that grows with b.N, can make a run far longer than foreseen.
+		limited, cancel := ctx, func() {}
+		if operations > leastOperations {
+			limited, cancel = context.WithTimeout(ctx, 4*(short.wall+duration)+time.Second)
+		}
+		next, err := try(limited, operations)
+		overran := err != nil && limited.Err() != nil && ctx.Err() == nil
+		cancel()
+		switch {
+		case overran:
+			ceiling = operations / 20
+			if ceiling <= last.operations && last.operations >= leastOperations {
+				return last, nil
+			}
+		case err != nil:
+			return trial{}, err
+		case next.length(short) >= duration*2/3 || operations >= ceiling:
+			return next, nil
+		default:
+			last = next
+		}
+	}
+}
+
+// length is how long a run's operations took: by the benchmark's timer, or by the clock if
+// that is clearly more. The short run stands for the set-up, with a margin for noise.
+func (t trial) length(short trial) time.Duration {
+	timed := time.Duration(t.reported["ns/op"] * float64(t.operations))
+	return max(timed, t.wall-short.wall*3/2)
+}

@@ -1,0 +1,192 @@
+package profiling
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime/trace"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/flame"
+)
+
+const period = 10_000_000
+
+// A model is a program whose CPU profile is drawn at random.
+type model struct {
+	random *rand.Rand
+	data   *profile.Profile
+}
+
+func newModel(random *rand.Rand) *model { return &model{random, &profile.Profile{Period: period}} }
+
+// spend adds about that many samples, spread over 40 lines of the stack's last function.
+func (m *model) spend(samples float64, stack ...string) {
+	pace := 0.8 + 0.4*m.random.Float64()
+	for range int(math.Round(samples * pace)) {
+		sample := &profile.Sample{Value: []int64{1, period}}
+		for _, name := range slices.Backward(stack) {
+			line := profile.Line{Function: &profile.Function{Name: name}}
+			sample.Location = append(sample.Location, &profile.Location{Line: []profile.Line{line}})
+		}
+		sample.Location[0].Line[0].Line = m.random.Int64N(40)
+		m.data.Sample = append(m.data.Sample, sample)
+	}
+}
+
+func (m *model) samplesIn(function string) (samples float64) {
+	for _, sample := range m.data.Sample {
+		if slices.Contains(flame.Stack(sample), function) {
+			samples += float64(sample.Value[measure]) / period
+		}
+	}
+	return samples
+}
+
+func TestSetUpIsDropped(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for trial := range 100 {
+		// Two seconds of set-up and one of work, both under a helper.
+		short, long := newModel(random), newModel(random)
+		short.spend(200, "testing.(*B).run1.func1", "p.Benchmark", "p.helper", "p.setUp")
+		long.spend(200, "testing.(*B).launch", "p.Benchmark", "p.helper", "p.setUp")
+		long.spend(100, "testing.(*B).launch", "p.Benchmark", "p.helper", "p.work")
+		short.spend(100, "runtime.gcBgMarkWorker")
+		long.spend(170, "runtime.gcBgMarkWorker")
+		work, collection := long.samplesIn("p.work"), long.samplesIn("runtime.gcBgMarkWorker")-short.samplesIn("runtime.gcBgMarkWorker")
+
+		dropSetUp(long.data, short.data, 1e6)
+		if setUp := long.samplesIn("p.setUp"); setUp > 0 || long.samplesIn("p.work") != work {
+			t.Fatalf("trial %d leaves %v of set-up, and %v of work's %v", trial, setUp, long.samplesIn("p.work"), work)
+		}
+		if left := long.samplesIn("runtime.gcBgMarkWorker"); math.Abs(left-collection) > 0.01 {
+			t.Fatalf("trial %d leaves %v of the collector's %v", trial, left, collection)
+		}
+	}
+}
+
+func TestSlowOperationsAreNotTakenForSetUp(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	const samplesEach, trials = 100, 20
+	kept := 0.0
+	for range trials {
+		short, long := newModel(random), newModel(random)
+		short.spend(samplesEach*(1+shortOperations), "p.Benchmark", "p.work")
+		long.spend(samplesEach*(1+leastOperations), "p.Benchmark", "p.work")
+		dropSetUp(long.data, short.data, leastOperations)
+		kept += long.samplesIn("p.work") / (leastOperations - shortOperations) / trials
+	}
+	if math.Abs(kept-samplesEach) > 0.1*samplesEach {
+		t.Errorf("an operation of %d samples comes out as %.0f", samplesEach, kept)
+	}
+}
+
+func TestUntimedLines(t *testing.T) {
+	// Each statement says whether the timer is surely off there.
+	const source = `package p
+func BenchmarkA(b *testing.B) {
+	off()
+	closure := func() {
+		on()
+	}
+	b.ResetTimer()
+	for range b.N {
+		b.StopTimer()
+		off()
+		b.StartTimer()
+		on()
+		if failed {
+			b.StopTimer()
+			return
+		}
+		on()
+	}
+	b.StopTimer()
+	off()
+}
+func BenchmarkB(b *testing.B) {
+	on()
+	defer b.StopTimer()
+	b.StopTimer()
+	on(b)
+}
+func helper(b *testing.B) {
+	off()
+	for b.Loop() {
+		on()
+		session.StopTimer()
+		on()
+		session.StartTimer()
+	}
+	off()
+}
+`
+	path := filepath.Join(t.TempDir(), "p_test.go")
+	if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	spans, function := untimedSpans(path), new(profile.Function)
+	for i, text := range strings.Split(source, "\n") {
+		line := profile.Line{Function: function, Line: int64(i + 1)}
+		if strings.HasPrefix(text, "func") {
+			function.StartLine = line.Line
+		} else if i == 4 {
+			line.Function = &profile.Function{StartLine: 4}
+		}
+		covered := slices.ContainsFunc(spans, func(s span) bool { return s.covers(line) })
+		if strings.Contains(text, "\toff(") && !covered || strings.Contains(text, "\ton(") && covered {
+			t.Errorf("line %d is misjudged: %s", i+1, text)
+		}
+	}
+}
+
+func TestLengthenFindsTheCountInFewRuns(t *testing.T) {
+	const duration, setUp = 3 * time.Second, 2 * time.Second
+	for _, test := range []struct {
+		timed, untimed time.Duration // of each operation
+		want           int
+	}{
+		{time.Nanosecond, 0, mostOperations}, {time.Microsecond, 0, 3e6}, {10 * time.Millisecond, 0, 300},
+		{time.Minute, 0, leastOperations}, {time.Microsecond, 300 * time.Microsecond, 2e4},
+	} {
+		runs := 0
+		try := func(_ context.Context, operations int) (trial, error) {
+			runs++
+			count := time.Duration(operations)
+			const coldStart = 500 * time.Nanosecond
+			reported := map[string]float64{"ns/op": float64(test.timed*count+coldStart) / float64(count)}
+			return trial{operations, reported, setUp + (test.timed+test.untimed)*count, nil}, nil
+		}
+		short, _ := try(t.Context(), shortOperations)
+		long, err := lengthen(t.Context(), short, duration, try)
+		if err != nil || runs > 4 || long.operations > test.want || long.operations < test.want*2/3 {
+			t.Errorf("%v: %d operations after %d runs, %v", test, long.operations, runs, err)
+		}
+	}
+}
+
+func TestACutTraceIsRefused(t *testing.T) {
+	var whole bytes.Buffer
+	if err := trace.Start(&whole); err != nil {
+		t.Skip(err)
+	}
+	trace.Stop()
+	if _, err := OfTrace(whole.Bytes(), flame.Run{}); err != nil {
+		t.Fatal(err)
+	}
+	const header = 16
+	for _, length := range []int{0, header, whole.Len() / 2, whole.Len() - 1} {
+		if _, err := OfTrace(whole.Bytes()[:length], flame.Run{}); !strings.Contains(fmt.Sprint(err), "not written whole") {
+			t.Errorf("%d bytes of %d: %v", length, whole.Len(), err)
+		}
+	}
+}
