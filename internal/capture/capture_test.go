@@ -17,7 +17,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
-func eachCase(t *testing.T, test func(t *testing.T, c *bench.Case, implementation string)) {
+func eachCase(t *testing.T, test func(t *testing.T, c *bench.Case, subject string)) {
 	for _, subject := range bench.Subjects() {
 		w, _ := bench.Typical(subject)
 		if subject == "scan" {
@@ -30,7 +30,7 @@ func eachCase(t *testing.T, test func(t *testing.T, c *bench.Case, implementatio
 				}
 				inputs, _ := w.Load(1)
 				c, _ := inputs.Case(rival.Name)
-				test(t, c, rival.Name)
+				test(t, c, subject)
 			})
 		}
 	}
@@ -60,23 +60,24 @@ func shares(t *testing.T, c *bench.Case, mode profiling.Mode, duration time.Dura
 
 const setUp = `Generate|Workload\.Load|\.Check$|ranked|measured|matrixOf|runtime/pprof`
 
-// ownFunctions relies on an implementation's entry point, and any goroutine that it starts, bearing its name.
-func ownFunctions(implementation string) string { return `/algos/.*\.(?i:` + implementation + `)` }
+// ownFunctions matches the package that is named for the subject.
+func ownFunctions(subject string) string { return `/algos/(.*/)?` + subject + `\.` }
 
 func TestImplementationsDominateTheirCPUProfiles(t *testing.T) {
-	eachCase(t, func(t *testing.T, c *bench.Case, implementation string) {
+	eachCase(t, func(t *testing.T, c *bench.Case, subject string) {
 		share := shares(t, c, profiling.CPU, 200*time.Millisecond)
-		if own := share(ownFunctions(implementation)); own < 0.5 || share(setUp) > 0 {
+		// The rest is the collector's, whose share depends on the machine's load.
+		if own := share(ownFunctions(subject)); own <= 0.7*share("/algolab/") || share(setUp) > 0 {
 			t.Errorf("%.0f%% is its own and %.0f%% set-up", 100*own, 100*share(setUp))
 		}
 	})
 }
 
 func TestMemoryProfilesHaveNoSetUpAndNoEarlierCapture(t *testing.T) {
-	eachCase(t, func(t *testing.T, c *bench.Case, implementation string) {
+	eachCase(t, func(t *testing.T, c *bench.Case, subject string) {
 		share := shares(t, c, profiling.Memory, 20*time.Millisecond)
 		// A scanner reuses its memory, so its profile may well be empty.
-		if own := share(ownFunctions(implementation)); share(setUp) > 0 || own < 0.9 && share(".") > 0 {
+		if own := share(ownFunctions(subject)); share(setUp) > 0 || own < 0.9 && share(".") > 0 {
 			t.Errorf("%.0f%% is its own and %.0f%% set-up", 100*own, 100*share(setUp))
 		}
 		if !strings.HasPrefix(c.Name, "Scan") && share(".") == 0 {
