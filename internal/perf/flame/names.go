@@ -44,6 +44,9 @@ func withoutTypeArguments(name string) string {
 func splitFolders(name string) (folders, rest string) {
 	qualifier := name[:strings.IndexAny(name+"(", "([< ")]
 	cut := strings.LastIndexByte(qualifier, '/') + 1
+	if name[:cut] == "internal/" { // or internal/sync would pass for sync
+		return "", name
+	}
 	return name[:cut], name[cut:]
 }
 

@@ -41,7 +41,7 @@ func (p Profile) WithSource(ctx context.Context, dir string) Profile {
 	if len(p.excerpts) > 0 {
 		return p
 	}
-	p.onDisk = Locate(ctx, p.fileNames(), dir)
+	p.onDisk = locate(ctx, p.fileNames(), dir)
 	paths := map[string]string{} // by portable name
 	for file, portable := range portableFiles(p.data) {
 		paths[portable] = max(paths[portable], p.onDisk[file])
@@ -109,9 +109,9 @@ var (
 	importPath    = regexp.MustCompile(`^\w[\w~+-]*([./][\w~+-]+)*$`)
 )
 
-// Locate returns where this machine has the Go and assembly files that a profile names.
+// locate returns where this machine has the Go and assembly files that a profile names.
 // It asks the go command, run in dir, about names that -trimpath has shortened.
-func Locate(ctx context.Context, files []string, dir string) map[string]string {
+func locate(ctx context.Context, files []string, dir string) map[string]string {
 	located := map[string]string{}
 	inPackage := map[string][]string{}
 	for _, file := range files {
@@ -215,13 +215,11 @@ func assemblyFunctions(lines []string) (functions []declaration) {
 // the function where the profile says, since other source would put costs on the wrong lines.
 func (file *sourceFile) excerpt(function *sampledFunction) map[int]string {
 	sampled := slices.Sorted(maps.Keys(function.lines))
-	sampled = slices.DeleteFunc(sampled, func(line int) bool { return line <= 0 })
-	if len(sampled) == 0 {
-		return nil
-	}
 	found := slices.IndexFunc(file.functions, func(d declaration) bool {
+		// Go credits a few inlined lines of other files to the caller, so not all need be inside.
+		holdsAny := slices.ContainsFunc(sampled, func(line int) bool { return d.first <= line && line <= d.last })
 		startsRight := function.functionLine == d.first || function.functionLine == 0
-		return startsRight && d.first <= sampled[0] && sampled[len(sampled)-1] <= d.last && strings.Contains(function.Function, d.name)
+		return holdsAny && startsRight && strings.Contains(function.Function, d.name)
 	})
 	if found < 0 {
 		return nil

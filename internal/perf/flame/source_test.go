@@ -56,7 +56,7 @@ func TestOtherSourceIsNotShown(t *testing.T) {
 	p := cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5 1")
 	p.data.TimeNanos = 1
 	expect(t, page(t, Of(p.WithSource(t.Context(), dir))), `"newer":true`)
-	if found := Locate(t.Context(), []string{filepath.Join(dir, "go.mod"), "../p/p.go", "-x/p.go"}, dir); len(found) > 0 {
+	if found := locate(t.Context(), []string{filepath.Join(dir, "go.mod"), "../p/p.go", "-x/p.go"}, dir); len(found) > 0 {
 		t.Errorf("found %v", found)
 	}
 }

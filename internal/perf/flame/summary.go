@@ -61,6 +61,9 @@ func (g Graph) notes(functions table) (notes []string) {
 // tolerance is how far a graph's total may be from the benchmark's figure and still agree with it.
 const tolerance = 0.1
 
+// fewOperations give a rough figure, since the first ones are slower and are subtracted with the set-up.
+const fewOperations = 20
+
 // reportedUnits maps a profile's measure to the figure of a benchmark that should equal it.
 var reportedUnits = map[string]string{"cpu": "ns/op", "alloc_space": "B/op"}
 
@@ -82,8 +85,8 @@ func (g Graph) agreement(i int) string {
 		return fmt.Sprintf("This profile has no samples to set against %s.", own)
 	case math.Abs(excess) <= tolerance*reported, unit == "B/op" && math.Abs(excess) < 1: // go test rounds bytes down
 		return fmt.Sprintf("This agrees with %s.", own)
-	case math.Abs(excess) <= 2*math.Sqrt(reported*side.sampleWorth()):
-		return fmt.Sprintf("This differs from %s, as so few samples may. A longer run would settle it.", own)
+	case math.Abs(excess) <= 2*math.Sqrt(reported*side.sampleWorth()), side.Operations < fewOperations && math.Abs(excess) < reported/2:
+		return fmt.Sprintf("This differs from %s, as so few samples or operations may. A longer run would settle it.", own)
 	case unit == "B/op" && excess > 0:
 		return fmt.Sprintf("This is more than %s. Some was allocated while its timer was stopped.", own)
 	case unit == "B/op":

@@ -67,8 +67,7 @@ func (b Benchmark) Capture(ctx context.Context, mode Mode, duration time.Duratio
 	if err := errors.Join(shortErr, longErr); err != nil {
 		return nil, fmt.Errorf("the profile was not written whole: %w", err)
 	}
-	dropUntimed(ctx, b.Dir, shortData, longData)
-	dropSetUp(longData, shortData, long.operations)
+	keepTimed(longData, shortData, long.operations, readTestFunctions(b.Dir))
 	run.Operations -= shortOperations
 	return OfProfile(ctx, longData, run, b.Dir)
 }
@@ -105,11 +104,13 @@ func (m Mode) testFlags(file string) []string {
 // lengthen runs ever more operations, until a run lasts most of the duration.
 // The search of go test would not do: its trial runs all land in the one profile.
 func lengthen(ctx context.Context, short trial, duration time.Duration, try func(context.Context, int) (trial, error)) (trial, error) {
-	last, ceiling := short, mostOperations
-	for {
-		wanted := float64(last.operations) * min(float64(duration)/float64(max(last.length(short), 1)), mostGrowth)
-		operations := max(int(min(wanted, float64(ceiling))), leastOperations)
-
+	ceiling := mostOperations
+	foreseen := func(t trial) int {
+		growth := min(float64(duration)/float64(max(t.length(short), 1)), mostGrowth)
+		return int(min(float64(t.operations)*growth, float64(ceiling)))
+	}
+	for operations := foreseen(short); ; {
+		operations = max(operations, leastOperations)
 		// Work with the timer stopped, or that grows with b.N, can make a run far longer than foreseen.
 		limited, cancel := ctx, func() {}
 		if operations > leastOperations {
@@ -120,16 +121,14 @@ func lengthen(ctx context.Context, short trial, duration time.Duration, try func
 		cancel()
 		switch {
 		case overran:
-			ceiling = operations / 20
-			if ceiling <= last.operations && last.operations >= leastOperations {
-				return last, nil
-			}
+			ceiling = operations / 4
+			operations /= 20
 		case err != nil:
 			return trial{}, err
 		case next.length(short) >= duration*2/3 || operations >= ceiling:
 			return next, nil
 		default:
-			last = next
+			operations = foreseen(next)
 		}
 	}
 }

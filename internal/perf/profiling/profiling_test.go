@@ -27,7 +27,9 @@ type model struct {
 	data   *profile.Profile
 }
 
-func newModel(random *rand.Rand) *model { return &model{random, &profile.Profile{Period: period}} }
+func newModel(random *rand.Rand) *model {
+	return &model{random, &profile.Profile{Period: period, SampleType: []*profile.ValueType{{Type: "samples"}, {Type: "cpu"}}}}
+}
 
 // spend adds about that many samples, spread over 40 lines of the stack's last function.
 func (m *model) spend(samples float64, stack ...string) {
@@ -95,8 +97,8 @@ func TestUntimedLines(t *testing.T) {
 	const source = `package p
 func BenchmarkA(b *testing.B) {
 	off()
-	closure := func() {
-		on()
+	later := func() {
+		on("closure")
 	}
 	b.ResetTimer()
 	for range b.N {
@@ -134,17 +136,46 @@ func helper(b *testing.B) {
 	if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	spans, function := untimedSpans(path), new(profile.Function)
+	functions, first := readTestFile(path), 0
 	for i, text := range strings.Split(source, "\n") {
-		line := profile.Line{Function: function, Line: int64(i + 1)}
 		if strings.HasPrefix(text, "func") {
-			function.StartLine = line.Line
-		} else if i == 4 {
-			line.Function = &profile.Function{StartLine: 4}
+			first = i + 1
 		}
-		covered := slices.ContainsFunc(spans, func(s span) bool { return s.covers(line) })
+		function := &profile.Function{Filename: "m/p/p_test.go", StartLine: int64(first)}
+		if strings.Contains(text, "closure") {
+			function.StartLine = int64(i) // it is declared on the line before
+		}
+		covered := dropUntimed(oneLine(function, i+1), functions) > 0
 		if strings.Contains(text, "\toff(") && !covered || strings.Contains(text, "\ton(") && covered {
 			t.Errorf("line %d is misjudged: %s", i+1, text)
+		}
+	}
+}
+
+func oneLine(function *profile.Function, line int) *profile.Profile {
+	locations := []*profile.Location{{Line: []profile.Line{{Function: function, Line: int64(line)}}}}
+	samples := []*profile.Sample{{Location: locations, Value: []int64{1, period}}}
+	return &profile.Profile{Function: []*profile.Function{function}, Location: locations, Sample: samples}
+}
+
+func TestAnInlinedLoopIsCreditedToItsLine(t *testing.T) {
+	p := oneLine(&profile.Function{Name: "m/p.BenchmarkA", Filename: "testing/benchmark.go", StartLine: 3}, 515)
+	mendLoops(p, []testFunction{{path: "p_test.go", name: "BenchmarkA", first: 3, last: 9, loop: 5}})
+	if line := p.Location[0].Line[0]; line.Function.Filename != "p_test.go" || line.Line != 5 {
+		t.Errorf("it is at %s:%d", line.Function.Filename, line.Line)
+	}
+}
+
+func TestTheCollectorCountsUnlessUntimedWorkFeedsIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, untimed := range []float64{0, 100} {
+		short, long := newModel(random), newModel(random)
+		long.spend(100, "p.Benchmark", "p.work")
+		long.spend(untimed, "p.Benchmark", "testing.(*B).StopTimer")
+		long.spend(50, "runtime.gcBgMarkWorker")
+		keepTimed(long.data, short.data, 1e6, nil)
+		if left := long.samplesIn("runtime.gcBgMarkWorker"); (left > 0) != (untimed == 0) {
+			t.Errorf("with %v untimed samples the collector keeps %v", untimed, left)
 		}
 	}
 }

@@ -10,6 +10,24 @@ import (
 	"github.com/algolab/algolab/internal/perf/flame"
 )
 
+// keepTimed reduces the profile of a long run to its operations, less the short run's.
+func keepTimed(long, short *profile.Profile, operations int, functions []testFunction) {
+	mendLoops(short, functions)
+	mendLoops(long, functions)
+	untimedShort, untimedLong := dropUntimed(short, functions), dropUntimed(long, functions)
+	dropSetUp(long, short, operations)
+
+	// The collector's threads are the timed code's doing, unless much untimed work goes with each operation.
+	var kept int64
+	for _, sample := range long.Sample {
+		kept += sample.Value[measure]
+	}
+	preparesEach := untimedLong > 2*untimedShort+kept/10
+	if preparesEach || long.SampleType[measure].Type != "cpu" {
+		long.Sample = slices.DeleteFunc(long.Sample, func(s *profile.Sample) bool { return isBackground(flame.Stack(s)) })
+	}
+}
+
 // Set-up costs the same in a short run as in a long one, while the timed code grows with
 // the operations. Taking one profile from the other, stack by stack, would leave the noise
 // of both behind: a second of set-up is a hundred samples, which never fall alike twice.
