@@ -15,8 +15,7 @@ import (
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
-	"github.com/algolab/algolab/internal/perf/report"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
 	"github.com/algolab/algolab/internal/rounds"
 )
 
@@ -68,7 +67,7 @@ func runBench(ctx context.Context, c *cli.Command) error {
 		stopped = profileRivals(ctx, racedWorkloads(race), dir)
 	}
 	if bytes.Contains(measured, []byte("\nBenchmark")) {
-		stopped = errors.Join(stopped, summarise(measured, dir, race.Wrong))
+		stopped = errors.Join(stopped, summarise(dir, race.Wrong))
 	}
 	for _, wrong := range race.Wrong {
 		fmt.Printf("WRONG: %s has no time: %v\n", wrong.Rival, wrong.Reason)
@@ -118,28 +117,10 @@ func record(ctx context.Context, race *rounds.Race, dir outdir.Dir, seed uint64)
 	return kept, err
 }
 
-func summarise(measured []byte, dir outdir.Dir, wrong []rounds.Disqualification) error {
-	set, err := results.Read(bytes.NewReader(measured), dir.Path(benchFile))
-	if err != nil {
-		return err
-	}
-	r, err := report.New(set, report.Options{ImplementationKey: "impl", SizeKey: "n", Complexity: complexity})
-	if err != nil {
-		return err
-	}
-	warnings := r.Warnings
+func summarise(dir outdir.Dir, wrong []rounds.Disqualification) error {
+	var warnings []string
 	for _, d := range wrong {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is wrong and has no time: %v", d.Rival, d.Reason))
+		warnings = append(warnings, fmt.Sprintf("%s is wrong and has no time: %v", d.Rival, d.Reason))
 	}
-	page, err := htmlWithFlames(r, dir.Path(benchFile))
-	if err == nil {
-		err = dir.Write(reportFile, page)
-	}
-	if err != nil {
-		return err
-	}
-	err = cmdline.WriteOutput("", r.Summary())
-	warn(warnings)
-	fmt.Fprintf(os.Stderr, "results: %s\nreport:  %s\n", dir.Path(benchFile), dir.Path(reportFile))
-	return err
+	return summariseRun(dir.Path(benchFile), verdict.RankOptions{Complexity: complexity}, warnings...)
 }

@@ -17,10 +17,16 @@ func compareCommand() *cli.Command {
 		Name: "compare", Usage: "fail if new results are significantly worse than old ones", ArgsUsage: "OLD NEW",
 		Description: "Example: lab compare -threshold 10% -units all old.txt new.txt",
 		Flags: append(gateFlags(results.Time),
-			&cli.StringFlag{Name: "ignore", Usage: "compare across this `LIST` of configuration keys"},
+			&cli.StringFlag{Name: "format", Value: "text", Usage: "`FORMAT` is text, markdown, json or html"},
+			ignoreFlag(),
+			&cli.StringFlag{Name: "o", Usage: "write to `FILE`", DefaultText: "standard output"},
 		),
 		Action: compare,
 	}
+}
+
+func ignoreFlag() cli.Flag {
+	return &cli.StringFlag{Name: "ignore", Usage: "do not keep results apart by this `LIST` of configuration keys"}
 }
 
 func compare(_ context.Context, c *cli.Command) error {
@@ -32,12 +38,22 @@ func compare(_ context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	format, err := cmdline.Choice(c, "format", "text", "markdown", "json", "html")
+	if err != nil {
+		return err
+	}
+	if err := cmdline.CheckOutput(c.String("o"), format, resultsFile(paths[0]), resultsFile(paths[1])); err != nil {
+		return err
+	}
 	comparison, err := compareFiles(paths[0], paths[1], gate, splitList(c.String("ignore"))...)
 	if err != nil {
 		return err
 	}
-	warn(comparison.Notes)
-	if err := cmdline.WriteOutput("", report.ComparisonText(comparison)); err != nil {
+	contents, err := render(report.Comparison{Comparison: comparison, Title: "old: " + paths[0] + ", new: " + paths[1]}, format)
+	if err != nil {
+		return err
+	}
+	if err := cmdline.WriteOutput(c.String("o"), contents); err != nil {
 		return err
 	}
 	return gateError(comparison)

@@ -6,20 +6,10 @@ import (
 
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/perf/flame"
-	"github.com/algolab/algolab/internal/perf/report"
 )
 
 // profilesFolder is where lab bench -profile saves, beside its results.
 const profilesFolder = "profiles"
-
-// htmlWithFlames includes the profiles that were saved beside the result files.
-func htmlWithFlames(r *report.Report, resultFiles ...string) ([]byte, error) {
-	var err error
-	if r.Flames, err = storedFlames(resultFiles...); err != nil {
-		return nil, err
-	}
-	return r.HTML()
-}
 
 // storedFlames draws the profiles that were saved beside the result files, by benchmark.
 func storedFlames(resultFiles ...string) (map[string][]byte, error) {

@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -12,65 +14,148 @@ import (
 	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
+
+// glossary explains the names of the problems' benchmarks.
+var glossary = report.Glossary{
+	Package:   bench.Package,
+	PlainKeys: []string{"phase", "shape"},
+	Meanings: map[string]string{
+		"phase=solve":   "the method alone, on parsed input",
+		"phase=total":   "reading, solving and writing",
+		"phase=process": "a whole program, from start to exit",
+	},
+}
 
 func reportCommand() *cli.Command {
 	return &cli.Command{
-		Name: "report", Usage: "turn any go test -bench output into a report", ArgsUsage: "RESULTS...",
-		Description: "Each of RESULTS is a file, or a folder that lab bench wrote.\n\nExample: lab report -format markdown bench.txt",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Value: "html", Usage: "`FORMAT` is html, markdown or json"},
-			&cli.StringFlag{Name: "impl-key", Value: "impl", Usage: "the `KEY` in names that tells rivals apart"},
-			&cli.StringFlag{Name: "size-key", Value: "n", Usage: "the `KEY` in names that gives the size"},
-			&cli.StringFlag{Name: "base", Usage: "give speed-ups over the implementation `NAME`", DefaultText: "the first"},
+		Name: "report", Usage: "turn any go test -bench output into a report", ArgsUsage: "[LABEL=]RESULTS...",
+		Description: "Each of RESULTS is a file, or a folder that lab bench wrote. Several are shown side by side.\n\n" +
+			"Example: lab report -o report.html before=old.txt after=new.txt",
+		Flags: append(rivalFlags(),
+			&cli.StringFlag{Name: "format", Value: "html", Usage: "`FORMAT` is html, markdown, json or text"},
+			ignoreFlag(),
 			&cli.StringFlag{Name: "o", Usage: "write to `FILE`", DefaultText: "standard output"},
 			&cli.StringFlag{Name: "charts", Usage: "also save each chart as SVG in `DIR`"},
-		},
+		),
 		Action: writeReport,
 	}
 }
 
+// rivalFlags say how to read benchmark names.
+func rivalFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "impl-key", Usage: "the `KEY` that tells rivals apart", DefaultText: "impl"},
+		&cli.IntFlag{Name: "impl-level", Usage: "rivals are at `LEVEL` of the names: 0 is the function, 1 follows the first slash", HideDefault: true},
+		&cli.StringFlag{Name: "size-key", Usage: "the `KEY` in names that gives the size", DefaultText: "n, size or the like"},
+		&cli.StringFlag{Name: "base", Usage: "give speed-ups over the implementation `NAME`", DefaultText: "the first"},
+	}
+}
+
+func parseRivalFlags(c *cli.Command) (verdict.RankOptions, error) {
+	options := verdict.RankOptions{
+		// benchstat spells a key of the name with a slash before it.
+		RivalKey: strings.TrimPrefix(c.String("impl-key"), "/"), SizeKey: strings.TrimPrefix(c.String("size-key"), "/"),
+		Base: c.String("base"), Complexity: complexity,
+	}
+	switch {
+	case !c.IsSet("impl-level"):
+	case c.IsSet("impl-key"):
+		return options, command.Usagef("give -impl-key or -impl-level, not both")
+	case c.Int("impl-level") < 0:
+		return options, command.Usagef("-impl-level must be 0 or more")
+	default:
+		options.RivalLevel = new(c.Int("impl-level"))
+	}
+	return options, nil
+}
+
+// rank makes an option that matches nothing an error of usage.
+func rank(files []*results.File, options verdict.RankOptions) (*verdict.Ranking, error) {
+	ranking, err := verdict.Rank(files, options)
+	if mismatch, found := errors.AsType[verdict.OptionError](err); found {
+		return nil, command.Usagef("%s", report.Printable(mismatch.Error()))
+	}
+	return ranking, err
+}
+
 func writeReport(_ context.Context, c *cli.Command) error {
-	format, err := cmdline.Choice(c, "format", "html", "markdown", "json")
+	format, err := cmdline.Choice(c, "format", "html", "markdown", "json", "text")
 	if err != nil {
 		return err
 	}
-	paths := c.Args().Slice()
-	if len(paths) == 0 {
-		paths = []string{"-"}
+	options, err := parseRivalFlags(c)
+	if err != nil {
+		return err
 	}
-	for i, path := range paths {
-		paths[i] = resultsFile(path)
-	}
+	labels, paths := labelFiles(c.Args().Slice())
 	if err := cmdline.CheckOutput(c.String("o"), format, paths...); err != nil {
 		return err
 	}
-	set, err := readResults(paths)
+	files := make([]*results.File, len(paths))
+	for i, path := range paths {
+		if files[i], err = readResultsFile(path, splitList(c.String("ignore"))...); err != nil {
+			return err
+		}
+		files[i].Name = labels[i]
+	}
+	ranking, err := rank(files, options)
 	if err != nil {
 		return err
 	}
-	r, err := report.New(set, report.Options{ImplementationKey: c.String("impl-key"), SizeKey: c.String("size-key"), Base: c.String("base"), Complexity: complexity})
+	r := report.New(ranking, glossary)
+	warn(slices.Concat(r.FailureLines(), r.Warnings))
+	if format == "html" {
+		if r.Flames, err = storedFlames(paths...); err != nil {
+			return err
+		}
+	}
+	contents, err := render(r, format)
 	if err != nil {
 		return err
 	}
-	var contents []byte
-	switch warn(r.Warnings); format {
-	case "html":
-		contents, err = htmlWithFlames(r, paths...)
-	case "json":
-		contents, err = r.JSON()
-	default:
-		contents = r.Markdown()
-	}
-	if err == nil && c.IsSet("charts") {
-		err = saveCharts(r, c.String("charts"))
-	}
-	if err != nil {
-		return err
+	if c.IsSet("charts") {
+		if err := saveCharts(r, c.String("charts")); err != nil {
+			return err
+		}
 	}
 	return cmdline.WriteOutput(c.String("o"), contents)
+}
+
+// labelFiles reads arguments of the form FILE or LABEL=FILE. No two get the same label.
+func labelFiles(arguments []string) (labels, paths []string) {
+	if len(arguments) == 0 {
+		arguments = []string{"-"}
+	}
+	uses := map[string]int{}
+	for _, argument := range arguments {
+		label, path, labelled := strings.Cut(argument, "=")
+		if _, err := os.Stat(argument); err == nil || !labelled || label == "" || path == "" {
+			label, path = shortName(argument, arguments), argument
+		}
+		uses[label]++
+		if uses[label] > 1 {
+			label = fmt.Sprintf("%s#%d", label, uses[label])
+		}
+		labels, paths = append(labels, label), append(paths, resultsFile(path))
+	}
+	return labels, paths
+}
+
+// shortName leaves out a folder that all the paths are in.
+func shortName(path string, all []string) string {
+	folder := func(path string) string { return filepath.Dir(filepath.Clean(path)) }
+	switch {
+	case command.IsStandard(path):
+		return command.Stdin
+	case slices.ContainsFunc(all, func(other string) bool { return folder(other) != folder(path) }):
+		return path
+	}
+	return filepath.Base(path)
 }
 
 func resultsFile(path string) string {
@@ -80,28 +165,68 @@ func resultsFile(path string) string {
 	return path
 }
 
-func readResults(paths []string) (*results.File, error) {
-	all := new(results.File)
-	for _, path := range paths {
-		f, err := readResultsFile(path)
-		if err != nil {
-			return nil, err
-		}
-		all.Benchmarks = append(all.Benchmarks, f.Benchmarks...)
-		all.Warnings = append(all.Warnings, f.Warnings...)
+// A presentation is a report, a comparison or a history.
+type presentation interface {
+	Text() []byte
+	Markdown() []byte
+	JSON() ([]byte, error)
+	HTML() ([]byte, error)
+}
+
+func render(p presentation, format string) ([]byte, error) {
+	switch format {
+	case "html":
+		return p.HTML()
+	case "json":
+		return p.JSON()
+	case "markdown":
+		return p.Markdown(), nil
 	}
-	return all, nil
+	return p.Text(), nil
+}
+
+// summariseRun prints the table of a results file, and writes report.html beside it.
+// The caller has already told the user of pageWarnings, so only the page has them.
+func summariseRun(resultsPath string, options verdict.RankOptions, pageWarnings ...string) error {
+	file, err := readResultsFile(resultsPath)
+	if err != nil {
+		return err
+	}
+	ranking, err := rank([]*results.File{file}, options)
+	if err != nil {
+		return err
+	}
+	r := report.New(ranking, glossary)
+	printErr := cmdline.WriteOutput("", r.Text())
+	warn(slices.Concat(r.FailureLines(), r.Warnings))
+	r.Warnings = append(r.Warnings, pageWarnings...)
+	if r.Flames, err = storedFlames(resultsPath); err != nil {
+		return err
+	}
+	page, err := r.HTML()
+	if err != nil {
+		return err
+	}
+	pagePath := filepath.Join(filepath.Dir(resultsPath), reportFile)
+	if err := cmdline.WriteOutput(pagePath, page); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "results: %s\nreport:  %s\n", resultsPath, pagePath)
+	return printErr
 }
 
 func warn(warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(os.Stderr, "lab: warning:", warning)
+		fmt.Fprintln(os.Stderr, "lab: warning:", report.Printable(warning))
 	}
 }
 
 func complexity(pkg, benchmark, name string) string {
+	if pkg != bench.Package {
+		return ""
+	}
 	p, err := algos.Find(strings.ToLower(benchmark))
-	if err != nil || pkg != bench.Package {
+	if err != nil {
 		return ""
 	}
 	implementation, _ := p.Implementation(name)
@@ -109,15 +234,11 @@ func complexity(pkg, benchmark, name string) string {
 }
 
 func saveCharts(r *report.Report, folder string) error {
-	charts, err := r.Charts()
-	if err != nil {
-		return err
-	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	for file, svg := range charts {
-		if err := os.WriteFile(filepath.Join(folder, file), svg, 0o666); err != nil {
+	for file, svg := range r.Charts() {
+		if err := cmdline.WriteOutput(filepath.Join(folder, file), svg); err != nil {
 			return err
 		}
 	}

@@ -44,10 +44,10 @@ func CheckOutput(path, format string, inputs ...string) error {
 	return nil
 }
 
-// WriteOutput writes to a path that [CheckOutput] has passed.
+// WriteOutput writes to a path that [CheckOutput] has passed. If it fails, a file that was there is unchanged.
 func WriteOutput(path string, contents []byte) error {
 	if !command.IsStandard(path) {
-		return os.WriteFile(path, contents, 0o666)
+		return replaceFile(path, contents)
 	}
 	_, err := os.Stdout.Write(contents)
 	return err

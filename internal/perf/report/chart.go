@@ -3,181 +3,190 @@ package report
 import (
 	"bytes"
 	"fmt"
-	"image/color"
-	"math"
-	"regexp"
+	"html/template"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
+	"github.com/rivo/uniseg"
 
-	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// The colours are Okabe and Ito's, which stay distinct under colour blindness,
-// less their yellow. Lines differ by marker as well.
-var (
-	palette = []color.RGBA{{230, 159, 0, 255}, {86, 180, 233, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {0, 114, 178, 255}, {213, 94, 0, 255}, {0, 0, 0, 255}}
-	markers = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}, draw.SquareGlyph{}}
-)
+// A style is the colour and the shape that stand for one implementation. They count from 1, and 0 is none.
+type style int
 
-// assignStyles gives each implementation one style, with a colour that none of
-// its rivals has while the palette lasts.
-func (r *Report) assignStyles() {
-	r.styles = map[string]int{}
-	for _, implementation := range r.implementations {
-		taken := map[int]bool{}
-		for _, g := range r.Groups {
-			for _, rival := range g.Implementations {
-				if style, ok := r.styles[rival]; ok && slices.Contains(g.Implementations, implementation) {
-					taken[style] = true
-				}
-			}
-		}
-		for r.styles[implementation] = 0; taken[r.styles[implementation]]; {
-			r.styles[implementation]++
-		}
+// colours is how many the style sheet has. There are fewer shapes, so the pairs repeat late.
+const colours = 8
+
+var shapes = []string{
+	"M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", // circle
+	"M-3.6-3.6h7.2v7.2h-7.2z",           // square
+	"M0-5 4.8 3.5h-9.6z",                // triangle
+	"M0-5 5 0 0 5-5 0z",                 // diamond
+	"M0 5 4.8-3.5h-9.6z",                // triangle on its tip
+}
+
+// Class is the style's class in the style sheet.
+func (s style) Class() string { return fmt.Sprintf("s%d", (s-1)%colours+1) }
+
+func (s style) shape() string { return `<path d="` + shapes[int(s-1)%len(shapes)] + `"/>` }
+
+// Marker is the style's shape, to stand in a line of text.
+func (s style) Marker() template.HTML {
+	if s == 0 {
+		return ""
 	}
+	return template.HTML(`<svg class="marker ` + s.Class() + `" viewBox="-6 -6 12 12" aria-hidden="true">` + s.shape() + `</svg>`)
 }
 
-func (r *Report) colourOf(implementation string) color.RGBA {
-	return palette[r.styles[implementation]%len(palette)]
+// A chart is curves over two axes. Every position in it is a share of the plot's
+// width or height, so that a page can stretch the plot and leave its text alone.
+type chart struct {
+	Title, XTitle  string
+	xTicks, yTicks []tick
+	Curves         []curve
+	bands          []band
+	gaps           []tick // places with no value, each with its tip
 }
 
-// A chart is narrow enough that its text needs no shrinking on a phone.
-const (
-	chartWidth, plotHeight = 280, 200
-	legendRow              = 14
-	legendColumns          = 2
-)
-
-var sans = font.From(font.Font{Typeface: "Liberation", Variant: "Sans"}, 10)
-
-type errorPoints struct {
-	plotter.XYs
-	plotter.YErrors
+type tick struct {
+	at    float64
+	label string
 }
 
-// chart draws time against size on log–log axes, as SVG.
-func (r *Report) chart(g *Group, s *Series) ([]byte, error) {
-	p := plot.New()
-	p.Title.Text, p.X.Label.Text = strings.TrimSuffix(g.Name+"/"+s.Name, "/"), r.sizeKey
-	p.Title.TextStyle.Font, p.X.Label.TextStyle.Font, p.X.Tick.Label.Font, p.Y.Tick.Label.Font = sans, sans, sans, sans
-	p.X.Scale, p.Y.Scale = plot.LogScale{}, plot.LogScale{}
-	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(s.sizeTicks), plot.TickerFunc(timeTicks)
-	rules := plotter.NewGrid()
-	rules.Vertical.Color, rules.Horizontal.Color = color.Gray{225}, color.Gray{225}
-	p.Add(rules)
+type curve struct {
+	Name   string
+	Style  style
+	points []point
+}
 
-	rows := (len(s.Growth) + legendColumns - 1) / legendColumns
-	height := vg.Length(plotHeight + legendRow*rows + 4)
-	svg := vgsvg.New(chartWidth, height)
-	canvas := draw.New(svg)
-	canvas.FillPolygon(color.White, []vg.Point{{}, {X: chartWidth}, {X: chartWidth, Y: height}, {Y: height}})
-	for i, growth := range s.Growth {
-		line, dots, err := r.addCurve(p, s, growth.Implementation)
-		if err != nil {
-			return nil, err
-		}
-		legend := plot.NewLegend()
-		legend.TextStyle.Font, legend.Left = sans, true
-		legend.Add(growth.Implementation, line, dots)
-		legend.Draw(draw.Crop(canvas, vg.Length(20+i%legendColumns*chartWidth/legendColumns), 0, vg.Length(2+legendRow*(rows-1-i/legendColumns)), 0))
+type point struct {
+	x, y      float64
+	low, high float64 // the ends of y's interval
+	tip       string  // shown on hover and focus
+}
+
+func newPoint(x float64, up axis, e verdict.Estimate, tip string) point {
+	p := point{x: x, y: up.place(e.Value), tip: tip}
+	if e.Interval != nil {
+		p.low, p.high = up.place(e.Interval.Low), up.place(e.Interval.High)
 	}
-	p.Y.Min, p.Y.Max = p.Y.Min/1.3, p.Y.Max*1.3
-	p.Draw(draw.Crop(canvas, 2, -6, height-plotHeight, -2))
+	return p
+}
+
+// A band marks a stretch of the horizontal axis.
+type band struct {
+	from, to     float64
+	class, label string
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+// fromTop turns a height, which counts upwards, into a position in SVG.
+func fromTop(share float64) string { return percent(1 - share) }
+
+// Plot returns the axes and curves for a page, which sets the title and the legend as HTML.
+func (c *chart) Plot() template.HTML {
 	var out bytes.Buffer
-	if _, err := svg.WriteTo(&out); err != nil {
-		return nil, err
-	}
-	text := out.Bytes()[max(0, bytes.Index(out.Bytes(), []byte("<svg"))):]
-	return bytes.ReplaceAll(text, []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif")), nil
+	fmt.Fprintf(&out, `<svg class="plot" role="group" aria-label="%s">`, escapeHTML(c.Title))
+	c.writePlot(&out, `<g class="point" tabindex="0" role="img" data-tip aria-label="%s">`)
+	out.WriteString("</svg>")
+	return template.HTML(out.String())
 }
 
-func (r *Report) addCurve(p *plot.Plot, s *Series, implementation string) (*plotter.Line, *plotter.Scatter, error) {
-	sizes, times := s.points(implementation)
-	points := errorPoints{make(plotter.XYs, len(sizes)), make(plotter.YErrors, len(sizes))}
-	for i, time := range times {
-		if points.XYs[i] = (plotter.XY{X: sizes[i], Y: time.Value}); time.Interval != nil {
-			// Two wild samples give an interval that would flatten the chart.
-			points.YErrors[i].Low, points.YErrors[i].High = min(time.Value-time.Interval.Low, 0.9*time.Value), min(time.Interval.High-time.Value, 9*time.Value)
+// writePlot starts each point with openPoint, a format that is given the point's tip.
+func (c *chart) writePlot(out *bytes.Buffer, openPoint string) {
+	for _, b := range c.bands {
+		fmt.Fprintf(out, `<rect class="band %s" x="%s" width="%s" height="100%%"/><text class="band-label" x="%s" y="-4">%s</text>`,
+			b.class, percent(b.from), percent(b.to-b.from), percent((b.from+b.to)/2), escapeHTML(b.label))
+	}
+	for _, t := range c.yTicks {
+		fmt.Fprintf(out, `<line class="rule" x2="100%%" y1="%s" y2="%[1]s"/><text class="y" x="-6" y="%[1]s" dy="4">%s</text>`,
+			fromTop(t.at), escapeHTML(t.label))
+	}
+	for _, t := range c.xTicks {
+		fmt.Fprintf(out, `<line class="rule" x1="%s" x2="%[1]s" y2="100%%"/><text class="x" x="%[1]s" y="100%%" dy="16">%s</text>`,
+			percent(t.at), escapeHTML(t.label))
+	}
+	fmt.Fprintf(out, `<text class="x" x="50%%" y="100%%" dy="33">%s</text>`, escapeHTML(c.XTitle))
+	for _, gap := range c.gaps {
+		fmt.Fprintf(out, openPoint, escapeHTML(gap.label))
+		fmt.Fprintf(out, `<text class="x" x="%s" y="100%%" dy="-2">×</text></g>`, percent(gap.at))
+	}
+	for _, curve := range c.Curves {
+		fmt.Fprintf(out, `<g class="curve %s">`, curve.Style.Class())
+		for i, p := range curve.points {
+			if i > 0 {
+				writeLine(out, curve.points[i-1].x, curve.points[i-1].y, p.x, p.y)
+			}
+			if p.low != p.high {
+				writeLine(out, p.x, p.low, p.x, p.high)
+			}
 		}
+		for _, p := range curve.points {
+			fmt.Fprintf(out, openPoint, escapeHTML(p.tip))
+			fmt.Fprintf(out, `<svg x="%s" y="%s">%s</svg></g>`, percent(p.x), fromTop(p.y), curve.Style.shape())
+		}
+		out.WriteString("</g>\n")
 	}
-	line, dots, err := plotter.NewLinePoints(points)
-	if err != nil {
-		return nil, nil, err
-	}
-	bars, err := plotter.NewYErrorBars(points)
-	if err != nil {
-		return nil, nil, err
-	}
-	colour := r.colourOf(implementation)
-	line.Color, dots.Color, bars.Color, line.Width = colour, colour, colour, 1.5
-	dots.Shape, dots.Radius = markers[r.styles[implementation]%len(markers)], 3
-	p.Add(line, bars, dots)
-	return line, dots, nil
 }
 
-// sizeTicks marks the measured sizes, and labels those that have room.
-func (s *Series) sizeTicks(low, high float64) (ticks []plot.Tick) {
-	labelled := 0.0
-	for _, w := range s.Workloads {
-		if w.Size < low || w.Size > high {
-			continue
-		}
-		tick := plot.Tick{Value: w.Size}
-		if math.Log(w.Size/labelled) > math.Log(high/low)*0.03*float64(len(formatSize(w.Size))+1) {
-			tick.Label, labelled = formatSize(w.Size), w.Size
-		}
-		ticks = append(ticks, tick)
-	}
-	return ticks
+func writeLine(out *bytes.Buffer, x1, y1, x2, y2 float64) {
+	fmt.Fprintf(out, `<line x1="%s" y1="%s" x2="%s" y2="%s"/>`, percent(x1), fromTop(y1), percent(x2), fromTop(y2))
 }
 
-var trailingZeros = regexp.MustCompile(`(\.\d*[1-9])0+ |\.0+ `)
+// The measures of a chart that is a file of its own, in pixels.
+const (
+	fileWidth      = 480
+	fileMargin     = 12
+	filePlotLeft   = 72
+	filePlotWidth  = 384
+	filePlotHeight = 240
+	fileAxisHeight = 44
+	fileLineHeight = 17
+	// fileLineLength is how many characters of the title or the legend go on a line.
+	fileLineLength = 54
+)
 
-func timeTicks(low, high float64) (ticks []plot.Tick) {
-	multiples := []float64{1}
-	if high/low < 5 {
-		multiples = []float64{1, 1.5, 2, 3, 5, 7}
-	} else if high/low < 100 {
-		multiples = []float64{1, 2, 5}
-	}
-	for power := math.Floor(math.Log10(low)); power <= math.Log10(high); power++ {
-		for _, multiple := range multiples {
-			if value := multiple * math.Pow(10, power); low <= value && value <= high {
-				ticks = append(ticks, plot.Tick{Value: value, Label: trailingZeros.ReplaceAllString(units.Seconds(value), "$1 ")})
-			}
+// file returns the chart as a whole SVG file, with its title above and its legend below.
+func (c *chart) file() []byte {
+	var body bytes.Buffer
+	y := fileMargin / 2
+	writeLines := func(class string, x int, text string) {
+		for _, line := range breakLines(Printable(text), fileLineLength) {
+			y += fileLineHeight
+			fmt.Fprintf(&body, `<text class="%s" x="%d" y="%d">%s</text>`+"\n", class, x, y, escapeHTML(line))
 		}
 	}
-	return ticks
+	writeLines("title", fileMargin, c.Title)
+	y += fileMargin
+	fmt.Fprintf(&body, `<svg class="plot" x="%d" y="%d" width="%d" height="%d">`, filePlotLeft, y, filePlotWidth, filePlotHeight)
+	c.writePlot(&body, `<g class="point"><title>%s</title>`)
+	body.WriteString("</svg>\n")
+	y += filePlotHeight + fileAxisHeight - fileMargin
+	for _, curve := range c.Curves {
+		fmt.Fprintf(&body, `<g class="marker %s" transform="translate(%d %d)">%s</g>`,
+			curve.Style.Class(), fileMargin+6, y+fileLineHeight-4, curve.Style.shape())
+		writeLines("legend", fileMargin+18, curve.Name)
+	}
+	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" class="chart-file" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d">
+<style>%s</style>
+<rect width="100%%" height="100%%" fill="#fff"/>
+%s</svg>
+`, fileWidth, y+fileMargin, chartStyle, &body)
 }
 
-var notInFileName = regexp.MustCompile(`(\w+=)|[^A-Za-z0-9_]+`)
-
-// Charts returns each chart as SVG, by a file name such as jelly-solve-random.svg.
-func (r *Report) Charts() (map[string][]byte, error) {
-	charts := map[string][]byte{}
-	for _, g := range r.Groups {
-		for _, s := range g.Series {
-			if len(s.Growth) == 0 {
-				continue
+// breakLines breaks text after spaces, and inside a word only if that is longer than a line.
+func breakLines(text string, length int) (lines []string) {
+	line := ""
+	for _, word := range strings.SplitAfter(text, " ") {
+		for piece := range slices.Chunk([]rune(word), length) {
+			if line != "" && uniseg.StringWidth(line+string(piece)) > length {
+				lines = append(lines, line)
+				line = ""
 			}
-			stem := strings.Join(strings.Fields(strings.ToLower(notInFileName.ReplaceAllString(g.Name+" "+s.Name, " "))), "-")
-			file := stem + ".svg"
-			for copies := 2; charts[file] != nil; copies++ {
-				file = fmt.Sprintf("%s-%d.svg", stem, copies)
-			}
-			var err error
-			if charts[file], err = r.chart(g, s); err != nil {
-				return nil, err
-			}
+			line += string(piece)
 		}
 	}
-	return charts, nil
+	return append(lines, line)
 }

@@ -1,88 +1,149 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // mostNamed is how many workloads a finding lists by name.
-const mostNamed = 4
+const mostNamed = 3
 
-// findings says in sentences who wins where, by how much, and where that changes.
-func (g *Group) findings(sizeKey string) (sentences []string) {
-	byWinner, contests := map[string][]*Workload{}, 0
-	for _, w := range g.workloads() {
-		if len(w.Results) > 1 {
-			byWinner[w.winner()] = append(byWinner[w.winner()], w)
-			contests++
-		}
+// headline says in a few words which implementation to use. It is empty if no rivals met.
+func (g *group) headline() string {
+	if len(g.Records) == 0 {
+		return ""
 	}
-	winners := slices.Clone(g.Implementations)
-	slices.SortStableFunc(winners, func(a, b string) int { return len(byWinner[b]) - len(byWinner[a]) })
-	for _, winner := range winners {
-		if won := byWinner[winner]; len(won) > 0 {
-			sentences = append(sentences, g.describeWins(winner, won, contests))
-		}
+	best := g.Records[0]
+	switch {
+	case len(best.Won) > 0 && g.Rivalry == verdict.SourceRivals:
+		return best.Implementation + " is the fastest"
+	case len(best.Won) > 0:
+		return "use " + best.Implementation
+	case len(best.Tied) > 0:
+		return joinedWithAnd(best.Tied[0].Leaders()) + " tie"
+	case len(best.Unconfirmed) > 0:
+		return best.Implementation + " seems the fastest, unconfirmed"
 	}
-	if tied := byWinner[""]; len(tied) > 0 {
-		sentences = append(sentences, fmt.Sprintf("The lead is a tie, within the noise, in %s.", share(tied, contests)))
-	}
-	for _, s := range g.Series {
-		for _, c := range s.Crossovers {
-			sentences = append(sentences, fmt.Sprintf("In %s the lead passes from %s to %s between %s=%s and %[4]s=%[6]s.",
-				g.label(s.Name), c.From, c.To, sizeKey, formatSize(c.AfterSize), formatSize(c.BySize)))
-		}
-	}
-	return sentences
+	return "no one implementation leads"
 }
 
-func (g *Group) describeWins(winner string, won []*Workload, contests int) string {
-	var margins, speedups []float64
-	for _, w := range won {
-		if margins = append(margins, w.Results[1].Ratio.Value); w.Results[0].Speedup != nil {
-			speedups = append(speedups, w.Results[0].Speedup.Value)
+// findings says in sentences who wins where, by how much, and where that changes.
+func (g *group) findings() (sentences []string) {
+	for _, record := range g.Records {
+		if len(record.Won)+len(record.Unconfirmed) > 0 {
+			sentences = append(sentences, g.describeLeads(record)+" "+g.describeMargins(record))
 		}
 	}
-	sentence := fmt.Sprintf("%s wins %s: %s as fast as the runner-up", winner, share(won, contests), span(margins))
-	if len(speedups) > 0 && len(g.Implementations) > 2 {
-		sentence += fmt.Sprintf(", and %s as fast as %s", span(speedups), g.Base)
+	return slices.Concat(sentences, g.describeTies(), g.describeCrossovers())
+}
+
+func (g *group) describeLeads(record *verdict.Record) string {
+	var clauses []string
+	if len(record.Won) > 0 {
+		clauses = append(clauses, "wins "+g.share(record.Won))
+	}
+	if len(record.Unconfirmed) > 0 {
+		clauses = append(clauses, "is the fastest, unconfirmed, in "+g.share(record.Unconfirmed))
+	}
+	if len(record.Tied) > 0 {
+		clauses = append(clauses, fmt.Sprintf("ties for the lead in %d", len(record.Tied)))
+	}
+	return record.Implementation + " " + joinedWithAnd(clauses) + "."
+}
+
+// describeMargins covers every workload that the implementation leads, the tied ones too.
+func (g *group) describeMargins(record *verdict.Record) string {
+	var margins, speedups []float64
+	var closest []string
+	for _, w := range slices.Concat(record.Won, record.Unconfirmed, record.Tied) {
+		own, rival := w.Result(record.Implementation), w.Results[0]
+		if rival == own {
+			rival = w.Results[1]
+		}
+		margins = append(margins, rival.Ratio.Value/own.Ratio.Value)
+		closest = append(closest, rival.Implementation)
+		if own.Speedup != nil {
+			speedups = append(speedups, own.Speedup.Value)
+		}
+	}
+	rival := "its closest rival"
+	if len(slices.Compact(closest)) == 1 {
+		rival = closest[0]
+	}
+	sentence := fmt.Sprintf("There it is %s as fast as %s", ratioRange(slices.Min(margins), slices.Max(margins)), rival)
+	if len(speedups) > 0 && rival != g.Base {
+		sentence += fmt.Sprintf(", and %s as fast as %s", ratioRange(slices.Min(speedups), slices.Max(speedups)), g.Base)
 	}
 	return sentence + "."
 }
 
-func share(workloads []*Workload, contests int) string {
-	if contests == 1 {
+// describeTies says between whom the ties are, the commonest first.
+func (g *group) describeTies() []string {
+	var ties lists[*verdict.Workload]
+	for _, w := range g.Contests() {
+		if w.Results[0].Standing == verdict.Tied {
+			ties.add(joinedWithAnd(slices.Sorted(slices.Values(w.Leaders()))), w)
+		}
+	}
+	if len(ties.keys) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(ties.keys, func(a, b string) int { return cmp.Compare(len(ties.byKey[b]), len(ties.byKey[a])) })
+	sentence := fmt.Sprintf("%s tie, within the noise, in %s", ties.keys[0], g.share(ties.byKey[ties.keys[0]]))
+	for _, tied := range ties.keys[1:] {
+		sentence += fmt.Sprintf("; %s in %d", tied, len(ties.byKey[tied]))
+	}
+	return []string{sentence + "."}
+}
+
+// describeCrossovers has one sentence for all the series in which the lead changes alike.
+func (g *group) describeCrossovers() (sentences []string) {
+	var changes lists[string]
+	for _, s := range g.Series {
+		for _, c := range s.Crossovers {
+			changes.add(fmt.Sprintf("%s overtakes %s between %s and %s", c.To, c.From, g.size(c.After), g.size(c.By)), g.seriesLabel(s))
+		}
+	}
+	for _, change := range changes.keys {
+		if len(g.Series) > 1 {
+			change += " (" + strings.Join(changes.byKey[change], "; ") + ")"
+		}
+		sentences = append(sentences, change+".")
+	}
+	return sentences
+}
+
+func (g *group) share(workloads []*verdict.Workload) string {
+	if g.contests == 1 {
 		return "the one workload"
 	}
-	text := fmt.Sprintf("%d of %d workloads", len(workloads), contests)
-	if len(workloads) > mostNamed || len(workloads) == contests {
+	text := fmt.Sprintf("%d of %d workloads", len(workloads), g.contests)
+	if len(workloads) > mostNamed || len(workloads) == g.contests {
 		return text
 	}
 	var names []string
 	for _, w := range workloads {
-		names = append(names, w.Name)
+		names = append(names, g.label(w))
 	}
-	return text + " (" + strings.Join(names, ", ") + ")"
+	return text + " (" + strings.Join(names, "; ") + ")"
 }
 
-func span(ratios []float64) string {
-	low, high := units.Ratio(slices.Min(ratios)), units.Ratio(slices.Max(ratios))
-	if low == high {
-		return low
-	}
-	return low + " to " + high
+// lists holds a list for each key, and the keys in the order first seen.
+type lists[Item any] struct {
+	keys  []string
+	byKey map[string][]Item
 }
 
-func formatSize(size float64) string { return strconv.FormatFloat(size, 'f', -1, 64) }
-
-// label names a series or a workload, which may have no parts of its own.
-func (g *Group) label(name string) string {
-	if name == "" {
-		return g.Name
+func (l *lists[Item]) add(key string, item Item) {
+	if l.byKey == nil {
+		l.byKey = map[string][]Item{}
 	}
-	return name
+	if l.byKey[key] == nil {
+		l.keys = append(l.keys, key)
+	}
+	l.byKey[key] = append(l.byKey[key], item)
 }

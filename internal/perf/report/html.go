@@ -1,78 +1,96 @@
 package report
 
 import (
-	"bytes"
-	_ "embed"
 	"fmt"
-	"html/template"
+	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-//go:embed report.html
-var pageSource string
+// A page must stay one that a browser can open. What lies past these limits is still in its tables.
+const (
+	mostSections = 100
+	mostViews    = 1000
+)
 
-type pageGroup struct {
-	Title         string
-	Findings      []string
-	Grid, Figures *table
-	Charts        []pageChart
-	Flames        []pageFlame
+type rankingPage struct {
+	Failures, Warnings []string
+	Machines, Meanings []string
+	Methods            []string
+	Method             string
+	Trend              *historyPage
+	HasAnswers         bool
+	Sections           []section
+	PlainTitle         string
+	Plain              *table
 }
 
-type pageChart struct {
-	SVG    template.HTML
-	Label  string
-	Growth *table
+// A section is what the page has on one group.
+type section struct {
+	ID, Title string
+	Answer    *answer
+	Findings  []string
+	Explorer  *explorer
+	Overview  *table
+	Figures   *table
+	Flames    []flame
 }
 
-type pageFlame struct{ Implementation, Figures, Page string }
+type flame struct {
+	Implementation, Figures, Page string
+	Style                         style
+}
 
 // HTML returns the report as one file that needs no network.
 func (r *Report) HTML() ([]byte, error) {
-	page, err := template.New("report").Funcs(template.FuncMap{
-		"colour": func(implementation string) string {
-			c := r.colourOf(implementation)
-			return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)
-		},
-		"parts": func(name string) []string { return strings.SplitAfter(name, "/") },
-	}).Parse(pageSource)
-	if err != nil {
-		return nil, err
+	page := rankingPage{Failures: r.FailureLines(), Warnings: r.Warnings, Machines: r.machines(), Meanings: r.meanings(), Methods: r.methods(), Method: method}
+	if r.Trend != nil {
+		page.Trend = History{History: r.Trend}.page()
 	}
-	content := struct {
-		Warnings, Machines []string
-		Groups             []pageGroup
-		Method             string
-	}{Warnings: r.Warnings, Machines: r.machines(), Method: method}
-	for _, g := range r.Groups {
-		shown := pageGroup{Title: g.title, Findings: g.Findings, Grid: g.grid(), Figures: g.figures(), Flames: r.flamesOf(g)}
-		for _, s := range g.Series {
-			if len(s.Growth) == 0 {
-				continue
-			}
-			svg, err := r.chart(g, s)
-			if err != nil {
-				return nil, err
-			}
-			// The SVG writer has escaped the names.
-			shown.Charts = append(shown.Charts, pageChart{template.HTML(svg), g.label(s.Name), s.growthTable()})
+	detailed, plain := r.divideGroups(mostSections)
+	ids := slugs{"tip": 1, "values": 1, "figures": 1} // the templates use these
+	viewsLeft := mostViews
+	for _, g := range detailed {
+		s := section{ID: ids.of(g.Name), Title: g.title, Findings: g.findings(), Figures: figures(g), Flames: r.flamesOf(g)}
+		var links map[*verdict.Series]string
+		if views := len(g.Series) * len(g.units); views <= viewsLeft && (g.contests > 1 || slices.ContainsFunc(g.Series, isCurve)) {
+			s.Explorer = g.explorer(ids)
+			links = s.Explorer.links
+			viewsLeft -= views
 		}
-		content.Groups = append(content.Groups, shown)
+		if g.Scales || g.Rivalry == verdict.SourceRivals || g.Rivalry == verdict.GuessedRivals && len(g.Series) > 1 {
+			s.Overview = g.overview()
+		}
+		if r.Trend == nil {
+			s.Answer = g.answer(links)
+		}
+		page.HasAnswers = page.HasAnswers || s.Answer != nil
+		page.Sections = append(page.Sections, s)
 	}
-	var out bytes.Buffer
-	err = page.Execute(&out, content)
-	return out.Bytes(), err
+	if len(plain) > 0 {
+		page.PlainTitle, page.Plain = plainTitle(plain, detailed), figures(plain...)
+	}
+	return renderPage("ranking.html", page)
 }
 
-func (r *Report) flamesOf(g *Group) (flames []pageFlame) {
-	for _, w := range g.workloads() {
+func (r *Report) flamesOf(g *group) (flames []flame) {
+	if len(r.Flames) == 0 {
+		return nil
+	}
+	for _, w := range g.Workloads() {
 		for _, result := range w.Results {
-			if page := r.Flames[result.Benchmark]; page != nil {
-				figures := fmt.Sprintf("%s %s, %s allocated, on %s", units.Seconds(result.Seconds.Value), w.standing(result), units.Bytes(result.Metrics["B/op"]), w.Name)
-				flames = append(flames, pageFlame{result.Implementation, figures, string(page)})
+			page := r.Flames[result.Benchmark]
+			if page == nil {
+				continue
 			}
+			figures := strings.TrimSpace(valueText(result, results.Time) + " " + standing(result))
+			if allocated, found := result.Values[results.Bytes]; found {
+				figures += fmt.Sprintf(", %s allocated", units.Bytes(allocated.Value))
+			}
+			flames = append(flames, flame{result.Implementation, figures + ", on " + g.label(w), string(page), g.styles[result.Implementation]})
 		}
 	}
 	return flames

@@ -1,239 +1,264 @@
-// Package report works out who wins where, and presents it.
+// Package report presents what package verdict found: a ranking, a comparison or a
+// history, for a terminal or as Markdown, JSON or HTML. It judges nothing itself.
 package report
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
-	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// version is that of the JSON format. Fields may be added without changing it.
-const version = 1
+// jsonVersion is that of the JSON formats. Fields may be added without changing it.
+const jsonVersion = 1
 
-// Options say how to read benchmark names.
-type Options struct {
-	ImplementationKey, SizeKey string
-	// Base is the implementation that speed-ups are against. Where it is empty or
-	// absent, that is the first one seen.
-	Base string
-	// Complexity returns an implementation's documented growth, or "".
-	Complexity func(pkg, benchmark, implementation string) string
-}
-
-// A Report is the analysis of a set of results.
+// A Report presents a ranking.
 type Report struct {
-	Version  int      `json:"version"`
-	Warnings []string `json:"warnings,omitempty"`
-	Groups   []*Group `json:"groups"`
-
+	*verdict.Ranking
 	// Flames holds flame graph pages by benchmark name, for the HTML.
-	Flames map[string][]byte `json:"-"`
+	Flames map[string][]byte
 
-	sizeKey         string
-	implementations []string // of all groups
-	styles          map[string]int
+	groups []*group
 }
 
-// A Group is one Benchmark function on one setup.
-type Group struct {
-	Name            string    `json:"name"`
-	Package         string    `json:"package,omitempty"`
-	Setup           Setup     `json:"setup"`
-	Suffix          string    `json:"suffix,omitempty"`
-	Findings        []string  `json:"findings,omitempty"`
-	Implementations []string  `json:"implementations"`
-	Base            string    `json:"base"`
-	Series          []*Series `json:"series"`
-
-	title string // Name, and whatever else tells the group from the others
+// A group is a [verdict.Group] with the words and colours that it is shown in.
+type group struct {
+	*verdict.Group
+	title    string // the name, and whatever else tells the group from its namesakes
+	glossary Glossary
+	styles   map[string]style
+	units    []string // time first
+	contests int
 }
 
-// A Series is workloads that differ only in size.
-type Series struct {
-	Name       string      `json:"name"`
-	Workloads  []*Workload `json:"workloads"`
-	Growth     []Growth    `json:"growth,omitempty"`
-	Crossovers []Crossover `json:"crossovers,omitempty"`
-}
-
-// A Workload is the rivals on one input.
-type Workload struct {
-	Name   string  `json:"name"`
-	Size   float64 `json:"size,omitempty"`
-	Paired bool    `json:"paired"`
-	// Results has the fastest first.
-	Results []*Result `json:"results"`
-}
-
-// A Result is one implementation on one workload.
-type Result struct {
-	Implementation string           `json:"implementation"`
-	Benchmark      string           `json:"benchmark"`
-	Samples        int              `json:"samples"`
-	Seconds        verdict.Estimate `json:"seconds"`
-	// Ratio is the time over the fastest's, and Tie whether that may be 1.
-	Ratio verdict.Estimate `json:"ratio"`
-	Tie   bool             `json:"tie"`
-	// Speedup is the base's time over this one's.
-	Speedup *verdict.Estimate `json:"speedup,omitempty"`
-	// Metrics holds the median of each other unit.
-	Metrics map[string]float64 `json:"metrics,omitempty"`
-
-	source *results.Benchmark
-}
-
-// Growth is the k in time = c·size^k.
-type Growth struct {
-	Implementation string           `json:"implementation"`
-	Exponent       verdict.Estimate `json:"exponent"`
-	// LastExponent is from the two largest sizes alone, where overheads matter least.
-	LastExponent float64 `json:"lastExponent"`
-	Documented   string  `json:"documented,omitempty"`
-}
-
-// A Crossover is where the lead changes hands.
-type Crossover struct {
-	From      string  `json:"from"`
-	To        string  `json:"to"`
-	AfterSize float64 `json:"afterSize"`
-	BySize    float64 `json:"bySize"`
-}
-
-// New analyses a set of results.
-func New(set *results.File, options Options) (*Report, error) {
-	r := &Report{Version: version, Warnings: slices.Clone(set.Warnings), sizeKey: options.SizeKey}
-	r.sort(set, options)
-	if options.Base != "" && !slices.Contains(r.implementations, options.Base) {
-		return nil, &problem.UnknownNameError{Kind: "base", Name: options.Base, Known: r.implementations}
-	}
-	for _, g := range r.Groups {
-		if g.Base = g.Implementations[0]; slices.Contains(g.Implementations, options.Base) {
-			g.Base = options.Base
+// New prepares a ranking for showing.
+func New(ranking *verdict.Ranking, glossary Glossary) *Report {
+	r := &Report{Ranking: ranking}
+	var namesakes lists[*group]
+	styles := map[string]style{}
+	for _, ranked := range ranking.Groups {
+		g := &group{Group: ranked, units: unitsOf(ranked.Workloads()), contests: len(ranked.Contests())}
+		if g.Package == glossary.Package {
+			g.glossary = glossary
 		}
-		for _, s := range g.Series {
-			slices.SortStableFunc(s.Workloads, func(a, b *Workload) int { return cmp.Compare(a.Size, b.Size) })
-			for _, w := range s.Workloads {
-				w.judge(g.Base)
-			}
-			s.fitGrowth(g, options)
-			s.findCrossovers()
-		}
-		g.Findings = g.findings(options.SizeKey)
+		g.assignStyles(styles)
+		namesakes.add(g.Name, g)
+		r.groups = append(r.groups, g)
 	}
-	r.nameGroups(r.setups())
-	r.assignStyles()
-	r.warnOfNoise()
-	return r, nil
+	manyPackages := slices.ContainsFunc(r.groups, func(g *group) bool { return g.Package != r.groups[0].Package })
+	for _, groups := range namesakes.byKey {
+		assignTitles(groups, manyPackages)
+	}
+	return r
 }
 
-// sort files each benchmark under its group, series and workload.
-func (r *Report) sort(set *results.File, options Options) {
-	guessed := false
-	for _, b := range set.Benchmarks {
-		name := parseName(b.Name, options)
-		g := findOrAdd(&r.Groups, &Group{Name: name.group, Package: b.Package, Setup: setupOf(b.Config), Suffix: b.FullName()[len(b.Name):]}, func(a, b *Group) bool {
-			return a.Name == b.Name && a.Package == b.Package && a.Setup == b.Setup && a.Suffix == b.Suffix
-		})
-		s := findOrAdd(&g.Series, &Series{Name: name.series}, func(a, b *Series) bool { return a.Name == b.Name })
-		w := findOrAdd(&s.Workloads, &Workload{Name: name.workload, Size: name.size}, func(a, b *Workload) bool { return a.Name == b.Name })
-		w.Results = append(w.Results, &Result{Implementation: name.implementation, Benchmark: b.Name, source: b})
-		for _, list := range []*[]string{&g.Implementations, &r.implementations} {
-			findOrAdd(list, name.implementation, func(a, b string) bool { return a == b })
-		}
-		guessed = guessed || name.guessed && len(w.Results) > 1
-	}
-	if guessed {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("Some names have no %s= key, so their sub-benchmarks are shown as rivals, though they may be different inputs.", options.ImplementationKey))
-	}
-}
-
-func findOrAdd[T any](list *[]T, item T, same func(a, b T) bool) T {
-	if i := slices.IndexFunc(*list, func(known T) bool { return same(known, item) }); i >= 0 {
-		return (*list)[i]
-	}
-	*list = append(*list, item)
-	return item
-}
-
-func (r *Report) nameGroups(setups []Setup) {
-	for _, g := range r.Groups {
-		differs := func(in func(*Group) string) bool {
-			return slices.ContainsFunc(r.Groups, func(other *Group) bool { return other.Name == g.Name && in(other) != in(g) })
-		}
-		if g.title = g.Name; differs(func(g *Group) string { return g.Suffix }) {
-			g.title += g.Suffix
-		}
-		if differs(func(g *Group) string { return g.Package }) {
-			g.title += " in " + g.Package
-		}
-		if len(setups) > 1 {
-			g.title += " on " + g.Setup.String()
-		}
-	}
-	if len(setups) > 1 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("The results come from %d different machines or builds. They are shown apart, not pooled.", len(setups)))
-	}
-}
-
-// noisySpread is the typical spread of samples above which a machine is called noisy.
-const noisySpread = 0.10
-
-func (r *Report) warnOfNoise() {
-	var spreads []float64
-	single := 0
-	for _, g := range r.Groups {
-		for _, w := range g.workloads() {
-			for _, result := range w.Results {
-				if result.Samples > 1 {
-					spreads = append(spreads, verdict.Spread(result.times()))
-				} else {
-					single++
+func unitsOf(workloads []*verdict.Workload) (all []string) {
+	seen := map[string]bool{}
+	for _, w := range workloads {
+		for _, result := range w.Results {
+			for _, unit := range result.Source.Units {
+				if !seen[unit] {
+					all = append(all, unit)
+					seen[unit] = true
 				}
 			}
 		}
 	}
-	if len(spreads) > 0 && median(spreads) > noisySpread {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("The machine was noisy: a typical benchmark varied by %.0f%% between samples, so small differences will show as ties. Close other programs, or take more rounds.", 100*median(spreads)))
-	}
-	if single > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("Benchmarks with only one sample (%d here) have no interval, and cannot be told from their rivals. Take at least 6.", single))
-	}
-}
-
-func (g *Group) workloads() (all []*Workload) {
-	for _, s := range g.Series {
-		all = append(all, s.Workloads...)
+	if at := slices.Index(all, results.Time); at > 0 {
+		all = slices.Insert(slices.Delete(all, at, at+1), 0, results.Time)
 	}
 	return all
 }
 
-// A Setup is the machine and build that results came from.
-type Setup struct {
-	OS     string `json:"goos,omitempty"`
-	Arch   string `json:"goarch,omitempty"`
-	CPU    string `json:"cpu,omitempty"`
-	Go     string `json:"go,omitempty"`
-	Commit string `json:"commit,omitempty"`
-	Tags   string `json:"tags,omitempty"`
-	PGO    string `json:"pgo,omitempty"`
-	Seed   string `json:"seed,omitempty"`
-
-	all results.Config
-}
-
-func (s Setup) String() string { return s.all.String() }
-
-func setupOf(c results.Config) Setup {
-	return Setup{c.Get("goos"), c.Get("goarch"), c.Get("cpu"), c.Get("go"), c.Get("commit"), c.Get("tags"), c.Get("pgo"), c.Get("seed"), c}
-}
-
-func (r *Report) setups() (setups []Setup) {
-	for _, g := range r.Groups {
-		findOrAdd(&setups, g.Setup, func(a, b Setup) bool { return a == b })
+// assignStyles gives rivals different styles. Each keeps the one that it had in an earlier group if it can.
+func (g *group) assignStyles(earlier map[string]style) {
+	g.styles = map[string]style{}
+	taken := map[style]bool{0: true}
+	for _, name := range g.Implementations {
+		if s := earlier[name]; !taken[s] {
+			g.styles[name], taken[s] = s, true
+		}
 	}
-	return setups
+	var next style
+	for _, name := range g.Implementations {
+		if g.styles[name] != 0 {
+			continue
+		}
+		for taken[next] {
+			next++
+		}
+		g.styles[name], taken[next], earlier[name] = next, true, next
+	}
+}
+
+func assignTitles(namesakes []*group, withPackage bool) {
+	first := namesakes[0]
+	differing := map[string]bool{}
+	suffixesDiffer := false
+	for _, g := range namesakes[1:] {
+		suffixesDiffer = suffixesDiffer || g.Suffix != first.Suffix
+		markDifferences(differing, g.Config, first.Config)
+	}
+	for _, g := range namesakes {
+		g.title = g.Name
+		if suffixesDiffer {
+			g.title += g.Suffix
+		}
+		if withPackage && g.Package != "" {
+			g.title += " in " + g.Package
+		}
+		if settings := g.Config.Only(func(key string) bool { return differing[key] }).String(); settings != "" {
+			g.title += " (" + settings + ")"
+		}
+	}
+}
+
+func markDifferences(keys map[string]bool, a, b results.Config) {
+	for _, config := range []results.Config{a, b} {
+		for key := range config.All() {
+			keys[key] = keys[key] || a.Get(key) != b.Get(key)
+		}
+	}
+}
+
+// label names a workload in plain words.
+func (g *group) label(w *verdict.Workload) string {
+	words := make([]string, len(w.Parts))
+	for i, part := range w.Parts {
+		words[i] = g.glossary.phrase(part)
+		if part == w.Along {
+			words[i] = g.size(w)
+		}
+	}
+	return cmp.Or(strings.Join(words, ", "), g.Name)
+}
+
+func (g *group) size(w *verdict.Workload) string {
+	return keyWords(w.Along.Key) + " = " + w.Along.Value
+}
+
+func (g *group) seriesLabel(s *verdict.Series) string {
+	return cmp.Or(g.glossary.phrase(s.Parts...), g.Name)
+}
+
+// meanings explains the words of the glossary that these results use.
+func (r *Report) meanings() (lines []string) {
+	explained := map[string]bool{}
+	for _, g := range r.groups {
+		explain := func(term, shown string) {
+			if meaning := g.glossary.Meanings[term]; meaning != "" && !explained[term] {
+				lines = append(lines, "“"+shown+"” is "+meaning+".")
+				explained[term] = true
+			}
+		}
+		for _, s := range g.Series {
+			for _, part := range s.Parts {
+				explain(part.String(), g.glossary.phrase(part))
+			}
+		}
+	}
+	return lines
+}
+
+// machines describes each configuration, and each file if they stand side by side.
+func (r *Report) machines() (lines []string) {
+	for _, s := range r.Sources {
+		lines = append(lines, s.Label+": "+describeConfig(s.Config))
+	}
+	if len(lines) > 0 {
+		return lines
+	}
+	type setting struct {
+		config results.Config
+		procs  string
+	}
+	seen := map[setting]bool{}
+	for _, g := range r.groups {
+		s := setting{config: g.Config}
+		if !g.Scales {
+			s.procs = ", GOMAXPROCS " + cmp.Or(strings.TrimPrefix(g.Suffix, "-"), "1")
+		}
+		if !seen[s] {
+			lines = append(lines, describeConfig(s.config)+s.procs)
+			seen[s] = true
+		}
+	}
+	return lines
+}
+
+func describeConfig(config results.Config) string {
+	text := config.Machine()
+	for key, value := range config.All() {
+		switch key {
+		case "cpu", "goos", "goarch", results.PairingKey, results.LayoutsKey:
+		case "go":
+			text += ", " + value
+		default:
+			text += fmt.Sprintf(", %s %s", key, value)
+		}
+	}
+	return text
+}
+
+// methods says how the benchmarks were measured, where the lab measured them.
+func (r *Report) methods() []string {
+	var methods lists[string]
+	for _, g := range r.groups {
+		for _, w := range g.Workloads() {
+			for _, result := range w.Results {
+				methods.add(result.Source.Method, result.Benchmark)
+			}
+		}
+	}
+	return describeMethods(methods)
+}
+
+// FailureLines says what went wrong in the runs, and so what the report may lack.
+func (r *Report) FailureLines() (lines []string) {
+	for _, failure := range r.Failures {
+		lines = append(lines, "The run failed, so results may be missing or wrong: "+failure.String())
+	}
+	return lines
+}
+
+const method = "Times are geometric means, less the highest and lowest fifth of the samples where that is sharper. " +
+	"Brackets and ± are 95% confidence intervals. A ratio's interval is a t interval on log ratios, " +
+	"round by round where the samples were interleaved and by Welch's method otherwise, corrected for the rivals in its workload. " +
+	"A rival ties with the fastest if that interval holds 1. Growth is the k in time = c·size^k, fitted to all sizes and to the two largest."
+
+// JSON returns the whole analysis for programs.
+func (r *Report) JSON() ([]byte, error) {
+	type jsonGroup struct {
+		*verdict.Group
+		Config   map[string]string `json:"config,omitempty"`
+		Findings []string          `json:"findings,omitempty"`
+	}
+	document := struct {
+		Version  int               `json:"version"`
+		Warnings []string          `json:"warnings,omitempty"`
+		Failures []jsonFailure     `json:"failures,omitempty"`
+		Files    []*verdict.Source `json:"files,omitempty"`
+		Groups   []jsonGroup       `json:"groups"`
+		Steps    []jsonStep        `json:"steps,omitempty"`
+	}{
+		Version: jsonVersion, Warnings: slices.Concat(r.FailureLines(), r.Warnings), Failures: jsonFailures(r.Failures),
+		Files: r.Sources, Groups: []jsonGroup{},
+	}
+	for _, g := range r.groups {
+		document.Groups = append(document.Groups, jsonGroup{g.Group, maps.Collect(g.Config.All()), g.findings()})
+	}
+	if r.Trend != nil {
+		document.Steps = jsonSteps(r.Trend)
+	}
+	return encodeJSON(document)
+}
+
+func encodeJSON[Document any](document Document) ([]byte, error) {
+	encoded, err := json.MarshalIndent(document, "", "  ")
+	return append(encoded, '\n'), err
 }

@@ -1,65 +1,72 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
+	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/units"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// A table is laid out once, for both HTML and Markdown.
-type table struct {
-	Head []cell
-	Rows [][]cell
+// mostColumns is how many implementations fit side by side.
+const mostColumns = 8
+
+const notRun = "not run"
+
+func (g *group) hasRivals() bool { return g.Rivalry != verdict.NoRivals }
+
+func (g *group) marked(implementation string) cell {
+	return cell{text: implementation, marker: g.styles[implementation]}
 }
 
-type cell struct {
-	Text, Detail string
-	// Marker is the implementation whose colour goes with the text.
-	Marker string
-	// Rank is "best", "near", "behind" or "far" for a time in the grid.
-	Rank string
-}
-
-func texts(all ...string) (cells []cell) {
-	for _, text := range all {
-		cells = append(cells, cell{Text: text})
-	}
-	return cells
-}
-
-func marked(implementation string) cell { return cell{Text: implementation, Marker: implementation} }
-
-func interval(e verdict.Estimate, format func(float64) string) string {
-	if e.Interval == nil {
-		return ""
-	}
-	return "[" + format(e.Interval.Low) + ", " + format(e.Interval.High) + "]"
-}
-
-func estimated(e verdict.Estimate, format func(float64) string) cell {
-	return cell{Text: format(e.Value), Detail: interval(e, format)}
-}
-
-// standing is a result's place: fastest, tied, or so many times slower.
-func (w *Workload) standing(r *Result) string {
+// standing says a result's place in words.
+func standing(r *verdict.Result) string {
 	switch {
-	case len(w.Results) == 1:
-		return ""
-	case r == w.Results[0] && w.winner() != "":
-		return "fastest"
-	case r.Ratio.Interval == nil && r != w.Results[0]:
-		return units.Ratio(r.Ratio.Value) + "?"
-	case r.Tie || r == w.Results[0]:
-		return "tie"
+	case r.Standing == verdict.Slower:
+		return units.Ratio(r.Ratio.Value) + " slower"
+	case r.Standing == verdict.SeemsSlower:
+		return units.Ratio(r.Ratio.Value) + " slower?"
+	case r.Standing == "" && r.Ratio.Value > 1: // these may be different inputs
+		return units.Ratio(r.Ratio.Value) + " as long"
 	}
-	return units.Ratio(r.Ratio.Value)
+	return string(r.Standing)
+}
+
+// ratioInterval is that of a result's time over the fastest's.
+func ratioInterval(r *verdict.Result) string {
+	if r.Standing == verdict.SeemsSlower {
+		return tooFewRounds
+	}
+	return interval(r.Ratio, units.Number)
+}
+
+func toneOf(r *verdict.Result) tone {
+	switch {
+	case r.Standing == "":
+		return ""
+	case r.Standing != verdict.Slower && r.Standing != verdict.SeemsSlower:
+		return toneBest
+	case r.Ratio.Value < 2:
+		return ""
+	case r.Ratio.Value < 10:
+		return toneBehind
+	}
+	return toneFar
+}
+
+func valueText(r *verdict.Result, unit string) string {
+	if e, found := r.Values[unit]; found {
+		return units.Value(e.Value, unit)
+	}
+	return ""
 }
 
 // showcase is the largest of the workloads with the most rivals.
-func (s *Series) showcase() *Workload {
+func showcase(s *verdict.Series) *verdict.Workload {
 	best := s.Workloads[0]
 	for _, w := range s.Workloads {
 		if len(w.Results) >= len(best.Results) {
@@ -69,127 +76,157 @@ func (s *Series) showcase() *Workload {
 	return best
 }
 
-// mostColumns is how many implementations fit side by side.
-const mostColumns = 8
+// overview is the one table that says the most about a group, or nil if that is its figures.
+func (g *group) overview() *table {
+	switch {
+	case g.Scales:
+		return g.scaling()
+	case len(g.Implementations) < 2 || len(g.Implementations) > mostColumns:
+		return nil
+	case g.Rivalry == verdict.SourceRivals:
+		return g.grid(g.Workloads(), g.units)
+	}
+	var showcases []*verdict.Workload
+	for _, s := range g.Series {
+		showcases = append(showcases, showcase(s))
+	}
+	return g.grid(showcases, g.units[:min(1, len(g.units))])
+}
 
-// grid has a row for each series and a column for each implementation.
-func (g *Group) grid() *table {
-	if len(g.Implementations) < 2 || len(g.Implementations) > mostColumns {
+// grid has a column for each implementation, and a row for each workload in each unit.
+func (g *group) grid(workloads []*verdict.Workload, shownUnits []string) *table {
+	t := &table{head: wordColumns("workload", "unit")}
+	for _, implementation := range g.Implementations {
+		t.head = append(t.head, g.marked(implementation))
+	}
+	for _, w := range workloads {
+		for _, unit := range shownUnits {
+			row := []cell{{text: g.label(w)}, {text: unitWords(unit)}}
+			for _, implementation := range g.Implementations {
+				row = append(row, valueCell(w.Result(implementation), unit))
+			}
+			t.add(row...)
+		}
+	}
+	if slices.Equal(shownUnits, []string{results.Time}) {
+		t.dropColumn(1)
+	}
+	return t
+}
+
+// valueCell has a value and, if it is a time, its standing.
+func valueCell(r *verdict.Result, unit string) cell {
+	switch {
+	case r == nil:
+		return cell{detail: notRun}
+	case unit == results.Time:
+		return cell{text: valueText(r, unit), detail: standing(r), tone: toneOf(r)}
+	}
+	return cell{text: valueText(r, unit)}
+}
+
+// otherUnits returns the units of some groups, but for time.
+func otherUnits(groups []*group) []string {
+	var workloads []*verdict.Workload
+	for _, g := range groups {
+		workloads = append(workloads, g.Workloads()...)
+	}
+	return slices.DeleteFunc(unitsOf(workloads), func(unit string) bool { return unit == results.Time })
+}
+
+// figures has a row for every result, and a column for every unit.
+func figures(groups ...*group) *table {
+	others := otherUnits(groups)
+	speedup := "speed-up over " + groups[0].Base
+	if slices.ContainsFunc(groups, func(g *group) bool { return g.hasRivals() && g.Base != groups[0].Base }) {
+		speedup = "speed-up over the base"
+	}
+	t := &table{head: slices.Concat(wordColumns("benchmark", "workload", "implementation"), figureColumns("time", "against the fastest", speedup, "samples"))}
+	for _, unit := range others {
+		t.head = append(t.head, cell{text: unitWords(unit)})
+	}
+	for _, g := range groups {
+		for _, w := range g.Workloads() {
+			benchmark, workload := cell{}, cell{text: g.label(w)}
+			if len(groups) > 1 {
+				benchmark.text = g.title
+			}
+			if len(groups) > 1 && len(w.Parts) == 0 {
+				workload.text = ""
+			}
+			for _, r := range w.Results {
+				t.add(append([]cell{benchmark, workload}, g.resultCells(r, others)...)...)
+			}
+		}
+	}
+	return t.dropEmptyColumns()
+}
+
+func (g *group) resultCells(r *verdict.Result, others []string) []cell {
+	var implementation, speedup cell
+	if g.hasRivals() {
+		implementation = g.marked(r.Implementation)
+	}
+	if r.Speedup != nil && g.Rivalry != verdict.GuessedRivals {
+		speedup = cell{text: units.Ratio(r.Speedup.Value), detail: interval(*r.Speedup, units.Number)}
+	}
+	cells := []cell{
+		implementation,
+		{text: valueText(r, results.Time), detail: interval(r.Values[results.Time], formatOf(results.Time))},
+		{text: standing(r), detail: ratioInterval(r)},
+		speedup,
+		{text: strconv.Itoa(r.Samples), folded: sampleList(r.Source.Samples[results.Time], results.Time)},
+	}
+	for _, unit := range others {
+		cells = append(cells, cell{text: valueText(r, unit)})
+	}
+	return cells
+}
+
+// scaling has a row for each benchmark and a column for each GOMAXPROCS.
+func (g *group) scaling() *table {
+	var benchmarks lists[*verdict.Result]
+	seen := map[int]bool{}
+	for _, w := range g.Workloads() {
+		parts := w.Parts[:len(w.Parts)-1] // the last is GOMAXPROCS
+		for _, r := range w.Results {
+			name := g.glossary.phrase(parts...)
+			if g.hasRivals() {
+				name = g.glossary.phrase(append([]verdict.Part{{Value: r.Implementation}}, parts...)...)
+			}
+			benchmarks.add(cmp.Or(name, g.Name), r)
+			seen[max(r.Source.Procs, 1)] = true
+		}
+	}
+	procs := slices.Sorted(maps.Keys(seen))
+	t := &table{head: wordColumns("scaling")}
+	for _, count := range procs {
+		t.head = append(t.head, cell{text: "GOMAXPROCS " + strconv.Itoa(count)})
+	}
+	for _, name := range benchmarks.keys {
+		row := append([]cell{{text: name}}, slices.Repeat([]cell{{text: notRun}}, len(procs))...)
+		for _, r := range benchmarks.byKey[name] {
+			c := cell{text: valueText(r, results.Time)}
+			if r.Scaling != nil {
+				c.detail = units.Ratio(r.Scaling.Value) + " as fast"
+			}
+			row[1+slices.Index(procs, max(r.Source.Procs, 1))] = c
+		}
+		t.add(row...)
+	}
+	return t
+}
+
+// growth is nil for a series that has no sizes.
+func (g *group) growth(s *verdict.Series) *table {
+	if len(s.Growth) == 0 {
 		return nil
 	}
-	t := &table{Head: texts("workload")}
-	for _, implementation := range g.Implementations {
-		t.Head = append(t.Head, marked(implementation))
-	}
-	for _, s := range g.Series {
-		w := s.showcase()
-		row := texts(g.label(w.Name))
-		for _, implementation := range g.Implementations {
-			c := cell{Text: "not run"}
-			if r := w.result(implementation); r != nil {
-				c = cell{Text: units.Seconds(r.Seconds.Value), Detail: w.standing(r), Rank: rank(r)}
-			}
-			row = append(row, c)
-		}
-		t.Rows = append(t.Rows, row)
-	}
-	return t
-}
-
-func rank(r *Result) string {
-	switch ratio := r.Ratio.Value; {
-	case ratio == 1 || r.Tie && r.Ratio.Interval != nil:
-		return "best"
-	case ratio < 2:
-		return "near"
-	case ratio < 10:
-		return "behind"
-	}
-	return "far"
-}
-
-// figures has a row for every result.
-func (g *Group) figures() *table {
-	unitSet := map[string]bool{}
-	for _, w := range g.workloads() {
-		for _, r := range w.Results {
-			for unit := range r.Metrics {
-				unitSet[unit] = true
-			}
-		}
-	}
-	metrics, rivals := slices.Sorted(maps.Keys(unitSet)), len(g.Implementations) > 1
-	t := &table{Head: texts("workload", "time")}
-	if rivals {
-		t.Head = texts("workload", "implementation", "time", "against the fastest", "speed-up over "+g.Base)
-	}
-	t.Head = slices.Concat(t.Head, texts("samples"), texts(metrics...))
-	for _, w := range g.workloads() {
-		for _, r := range w.Results {
-			row := []cell{{Text: g.label(w.Name)}, estimated(r.Seconds, units.Seconds)}
-			if rivals {
-				var speedup cell
-				if r.Speedup != nil {
-					speedup = cell{Text: units.Ratio(r.Speedup.Value), Detail: interval(*r.Speedup, units.Number)}
-				}
-				row = []cell{row[0], marked(r.Implementation), row[1], {Text: w.standing(r), Detail: interval(r.Ratio, units.Number)}, speedup}
-			}
-			row = append(row, cell{Text: fmt.Sprint(r.Samples)})
-			for _, unit := range metrics {
-				row = append(row, cell{Text: r.metric(unit)})
-			}
-			t.Rows = append(t.Rows, row)
-		}
-	}
-	return t
-}
-
-func (r *Result) metric(unit string) string {
-	value, ok := r.Metrics[unit]
-	switch {
-	case !ok:
-		return ""
-	case unit == "B/s":
-		return units.Number(value/1e6) + " MB/s"
-	case unit == "B/op" || unit == "peak-B":
-		return units.Bytes(value)
-	case value == float64(int64(value)):
-		return fmt.Sprint(int64(value))
-	}
-	return units.Number(value)
-}
-
-func (s *Series) growthTable() *table {
-	t := &table{Head: texts("growth of", "fitted", "at the end", "documented")}
 	twoPlaces := func(x float64) string { return fmt.Sprintf("%.2f", x) }
-	documented := false
-	for _, g := range s.Growth {
-		t.Rows = append(t.Rows, []cell{marked(g.Implementation), estimated(g.Exponent, twoPlaces), {Text: twoPlaces(g.LastExponent)}, {Text: g.Documented}})
-		documented = documented || g.Documented != ""
+	t := &table{head: slices.Concat(wordColumns("growth of"), figureColumns("k over all sizes", "k at the largest two", "documented"))}
+	for _, fit := range s.Growth {
+		t.add(g.marked(fit.Implementation), cell{text: twoPlaces(fit.Exponent.Value), detail: interval(fit.Exponent, twoPlaces)},
+			cell{text: twoPlaces(fit.LastExponent)}, cell{text: fit.Documented})
 	}
-	if !documented {
-		t.Head = t.Head[:3]
-		for i := range t.Rows {
-			t.Rows[i] = t.Rows[i][:3]
-		}
-	}
-	return t
-}
-
-const method = "Times are geometric means, and brackets are 95% confidence intervals. A ratio's interval is a t interval on log ratios, " +
-	"round by round where the samples were interleaved and by Welch's method otherwise, corrected for the rivals in its workload. " +
-	"A ratio whose interval holds 1 is a tie. Growth is the k in time = c·size^k, fitted to all sizes and, at the end, to the two largest."
-
-// machines describes each setup, with its GOMAXPROCS.
-func (r *Report) machines() (lines []string) {
-	for _, g := range r.Groups {
-		cores := "1"
-		if g.Suffix != "" {
-			cores = g.Suffix[1:]
-		}
-		if line := fmt.Sprintf("%v, GOMAXPROCS %s", g.Setup, cores); !slices.Contains(lines, line) {
-			lines = append(lines, line)
-		}
-	}
-	return lines
+	return t.dropEmptyColumns()
 }

@@ -2,108 +2,152 @@ package report
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
-	"regexp"
-	"strings"
-	"text/tabwriter"
+	"slices"
 
+	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// JSON returns the whole analysis for programs.
-func (r *Report) JSON() ([]byte, error) {
-	encoded, err := json.MarshalIndent(r, "", "  ")
-	return append(encoded, '\n'), err
-}
+// peakMemory is the unit in which whole programs report the most memory that they held.
+const peakMemory = "peak-B"
 
-// Summary returns a line for each workload, for a terminal.
-func (r *Report) Summary() []byte {
+// Text returns a table for each group, for a terminal.
+func (r *Report) Text() []byte {
 	var out bytes.Buffer
-	for _, g := range r.Groups {
-		columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-		fmt.Fprintf(columns, "%s\twinner\trivals: time, and ratio to the winner [95%% interval]\n", g.title)
-		for _, w := range g.workloads() {
-			first := w.Results[0]
-			fmt.Fprintf(columns, "%s\t%s %s", g.label(w.Name), first.Implementation, units.Seconds(first.Seconds.Value))
-			var rivals []string
-			for _, rival := range w.Results[1:] {
-				rivals = append(rivals, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", rival.Implementation, units.Seconds(rival.Seconds.Value), w.standing(rival), interval(rival.Ratio, units.Number))))
-			}
-			fmt.Fprintf(columns, "\t%s\n", strings.Join(rivals, ";  "))
-		}
-		columns.Flush()
+	if r.Trend != nil {
+		out.Write(History{History: r.Trend}.Text())
 		out.WriteString("\n")
 	}
-	return out.Bytes()
-}
-
-// markdownSyntax is what could start markup, a link, a mention or an emoji.
-var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]|~$!#]|^[-+]|:/|\\bwww\\.")
-
-func escape(text string) string {
-	text = markdownSyntax.ReplaceAllStringFunc(text, func(s string) string { return s[:len(s)-1] + `\` + s[len(s)-1:] })
-	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8203;").Replace(text)
-}
-
-func (t *table) writeMarkdown(out *bytes.Buffer) {
-	for i, row := range append([][]cell{t.Head}, t.Rows...) {
-		for _, c := range row {
-			text := escape(c.Text)
-			if c.Rank == "best" {
-				text = "**" + text + "**"
-			}
-			fmt.Fprintf(out, "| %s ", strings.TrimSpace(text+" "+c.Detail))
+	var plain []*group
+	hasGrid := false
+	for _, g := range r.groups {
+		if !g.hasRivals() && !g.Scales {
+			plain = append(plain, g)
+			continue
 		}
-		if out.WriteString("|\n"); i == 0 {
-			out.WriteString(strings.Repeat("|---", len(row)) + "|\n")
-		}
-	}
-	out.WriteString("\n")
-}
-
-// Markdown returns the report for a pull request: findings and grids, with the rest folded away.
-func (r *Report) Markdown() []byte {
-	var out bytes.Buffer
-	out.WriteString("## Benchmark results\n\n")
-	for _, warning := range r.Warnings {
-		fmt.Fprintf(&out, "> **Warning:** %s\n\n", escape(warning))
-	}
-	for _, g := range r.Groups {
-		fmt.Fprintf(&out, "### %s\n\n", escape(g.title))
-		for _, finding := range g.Findings {
-			fmt.Fprintf(&out, "- %s\n", escape(finding))
-		}
-		if len(g.Findings) > 0 {
-			out.WriteString("\n")
-		}
-		if grid := g.grid(); grid == nil {
-			g.figures().writeMarkdown(&out)
+		writeWrapped(&out, g.heading())
+		if t := g.compactGrid(); t != nil {
+			t.writeText(&out)
+			hasGrid = true
 		} else {
-			grid.writeMarkdown(&out)
-			out.WriteString("<details><summary>All figures</summary>\n\n")
-			g.figures().writeMarkdown(&out)
-			out.WriteString("</details>\n\n")
+			g.writeInFull(&out)
 		}
-		g.writeGrowth(&out)
+		out.WriteString("\n")
 	}
-	out.WriteString("### Machine and method\n\n")
-	for _, machine := range r.machines() {
-		fmt.Fprintf(&out, "- %s\n", escape(machine))
+	if len(plain) > 0 {
+		listing(plain...).writeText(&out)
+		out.WriteString("\n")
 	}
-	fmt.Fprintf(&out, "\n%s\n", method)
+	for _, method := range r.methods() {
+		writeWrapped(&out, "- "+method)
+	}
+	if hasGrid {
+		writeWrapped(&out, "A time marks the fastest, and 70× means 70 times slower than that. A tie is with the fastest. The lead is the runner-up's ratio, as a 95% interval.")
+	}
 	return out.Bytes()
 }
 
-func (g *Group) writeGrowth(out *bytes.Buffer) {
-	var tables bytes.Buffer
-	for _, s := range g.Series {
-		if len(s.Growth) > 0 {
-			fmt.Fprintf(&tables, "#### %s\n\n", escape(g.label(s.Name)))
-			s.growthTable().writeMarkdown(&tables)
+func (g *group) heading() string {
+	if headline := g.headline(); headline != "" {
+		return g.title + ": " + headline
+	}
+	return g.title
+}
+
+func (g *group) writeInFull(out *bytes.Buffer) {
+	if g.Scales || g.Rivalry == verdict.SourceRivals {
+		if t := g.overview(); t != nil && (g.Scales || t.fitsTerminal()) {
+			t.writeText(out)
+			return
 		}
 	}
-	if tables.Len() > 0 {
-		fmt.Fprintf(out, "<details><summary>Growth with size</summary>\n\n%s</details>\n\n", &tables)
+	listing(g).writeText(out)
+}
+
+// mostListedResults is how many lines a group may take before it is shown as a grid, which has only times.
+const mostListedResults = 12
+
+// compactGrid has a line for each workload and a column for each implementation. It is nil
+// if it does not fit, if it would name a winner among inputs, or if there is peak memory to show.
+func (g *group) compactGrid() *table {
+	isShort := g.contests*len(g.Implementations) <= mostListedResults
+	if isShort || g.Rivalry != verdict.NamedRivals || g.Scales || len(g.Implementations) > mostColumns || slices.Contains(g.units, peakMemory) {
+		return nil
 	}
+	t := &table{head: slices.Concat(wordColumns("workload"), figureColumns(g.Implementations...), wordColumns("lead"))}
+	for _, w := range g.Workloads() {
+		row := []cell{{text: g.label(w)}}
+		for _, implementation := range g.Implementations {
+			row = append(row, cell{text: gridText(w, w.Result(implementation))})
+		}
+		var lead cell
+		if timed := w.Timed(); len(timed) > 1 {
+			lead.text = ratioInterval(timed[1])
+		}
+		t.add(append(row, lead)...)
+	}
+	if !t.fitsTerminal() {
+		return nil
+	}
+	return t
+}
+
+func gridText(w *verdict.Workload, r *verdict.Result) string {
+	switch {
+	case r == nil || r.Seconds.Value <= 0:
+		return "-"
+	case r == w.Results[0]:
+		return valueText(r, results.Time)
+	case r.Standing == verdict.Tied:
+		return "tie"
+	case r.Standing == verdict.SeemsSlower:
+		return units.Ratio(r.Ratio.Value) + "?"
+	}
+	return units.Ratio(r.Ratio.Value)
+}
+
+// listing has a line for each result, with as many units as fit.
+func listing(groups ...*group) *table {
+	others := otherUnits(groups)
+	if at := slices.Index(others, peakMemory); at > 0 {
+		others = slices.Insert(slices.Delete(others, at, at+1), 0, peakMemory)
+	}
+	t := &table{head: slices.Concat(wordColumns("benchmark", ""), figureColumns("time"), wordColumns("", "95% interval"))}
+	if groups[0].hasRivals() {
+		t.head[0].text = "workload"
+	}
+	for _, unit := range others {
+		t.head = append(t.head, cell{text: unitWords(unit)})
+	}
+	for _, g := range groups {
+		for _, w := range g.Workloads() {
+			for _, r := range w.Results {
+				t.add(g.listed(w, r, others)...)
+			}
+		}
+	}
+	t.dropEmptyColumns()
+	t.hanging = groups[0].hasRivals() && !t.fitsTerminal()
+	for columns := len(t.head) - len(others) + 1; len(t.head) > columns && !t.fitsTerminal(); {
+		t.dropColumn(len(t.head) - 1)
+	}
+	return t
+}
+
+func (g *group) listed(w *verdict.Workload, r *verdict.Result, others []string) []cell {
+	name, implementation, within := g.title, "", margin(r.Seconds)
+	if g.hasRivals() {
+		name, implementation, within = g.label(w), r.Implementation, ratioInterval(r)
+	} else if len(w.Parts) > 0 {
+		name += ", " + g.label(w)
+	}
+	if r != w.Results[0] {
+		name = ""
+	}
+	row := []cell{{text: name}, {text: implementation}, {text: valueText(r, results.Time)}, {text: standing(r)}, {text: within}}
+	for _, unit := range others {
+		row = append(row, cell{text: valueText(r, unit)})
+	}
+	return row
 }

@@ -1,0 +1,140 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/verdict"
+)
+
+// An answer is a group's part of the first screen: which implementation to use, by how much, and where that changes.
+type answer struct {
+	Headline string
+	Bars     []bar
+	Maps     []*winnerMap
+}
+
+// A bar is an implementation's typical time over the fastest's.
+type bar struct {
+	Name, Width, Text string
+	Style             style
+}
+
+// A winnerMap has a row for each series and a column for each size.
+type winnerMap struct {
+	Title, Axis string
+	Columns     []string
+	Rows        []mapRow
+}
+
+type mapRow struct {
+	Label string
+	Cells []*mapCell // nil where there was no contest
+}
+
+type mapCell struct {
+	Text, Tip, Link string
+	Winner          style
+}
+
+// The most that the first screen shows of one group.
+const (
+	mostBars    = 12
+	mostMapRows = 40
+)
+
+// answer is nil if no rivals met.
+func (g *group) answer(links map[*verdict.Series]string) *answer {
+	if len(g.Records) == 0 {
+		return nil
+	}
+	a := &answer{Headline: g.headline()}
+	records := g.Records[:min(len(g.Records), mostBars)]
+	slowest := slices.MaxFunc(records, func(a, b *verdict.Record) int { return cmp.Compare(a.Typical, b.Typical) }).Typical
+	for _, r := range records {
+		// The scale is logarithmic, and starts at half of the fastest time.
+		width := math.Log(2*r.Typical) / math.Log(2*slowest)
+		a.Bars = append(a.Bars, bar{r.Implementation, percent(width), g.describeRecord(r), g.styles[r.Implementation]})
+	}
+	if g.contests > 1 && len(g.Series) <= mostMapRows {
+		a.Maps = g.winnerMaps(links)
+	}
+	return a
+}
+
+func (g *group) describeRecord(r *verdict.Record) string {
+	switch {
+	case g.contests == 1:
+		return standing(g.Contests()[0].Result(r.Implementation))
+	case r == g.Records[0] && len(r.Unconfirmed) > 0:
+		return fmt.Sprintf("leads %d of %d, %d unconfirmed", len(r.Won)+len(r.Tied)+len(r.Unconfirmed), g.contests, len(r.Unconfirmed))
+	case r == g.Records[0]:
+		return fmt.Sprintf("wins %d of %d, ties %d", len(r.Won), g.contests, len(r.Tied))
+	}
+	return fmt.Sprintf("%s slower (%s)", units.Ratio(r.Typical), ratioRange(r.Least, r.Most))
+}
+
+// winnerMaps has a map for each value of the series' first part, such as the phase, if they have more parts than that.
+func (g *group) winnerMaps(links map[*verdict.Series]string) (all []*winnerMap) {
+	titleParts := 0
+	if g.hasAlikeSeries() && len(g.Series[0].Parts) > 1 {
+		titleParts = 1
+	}
+	var panels lists[*verdict.Series]
+	for _, s := range g.Series {
+		panels.add(g.glossary.phrase(s.Parts[:titleParts]...), s)
+	}
+	for _, title := range panels.keys {
+		m := &winnerMap{Title: title}
+		columns := map[float64]int{}
+		for _, w := range sizesOf(panels.byKey[title]) {
+			columns[w.Position] = len(m.Columns)
+			m.Columns = append(m.Columns, w.Along.Value)
+			if w.Position > 0 {
+				m.Axis = keyWords(w.Along.Key)
+			}
+		}
+		for _, s := range panels.byKey[title] {
+			row := mapRow{g.glossary.phrase(s.Parts[titleParts:]...), make([]*mapCell, len(m.Columns))}
+			for _, w := range s.Workloads {
+				if len(w.Timed()) > 1 {
+					row.Cells[columns[w.Position]] = g.mapCell(w, links[s])
+				}
+			}
+			m.Rows = append(m.Rows, row)
+		}
+		all = append(all, m)
+	}
+	return all
+}
+
+// sizesOf returns one workload of each size at which rivals met, the smallest first.
+func sizesOf(series []*verdict.Series) (workloads []*verdict.Workload) {
+	for _, s := range series {
+		for _, w := range s.Workloads {
+			if len(w.Timed()) > 1 {
+				workloads = append(workloads, w)
+			}
+		}
+	}
+	slices.SortStableFunc(workloads, func(a, b *verdict.Workload) int { return cmp.Compare(a.Position, b.Position) })
+	return slices.CompactFunc(workloads, func(a, b *verdict.Workload) bool { return a.Position == b.Position })
+}
+
+func (g *group) mapCell(w *verdict.Workload, link string) *mapCell {
+	first, second := w.Results[0], w.Results[1]
+	c := &mapCell{Text: units.Ratio(second.Ratio.Value), Link: link, Winner: g.styles[first.Implementation]}
+	c.Tip = fmt.Sprintf("%s: %s takes %s. %s takes %s as long, %s.", g.label(w),
+		first.Implementation, units.Seconds(first.Seconds.Value), second.Implementation, c.Text, ratioInterval(second))
+	switch first.Standing {
+	case verdict.Tied:
+		c.Text, c.Winner = "tie", 0
+		c.Tip += " " + joinedWithAnd(w.Leaders()) + " tie."
+	case verdict.SeemsFastest:
+		c.Text += "?"
+	}
+	return c
+}

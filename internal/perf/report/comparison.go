@@ -1,0 +1,215 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/verdict"
+)
+
+// A Comparison presents the verdicts on new results against old ones.
+type Comparison struct {
+	*verdict.Comparison
+	// Title says what was compared. The text leaves it to the command, which says it before measuring.
+	Title string
+	// Flames holds flame graph pages, for the HTML.
+	Flames map[*verdict.Row][]byte
+}
+
+// urgency orders the verdicts as a reader needs them.
+var urgency = []verdict.Verdict{verdict.Worse, verdict.Failed, verdict.Unsure, verdict.Better, verdict.Removed, verdict.Added, verdict.Same}
+
+func (c Comparison) worstFirst() []*verdict.Row {
+	rows := slices.Clone(c.Rows)
+	slices.SortStableFunc(rows, func(a, b *verdict.Row) int {
+		return cmp.Or(slices.Index(urgency, a.Verdict)-slices.Index(urgency, b.Verdict), cmp.Compare(b.Harm(), a.Harm()))
+	})
+	return rows
+}
+
+func (c Comparison) hasSeveralPackages() bool {
+	return slices.ContainsFunc(c.Rows, func(r *verdict.Row) bool { return r.Package != c.Rows[0].Package })
+}
+
+func withSettings(name string, config results.Config) string {
+	if settings := config.String(); settings != "" {
+		return name + " (" + settings + ")"
+	}
+	return name
+}
+
+func sideText(value *float64, unit string) string {
+	if value == nil {
+		return "-"
+	}
+	return units.Value(*value, unit)
+}
+
+// changeText returns a row's change and its interval. An exact change has none.
+func changeText(row *verdict.Row) (change, within string) {
+	switch {
+	case row.Old == nil || row.New == nil:
+		return "", ""
+	case row.Change == nil && *row.New == *row.Old:
+		return units.Change(0), ""
+	case row.Change == nil:
+		return "from 0", ""
+	case row.Change.Interval == nil || row.Change.Interval.Low == row.Change.Interval.High:
+		return units.Change(row.Change.Value), ""
+	}
+	return units.Change(row.Change.Value), interval(*row.Change, units.Change)
+}
+
+func verdictCell(row *verdict.Row) cell {
+	c := cell{text: string(row.Verdict), tone: tone(row.Verdict)}
+	if !row.Gated && row.Verdict == verdict.Worse {
+		c.detail = "(not gated)"
+	}
+	return c
+}
+
+// comparisonTable has a column for the package and one for notes only if asked.
+func comparisonTable(rows []*verdict.Row, withPackage, withNotes bool) *table {
+	t := &table{head: slices.Concat(
+		wordColumns("package", "benchmark", "unit"), figureColumns("old", "new", "change"), wordColumns("95% interval", "verdict", "note"))}
+	for _, row := range rows {
+		var pkg, note cell
+		if withPackage {
+			pkg.text = row.Package
+		}
+		if withNotes {
+			note.text = row.Note
+		}
+		change, within := changeText(row)
+		t.add(pkg, cell{text: withSettings(row.Name, row.Config)}, cell{text: row.Unit},
+			cell{text: sideText(row.Old, row.Unit)}, cell{text: sideText(row.New, row.Unit)},
+			cell{text: change}, cell{text: within, ours: true}, verdictCell(row), note)
+	}
+	return t.dropEmptyColumns()
+}
+
+// outcomeLine starts with "ok: " only if the comparison passed.
+func (c Comparison) outcomeLine() string {
+	outcome, reason := c.Outcome()
+	return string(outcome) + ": " + reason
+}
+
+// mostListed is how many benchmarks a remark names before it counts the rest.
+const mostListed = 4
+
+func someOf(names []string) string {
+	if len(names) > mostListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
+	}
+	return strings.Join(names, ", ")
+}
+
+// rowNotes has a line for each different note, with the rows that have it.
+func (c Comparison) rowNotes() (lines []string) {
+	var notes lists[string]
+	for _, row := range c.Rows {
+		if row.Note != "" {
+			notes.add(row.Note, row.Name+" "+row.Unit)
+		}
+	}
+	for _, note := range notes.keys {
+		lines = append(lines, someOf(notes.byKey[note])+": "+note)
+	}
+	return lines
+}
+
+// methods says how the benchmarks were measured, where the lab measured them.
+func (c Comparison) methods() []string {
+	var methods lists[string]
+	for _, row := range c.Rows {
+		if row.Old != nil || row.New != nil {
+			methods.add(row.Method, row.Name)
+		}
+	}
+	return describeMethods(methods)
+}
+
+func (c Comparison) failureLines() (lines []string) {
+	for _, failure := range c.Failures {
+		lines = append(lines, "failed: "+failure.String())
+	}
+	return lines
+}
+
+// Text returns the table for a terminal. Its last line is the outcome.
+func (c Comparison) Text() []byte {
+	var out bytes.Buffer
+	c.writeTables(&out)
+	for _, remark := range slices.Concat(c.methods(), c.rowNotes(), c.Notes, c.failureLines()) {
+		writeWrapped(&out, "- "+remark)
+	}
+	out.WriteString(Printable(c.outcomeLine()) + "\n")
+	return out.Bytes()
+}
+
+// writeTables names the package on each row if there are several. Where that is
+// too wide, each package has a table of its own, under its name.
+func (c Comparison) writeTables(out *bytes.Buffer) {
+	if len(c.Rows) == 0 {
+		return
+	}
+	if t := comparisonTable(c.Rows, c.hasSeveralPackages(), false); t.fitsTerminal() {
+		t.writeText(out)
+		out.WriteString("\n")
+		return
+	}
+	var packages lists[*verdict.Row]
+	for _, row := range c.Rows {
+		packages.add(row.Package, row)
+	}
+	for _, pkg := range packages.keys {
+		if len(packages.keys) > 1 {
+			out.WriteString("pkg: " + Printable(pkg) + "\n")
+		}
+		comparisonTable(packages.byKey[pkg], false, false).writeText(out)
+		out.WriteString("\n")
+	}
+}
+
+// Markdown returns a comment for a pull request: the verdict, then the rows that changed, with the rest folded.
+func (c Comparison) Markdown() []byte {
+	var out bytes.Buffer
+	outcome, reason := c.Outcome()
+	fmt.Fprintf(&out, "**%s:** %s\n\n", outcome, escapeMarkdown(reason))
+	var changed, rest []*verdict.Row
+	for _, row := range c.worstFirst() {
+		settledNothing := row.Verdict == verdict.Same || row.Verdict == verdict.Unsure && !(row.Gated && row.Unjudged)
+		if settledNothing {
+			rest = append(rest, row)
+		} else {
+			changed = append(changed, row)
+		}
+	}
+	if len(changed) > 0 {
+		comparisonTable(changed, c.hasSeveralPackages(), true).writeMarkdown(&out)
+	}
+	if len(rest) > 0 {
+		writeFolded(&out, countVerdicts(rest), comparisonTable(rest, c.hasSeveralPackages(), true).writeMarkdown)
+	}
+	writeList(&out, slices.Concat([]string{c.Title}, c.failureLines(), c.Notes, c.methods()))
+	return out.Bytes()
+}
+
+func countVerdicts(rows []*verdict.Row) string {
+	counts := map[verdict.Verdict]int{}
+	for _, row := range rows {
+		counts[row.Verdict]++
+	}
+	var words []string
+	for _, v := range urgency {
+		if counts[v] > 0 {
+			words = append(words, fmt.Sprintf("%d %s", counts[v], v))
+		}
+	}
+	return counted(len(rows), "row") + ": " + strings.Join(words, ", ")
+}

@@ -1,0 +1,90 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
+)
+
+// isCurve reports whether a series has two places on its axis, and so can be charted.
+func isCurve(s *verdict.Series) bool {
+	first, last := s.Workloads[0], s.Workloads[len(s.Workloads)-1]
+	return last.Position > first.Position && s.Workloads[len(s.Workloads)-2].Position > 0
+}
+
+func (g *group) seriesTitle(s *verdict.Series, unit string) string {
+	title := g.title
+	if len(s.Parts) > 0 {
+		title += ", " + g.seriesLabel(s)
+	}
+	return title + ": " + unitWords(unit)
+}
+
+// chart draws a unit against size. It is nil if the series is no curve, or lacks the unit.
+func (g *group) chart(s *verdict.Series, unit string) *chart {
+	if !isCurve(s) {
+		return nil
+	}
+	workloads := slices.DeleteFunc(slices.Clone(s.Workloads), func(w *verdict.Workload) bool { return w.Position == 0 })
+	var values []float64
+	for _, w := range workloads {
+		for _, r := range w.Results {
+			if e, found := r.Values[unit]; found {
+				values = append(values, e.Value)
+			}
+		}
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	across, up := axis{workloads[0].Position, workloads[len(workloads)-1].Position, true}, axisFor(values)
+	c := &chart{Title: g.seriesTitle(s, unit), XTitle: keyWords(workloads[0].Along.Key), yTicks: up.ticks(unit)}
+	points := map[string][]point{}
+	for _, w := range workloads {
+		x := across.place(w.Position)
+		c.xTicks = append(c.xTicks, tick{x, w.Along.Value})
+		for _, r := range w.Results {
+			if e, found := r.Values[unit]; found {
+				tip := r.Implementation + ", " + g.size(w) + ": " + inFull(e, unit)
+				points[r.Implementation] = append(points[r.Implementation], newPoint(x, up, e, tip))
+			}
+		}
+	}
+	c.xTicks = withRoom(c.xTicks)
+	for _, implementation := range g.Implementations {
+		if len(points[implementation]) > 0 {
+			c.Curves = append(c.Curves, curve{implementation, g.styles[implementation], points[implementation]})
+		}
+	}
+	return c
+}
+
+// seriesSlug names a series in a link or a file, as in jelly-solve-random.
+func (g *group) seriesSlug(used slugs, s *verdict.Series, more ...string) string {
+	words := []string{g.Name}
+	for _, part := range s.Parts {
+		words = append(words, part.Value)
+	}
+	return used.of(append(words, more...)...)
+}
+
+// Charts returns each chart of time as SVG, by a file name such as jelly-solve-random.svg.
+func (r *Report) Charts() map[string][]byte {
+	files, names := map[string][]byte{}, slugs{}
+	for _, g := range r.groups {
+		for _, s := range g.Series {
+			if c := g.chart(s, results.Time); c != nil {
+				files[g.seriesSlug(names, s)+".svg"] = c.file()
+			}
+		}
+	}
+	if r.Trend != nil {
+		h := History{History: r.Trend}
+		for _, track := range h.chartedTracks() {
+			files[names.of("trend", track.Name, strings.TrimSuffix(track.Unit, results.Time))+".svg"] = h.chart(track).file()
+		}
+	}
+	return files
+}

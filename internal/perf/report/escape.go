@@ -1,0 +1,49 @@
+package report
+
+import (
+	"html"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Printable spells out each character that could move a cursor, end a line or turn
+// text around, as Go does in a string: an escape character becomes \x1b.
+func Printable(text string) string {
+	if !strings.ContainsFunc(text, isHidden) {
+		return text
+	}
+	var out strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if isHidden(r) {
+			out.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
+		} else {
+			out.WriteRune(r)
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
+
+func isHidden(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) }
+
+func escapeHTML(text string) string { return html.EscapeString(Printable(text)) }
+
+var (
+	// markdownCharacters could start markup, an entity or a mention.
+	markdownCharacters = strings.NewReplacer(
+		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "!", `\!`, "#", `\#`,
+		"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8203;", ":/", `:\/`, "www.", `www\.`)
+	listMarker = regexp.MustCompile(`^[-+] `)
+)
+
+func escapeMarkdown(text string) string {
+	text = markdownCharacters.Replace(Printable(text))
+	if listMarker.MatchString(text) {
+		return `\` + text
+	}
+	return text
+}

@@ -1,0 +1,127 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
+)
+
+// An explorer shows one view of a group at a time, and has rows of buttons that choose it.
+type explorer struct {
+	Choices []*choice
+	Views   []view
+	// links has the ID of each series' first view.
+	links map[*verdict.Series]string
+}
+
+// A choice is a row of buttons: the phases, say.
+type choice struct {
+	ID, Title string
+	Options   []string
+}
+
+// A view is one series in one unit.
+type view struct {
+	ID, Title string
+	// Choice has, for each row of buttons, the number of the one that stands for this view.
+	Choice                  string
+	Chart                   *chart
+	Values, Samples, Growth *table
+}
+
+// choose returns an option's number, and adds it if it is new.
+func (c *choice) choose(option string) string {
+	if !slices.Contains(c.Options, option) {
+		c.Options = append(c.Options, option)
+	}
+	return strconv.Itoa(slices.Index(c.Options, option))
+}
+
+// hasAlikeSeries reports whether every series has the same keys, so that each key can have a row of buttons.
+func (g *group) hasAlikeSeries() bool {
+	sameKey := func(a, b verdict.Part) bool { return a.Key == b.Key }
+	return !slices.ContainsFunc(g.Series, func(s *verdict.Series) bool { return !slices.EqualFunc(s.Parts, g.Series[0].Parts, sameKey) })
+}
+
+func (g *group) explorer(ids slugs) *explorer {
+	e := &explorer{links: map[*verdict.Series]string{}}
+	addChoice := func(title string) {
+		e.Choices = append(e.Choices, &choice{ID: ids.of("choose", g.Name, title), Title: title})
+	}
+	alike := g.hasAlikeSeries()
+	if alike {
+		for _, part := range g.Series[0].Parts {
+			addChoice(choiceTitle(part))
+		}
+	} else {
+		addChoice("workload")
+	}
+	addChoice("unit")
+	for _, s := range g.Series {
+		options := []string{g.seriesLabel(s)}
+		if alike {
+			options = options[:0]
+			for _, part := range s.Parts {
+				options = append(options, part.Value)
+			}
+		}
+		for _, unit := range unitsOf(s.Workloads) {
+			v := g.view(s, unit)
+			v.ID = g.seriesSlug(ids, s, unitWords(unit))
+			var numbers []string
+			for i, option := range slices.Concat(options, []string{unitWords(unit)}) {
+				numbers = append(numbers, e.Choices[i].choose(option))
+			}
+			v.Choice = strings.Join(numbers, " ")
+			if e.links[s] == "" {
+				e.links[s] = v.ID
+			}
+			e.Views = append(e.Views, v)
+		}
+	}
+	return e
+}
+
+func choiceTitle(part verdict.Part) string {
+	if part.Key == "" {
+		return "workload"
+	}
+	return keyWords(part.Key)
+}
+
+// view has a row for each implementation and a column for each size.
+func (g *group) view(s *verdict.Series, unit string) view {
+	v := view{Title: g.seriesTitle(s, unit), Chart: g.chart(s, unit)}
+	v.Values = &table{head: wordColumns("")}
+	v.Samples = &table{head: wordColumns("", "", "samples, in the order taken")}
+	for _, w := range s.Workloads {
+		v.Values.head = append(v.Values.head, cell{text: g.columnTitle(w, unit)})
+	}
+	for _, implementation := range g.Implementations {
+		row := []cell{g.marked(implementation)}
+		for _, w := range s.Workloads {
+			r := w.Result(implementation)
+			c := valueCell(r, unit)
+			if c.text != "" {
+				c.text += " " + margin(r.Values[unit])
+				v.Samples.add(g.marked(implementation), cell{text: g.columnTitle(w, unit)}, cell{text: sampleList(r.Source.Samples[unit], unit)})
+			}
+			row = append(row, c)
+		}
+		v.Values.add(row...)
+	}
+	if unit == results.Time {
+		v.Growth = g.growth(s)
+	}
+	return v
+}
+
+func (g *group) columnTitle(w *verdict.Workload, unit string) string {
+	if w.Position == 0 {
+		return unitWords(unit)
+	}
+	return g.size(w)
+}

@@ -1,0 +1,126 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/verdict"
+)
+
+// mostTrends is how many tracks get a chart. All are in the table.
+const mostTrends = 60
+
+type historyPage struct {
+	Title, Summary string
+	Remarks        []string
+	// Stepped are the trends that have a step, and Steady the others.
+	Stepped, Steady []trend
+	Undrawn         int
+	Table           *table
+}
+
+type trend struct {
+	Chart *chart
+	Steps []markedStep
+}
+
+type markedStep struct {
+	*verdict.Step
+	Number         int
+	Place, Figures string
+}
+
+// HTML returns a page that charts each benchmark over the commits.
+func (h History) HTML() ([]byte, error) { return renderPage("history.html", h.page()) }
+
+func (h History) page() *historyPage {
+	page := &historyPage{Title: h.Title, Summary: h.summary(), Remarks: h.remarks(), Table: h.valuesTable()}
+	tracks := h.chartedTracks()
+	page.Undrawn = len(h.Tracks) - len(tracks)
+	for _, track := range tracks {
+		t := trend{Chart: h.chart(track)}
+		for i, step := range track.Steps {
+			change, within := changeText(step.Row)
+			figures := fmt.Sprintf("%s → %s, %s %s", sideText(step.Old, step.Unit), sideText(step.New, step.Unit), change, within)
+			t.Steps = append(t.Steps, markedStep{step, i + 1, h.place(step), figures})
+		}
+		if len(t.Steps) > 0 {
+			page.Stepped = append(page.Stepped, t)
+		} else {
+			page.Steady = append(page.Steady, t)
+		}
+	}
+	return page
+}
+
+// chartedTracks has those with steps first, and of the others the times first.
+func (h History) chartedTracks() []*verdict.Track {
+	var stepped, times, others []*verdict.Track
+	for _, t := range h.Tracks {
+		switch {
+		case !slices.ContainsFunc(t.Values, func(e *verdict.Estimate) bool { return e != nil }):
+		case len(t.Steps) > 0:
+			stepped = append(stepped, t)
+		case t.Unit == results.Time:
+			times = append(times, t)
+		default:
+			others = append(others, t)
+		}
+	}
+	tracks := slices.Concat(stepped, times, others)
+	return tracks[:min(len(tracks), mostTrends)]
+}
+
+func trackName(t *verdict.Track, withPackage bool) string {
+	if withPackage {
+		return withSettings(t.Name, t.Config) + " in " + t.Package
+	}
+	return withSettings(t.Name, t.Config)
+}
+
+func (h History) chart(track *verdict.Track) *chart {
+	c := &chart{Title: trackName(track, h.hasSeveralPackages()) + ": " + unitWords(track.Unit), XTitle: "commit, the oldest first"}
+	var values []float64
+	for _, e := range track.Values {
+		if e != nil {
+			values = append(values, e.Value)
+		}
+	}
+	across, up := axis{high: float64(len(h.Commits) - 1)}, axisFor(values)
+	place := func(commit int) float64 { return across.place(float64(commit)) }
+	line := curve{Name: track.Name, Style: trendStyle}
+	for i, commit := range h.Commits {
+		if e := track.Values[i]; e != nil {
+			line.points = append(line.points, newPoint(place(i), up, *e, describeCommit(commit)+": "+inFull(*e, track.Unit)))
+			c.xTicks = append(c.xTicks, tick{place(i), shortHash(commit.Hash)})
+		} else if commit.Skipped != "" {
+			c.gaps = append(c.gaps, tick{place(i), describeCommit(commit) + ": skipped: " + commit.Skipped})
+		}
+	}
+	for i, step := range track.Steps {
+		c.bands = append(c.bands, band{place(step.From), place(step.To), string(step.Verdict), strconv.Itoa(i + 1)})
+	}
+	c.Curves, c.xTicks, c.yTicks = []curve{line}, withRoom(c.xTicks), up.ticks(track.Unit)
+	return c
+}
+
+// trendStyle is a grey circle, which leaves colour to the steps.
+const trendStyle style = 31
+
+// valuesTable has a row for each value that was measured.
+func (h History) valuesTable() *table {
+	t := &table{head: slices.Concat(wordColumns("benchmark", "unit", "commit"), figureColumns("value", "95% interval"))}
+	withPackage := h.hasSeveralPackages()
+	for _, track := range h.Tracks {
+		for i, e := range track.Values {
+			if e != nil {
+				t.add(cell{text: trackName(track, withPackage)}, cell{text: track.Unit}, cell{text: describeCommit(h.Commits[i])},
+					cell{text: units.Value(e.Value, track.Unit)}, cell{text: interval(*e, formatOf(track.Unit))})
+			}
+		}
+	}
+	return t
+}

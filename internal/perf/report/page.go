@@ -1,0 +1,33 @@
+package report
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+)
+
+var (
+	//go:embed assets/*.html
+	templates embed.FS
+	//go:embed assets/page.css
+	pageStyle string
+	//go:embed assets/chart.css
+	chartStyle string
+	//go:embed assets/page.js
+	pageScript string
+)
+
+// renderPage fills in one of the templates. The page is one file that needs no network.
+func renderPage[Content any](name string, content Content) ([]byte, error) {
+	pages, err := template.New(name).Funcs(template.FuncMap{
+		"style":  func() template.CSS { return template.CSS(chartStyle + pageStyle) },
+		"script": func() template.JS { return template.JS(pageScript) },
+		"text":   Printable,
+	}).ParseFS(templates, "assets/*.html")
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = pages.Execute(&out, content)
+	return out.Bytes(), err
+}

@@ -1,0 +1,89 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/algolab/algolab/internal/perf/results"
+)
+
+// noisySpread is the typical spread of samples above which a machine is called noisy.
+const noisySpread = 0.10
+
+func (r *Ranking) addWarnings() {
+	for _, warning := range []string{r.sourcesWarning(), r.configWarning(), r.rivalsWarning(), r.noiseWarning(), r.samplesWarning()} {
+		if warning != "" {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+}
+
+func (r *Ranking) sourcesWarning() string {
+	unpaired := func(g *Group) bool {
+		return g.Rivalry == SourceRivals && slices.ContainsFunc(g.Contests(), func(w *Workload) bool { return !w.Paired })
+	}
+	switch {
+	case slices.ContainsFunc(r.Sources, func(s *Source) bool { return s.Config.Machine() != r.Sources[0].Config.Machine() }):
+		return "The files come from different machines, so a difference may be the machine's. They are shown side by side, not pooled."
+	case slices.ContainsFunc(r.Groups, unpaired):
+		return "The runs are shown side by side, not pooled. They were not interleaved, so the machine may have drifted between them. lab diff measures two revisions in turns."
+	}
+	return ""
+}
+
+func (r *Ranking) configWarning() string {
+	var setups orderedSet[Setup]
+	for _, g := range r.Groups {
+		setups.add(g.Setup)
+	}
+	if len(setups.items) < 2 {
+		return ""
+	}
+	return fmt.Sprintf("The results come from %d different machines or builds. They are shown apart, not pooled.", len(setups.items))
+}
+
+// rivalsWarning says which flag names the rivals, where the names do not.
+func (r *Ranking) rivalsWarning() string {
+	for _, g := range r.Groups {
+		if len(g.rivalFlags) > 0 {
+			return fmt.Sprintf("The sub-benchmarks of %s may be rivals or different inputs, so no winner is named. If they are rivals, give %s.",
+				g.Name, strings.Join(g.rivalFlags, " or "))
+		}
+	}
+	hasRivals := slices.ContainsFunc(r.Groups, func(g *Group) bool { return g.Rivalry != NoRivals })
+	if !hasRivals && slices.ContainsFunc(r.Groups, func(g *Group) bool { return g.Name != r.Groups[0].Name }) {
+		return "No name has an impl= key, so no winner is named. If the Benchmark functions are rivals, give -impl-level 0."
+	}
+	return ""
+}
+
+func (r *Ranking) noiseWarning() string {
+	var spreads []float64
+	for _, g := range r.Groups {
+		for _, w := range g.Workloads() {
+			for _, result := range w.Timed() {
+				if times := result.Source.Samples[results.Time]; len(times) > 1 {
+					spreads = append(spreads, Spread(times))
+				}
+			}
+		}
+	}
+	if len(spreads) == 0 || !(median(spreads) > noisySpread) {
+		return ""
+	}
+	return fmt.Sprintf("The machine was noisy: a typical benchmark varied by %.0f%% between samples, so small differences will show as ties. Close other programs, or take more rounds.", 100*median(spreads))
+}
+
+func (r *Ranking) samplesWarning() string {
+	unconfirmed := 0
+	for _, g := range r.Groups {
+		for _, record := range g.Records {
+			unconfirmed += len(record.Unconfirmed)
+		}
+	}
+	if unconfirmed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Too few rounds: the ranking is unconfirmed in %d of the workloads. Take at least 6 samples, with go test -count or lab bench -rounds.", unconfirmed)
+}

@@ -1,0 +1,215 @@
+package verdict
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/perf/benchunit"
+
+	"github.com/algolab/algolab/internal/perf/results"
+)
+
+// A Workload is the rivals on one input.
+type Workload struct {
+	Name   string  `json:"name"`
+	Size   float64 `json:"size,omitempty"`
+	Paired bool    `json:"paired"`
+	// Winner is the implementation that beat all its rivals, if one did.
+	Winner string `json:"winner,omitempty"`
+	// Results has the fastest first, and those without a time last.
+	Results []*Result `json:"results"`
+
+	Parts []Part `json:"-"`
+	// Along is the part that varies along the series, and Position its number. That is 0 if there is none.
+	Along    Part    `json:"-"`
+	Position float64 `json:"-"`
+
+	seriesParts []Part
+}
+
+// A Standing is a result's place in its workload. It is empty where there is no contest.
+type Standing string
+
+// The standings. The last two are of rankings on too few samples.
+const (
+	Fastest      Standing = "fastest"
+	Tied         Standing = "tie"
+	Slower       Standing = "slower"
+	SeemsFastest Standing = "fastest, unconfirmed"
+	SeemsSlower  Standing = "slower, unconfirmed"
+)
+
+// A Result is one implementation on one workload.
+type Result struct {
+	Implementation string   `json:"implementation"`
+	Benchmark      string   `json:"benchmark"`
+	Samples        int      `json:"samples"`
+	Seconds        Estimate `json:"seconds,omitzero"`
+	// Ratio is the time over the fastest's, and Tie whether that may be 1.
+	Ratio    Estimate `json:"ratio,omitzero"`
+	Tie      bool     `json:"tie"`
+	Standing Standing `json:"standing,omitempty"`
+	// Speedup is the base's time over this one's.
+	Speedup *Estimate `json:"speedup,omitempty"`
+	// Scaling is the time at the least GOMAXPROCS over this one, where there are several.
+	Scaling *Estimate `json:"scaling,omitempty"`
+	// Metrics holds the median of each unit but time, in benchstat's spelling: B/s for MB/s.
+	Metrics map[string]float64 `json:"metrics,omitempty"`
+	// Values holds every unit, spelled as go test prints it.
+	Values map[string]Estimate `json:"values"`
+
+	Source *results.Benchmark `json:"-"`
+}
+
+// Timed returns the results that have a time.
+func (w *Workload) Timed() []*Result {
+	if end := slices.IndexFunc(w.Results, func(r *Result) bool { return !r.isTimed() }); end >= 0 {
+		return w.Results[:end]
+	}
+	return w.Results
+}
+
+func (r *Result) isTimed() bool { return r.Seconds.Value > 0 }
+
+// Result returns an implementation's result, or nil.
+func (w *Workload) Result(implementation string) *Result {
+	if i := slices.IndexFunc(w.Results, func(r *Result) bool { return r.Implementation == implementation }); i >= 0 {
+		return w.Results[i]
+	}
+	return nil
+}
+
+// Leaders returns the fastest and those that tie with it.
+func (w *Workload) Leaders() (names []string) {
+	for i, result := range w.Results {
+		if i == 0 || result.Standing == Tied {
+			names = append(names, result.Implementation)
+		}
+	}
+	return names
+}
+
+// widestShown is how far apart the ends of an interval may be. A wider one says only that the samples were too few.
+const widestShown = 10
+
+func withoutWideInterval(e Estimate) Estimate {
+	if e.Interval != nil && !(e.Interval.High <= widestShown*e.Interval.Low) {
+		e.Interval = nil
+	}
+	return e
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return sorted[(len(sorted)-1)/2]/2 + sorted[len(sorted)/2]/2
+}
+
+func (r *Result) measure() {
+	r.Samples = len(r.Source.Lines)
+	r.Metrics, r.Values = map[string]float64{}, map[string]Estimate{}
+	for unit, samples := range r.Source.Samples {
+		if len(samples) == 0 {
+			continue
+		}
+		r.Values[unit] = withoutWideInterval(Mean(samples))
+		if unit != results.Time {
+			value, tidied := benchunit.Tidy(median(samples), unit)
+			r.Metrics[tidied] = value
+		}
+	}
+	r.Seconds = r.Values[results.Time].apply(func(nanoseconds float64) float64 { return nanoseconds / 1e9 })
+}
+
+// timeOver returns r's time over another's, with an interval that holds for so many comparisons at once.
+func (r *Result) timeOver(other *Result, comparisons int) Estimate {
+	return withoutWideInterval(SamplesOf(other.Source, r.Source, results.Time).Ratio(Alpha / float64(comparisons)))
+}
+
+// judge ranks the rivals, and compares each with the fastest and with the base.
+func (w *Workload) judge(base string, rivalry Rivalry) {
+	var timed, untimed []*Result
+	for _, result := range w.Results {
+		result.measure()
+		if result.isTimed() {
+			timed = append(timed, result)
+		} else {
+			untimed = append(untimed, result)
+		}
+	}
+	if len(timed) == 0 {
+		return
+	}
+	against := w.Result(base)
+	rankByTime(timed)
+	w.Results = append(timed, untimed...)
+	w.Paired = len(timed) > 1
+	for i, result := range timed {
+		if i > 0 {
+			w.Paired = w.Paired && SamplesOf(timed[0].Source, result.Source, results.Time).Paired
+		}
+		if against != nil && against != result && against.isTimed() {
+			result.Speedup = new(against.timeOver(result, len(timed)-1))
+		}
+	}
+	if len(timed) > 1 && rivalry != GuessedRivals {
+		w.assignStandings(timed[0], timed[1:])
+	}
+}
+
+// rankByTime sets each ratio and sorts by it. Rivals may have stopped after
+// different rounds, so it goes by the rounds that two share, not by their means.
+func rankByTime(rivals []*Result) {
+	leader := 0
+	for i := 1; i < len(rivals); i++ {
+		if rivals[i].timeOver(rivals[leader], 1).Value < 1 {
+			leader = i
+		}
+	}
+	rivals[0], rivals[leader] = rivals[leader], rivals[0]
+	rivals[0].Ratio.Value = 1
+	for _, rival := range rivals[1:] {
+		rival.Ratio = rival.timeOver(rivals[0], len(rivals)-1)
+	}
+	slices.SortStableFunc(rivals[1:], func(a, b *Result) int { return cmp.Compare(a.Ratio.Value, b.Ratio.Value) })
+}
+
+func (w *Workload) assignStandings(leader *Result, rivals []*Result) {
+	leader.Standing = Fastest
+	for _, rival := range rivals {
+		switch {
+		case rival.Ratio.Excludes(1) && rival.Ratio.Value > 1:
+			rival.Standing = Slower
+		case rival.Ratio.Interval != nil && min(rival.Samples, leader.Samples) >= LeastSamples:
+			rival.Standing, rival.Tie = Tied, true
+			leader.Standing = Tied
+		default:
+			rival.Standing, rival.Ratio.Interval = SeemsSlower, nil
+			if leader.Standing == Fastest {
+				leader.Standing = SeemsFastest
+			}
+		}
+	}
+	if leader.Standing == Fastest {
+		w.Winner = leader.Implementation
+	}
+}
+
+// measureScaling compares each result with its own at the least GOMAXPROCS.
+func (g *Group) measureScaling() {
+	type identity struct{ implementation, benchmark, file string }
+	var runs index[identity, []*Result]
+	for _, w := range g.Workloads() {
+		for _, r := range w.Timed() {
+			own := runs.at(identity{r.Implementation, r.Benchmark, r.Source.File.Name}, func() []*Result { return nil })
+			*own = append(*own, r)
+		}
+	}
+	for _, own := range runs.items {
+		least := slices.MinFunc(*own, func(a, b *Result) int { return cmp.Compare(a.Source.Procs, b.Source.Procs) })
+		for _, r := range *own {
+			if r != least {
+				r.Scaling = new(least.timeOver(r, 1))
+			}
+		}
+	}
+}
