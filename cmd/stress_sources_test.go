@@ -38,8 +38,9 @@ func TestStressBuildsSourceFiles(t *testing.T) {
 }
 
 func TestStressShowsACompileError(t *testing.T) {
-	needTools(t, "gcc")
-	dir := folderWith(t, map[string]string{"a.c": "int main(void) { return missing; }"})
+	needTools(t, "gcc", "python3")
+	dir := folderWith(t, map[string]string{"a.c": "int main(void) { return missing; }", "a.py": "def f(:"})
+	stressIn(t, dir, 3, "jelly", "-exec", "a.py").says(`^lab: a.py does not compile:$`, `^SyntaxError: `)
 	stressIn(t, dir, 3, "jelly", "-exec", "a.c").says(`^lab: a.c does not compile:$`, `^a.c:1:\d+: error: .*missing`)
 }
 

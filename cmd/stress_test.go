@@ -35,11 +35,16 @@ func stressIn(t *testing.T, dir string, code int, args ...string) stressRun {
 	return stressRun{t, dir, string(output)}
 }
 
-func stressFlawed(t *testing.T, code int, problem, flaw string, args ...string) stressRun {
+func needFlawed(t *testing.T) {
 	t.Helper()
 	if output, err := buildFlawed(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
+}
+
+func stressFlawed(t *testing.T, code int, problem, flaw string, args ...string) stressRun {
+	t.Helper()
+	needFlawed(t)
 	return stressIn(t, t.TempDir(), code, append([]string{problem, "-exec", "flawed " + problem + " " + flaw}, args...)...)
 }
 
@@ -134,9 +139,7 @@ func TestStressNotesSpacingOnce(t *testing.T) {
 }
 
 func TestStressShrinksATimeOutToOneCase(t *testing.T) {
-	if output, err := buildFlawed(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	needFlawed(t)
 	t.Parallel()
 	const quick, hanging = "2\n0 2\n2 0\n", "2\n0 12\n12 0\n"
 	dir := folderWith(t, map[string]string{"in": strings.Repeat(quick, 5) + hanging + strings.Repeat(quick, 2) + "0\n"})

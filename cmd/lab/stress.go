@@ -114,7 +114,8 @@ func stressLimits(c *cli.Command) (limits process.Limits, err error) {
 		return limits, err
 	}
 	limits.Stack, err = sizeFlag(c, "stack", leastStack)
-	switch largest := process.LargestStack(); {
+	largest := process.LargestStack()
+	switch {
 	case err != nil:
 		return limits, err
 	case largest == 0:

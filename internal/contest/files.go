@@ -28,7 +28,11 @@ type File struct {
 	// remake is a command that writes the file, or "".
 	remake string
 	load   func() (contents, error)
+	// resized, if not nil, returns the same kind of file with n as its largest size.
+	resized func(n int) File
 }
+
+func (f File) String() string { return f.name }
 
 type contents struct {
 	// cases is empty for a file that the search leaves out.
@@ -106,6 +110,7 @@ func (s Search) oneCase(kind fileKind, shape string, n int, seed uint64) File {
 			input, err := s.Problem.Generate(shape, n, seed)
 			return contents{cases: []problem.Input{input}}, err
 		},
+		resized: func(n int) File { return s.oneCase(kind, shape, n, seed) },
 	}
 }
 
@@ -126,23 +131,32 @@ func (s Search) tinyFiles() (files []File) {
 }
 
 func (s Search) extremeFiles() (files []File) {
-	isOutside := func(input problem.Input) bool { return input.Size() < s.Smallest || input.Size() > s.Largest }
 	for _, extreme := range s.Problem.Extremes {
-		files = append(files, File{name: extreme.Name, kind: declaredExtreme, load: func() (contents, error) {
-			if s.Shape != "" {
-				return contents{}, nil
-			}
-			cases := extreme.Generate(s.Smallest, s.Largest, rand.New(rand.NewPCG(s.Seed, 0)))
-			if slices.ContainsFunc(cases, isOutside) {
-				return contents{}, nil
-			}
-			return contents{cases: cases}, nil
-		}})
+		files = append(files, s.declared(extreme, s.Largest))
 	}
 	for _, shape := range s.shapes() {
 		files = append(files, s.oneCase(shapeExtreme, shape.Name, s.Largest, s.Seed))
 	}
 	return files
+}
+
+// declared returns an extreme's file, which is empty if it lies outside the search.
+func (s Search) declared(extreme problem.Extreme[problem.Input], largest int) File {
+	isOutside := func(input problem.Input) bool { return input.Size() < s.Smallest || input.Size() > largest }
+	return File{
+		name: extreme.Name, kind: declaredExtreme,
+		load: func() (contents, error) {
+			if s.Shape != "" {
+				return contents{}, nil
+			}
+			cases := extreme.Generate(s.Smallest, largest, rand.New(rand.NewPCG(s.Seed, 0)))
+			if slices.ContainsFunc(cases, isOutside) {
+				return contents{}, nil
+			}
+			return contents{cases: cases}, nil
+		},
+		resized: func(n int) File { return s.declared(extreme, n) },
+	}
 }
 
 // randomFiles yields sizes and files without end: every shape at growing sizes,

@@ -43,8 +43,8 @@ type Failure struct {
 	Text []byte
 	// Result has the reason as its Failure, which may also wrap [ErrWrong].
 	Result process.Result
-	// FoundIn names the file that first failed.
-	FoundIn string
+	// FoundIn is the file that first failed.
+	FoundIn File
 	// Unsolved is set if the lab itself ran out of time on the input.
 	Unsolved bool
 }
@@ -110,7 +110,7 @@ func (t *Test) try(ctx context.Context, file File, covered *Coverage) (*Failure,
 			return nil, fmt.Errorf("%s: %w", file.name, err)
 		}
 		if result.Failure != nil {
-			return &Failure{solver, loaded.cases, text, result, file.name, unsolved}, nil
+			return &Failure{solver, loaded.cases, text, result, file, unsolved}, nil
 		}
 		covered.addRun(run{solver.Name, file.describe(loaded.cases), text, result.Usage})
 	}

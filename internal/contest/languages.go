@@ -21,7 +21,6 @@ type source struct {
 
 // A recipe is how to build and run a source.
 type recipe struct {
-	// compile is nil for a language that needs no building.
 	compile, run process.Program
 	// copyPath is set if a copy is compiled in the source's place.
 	copyPath string
@@ -81,7 +80,12 @@ func rustRecipe(s source) (recipe, error) {
 	return s.compiledBy("rustc", "-O", "--edition", "2021", "--crate-name", "solution", "-o", s.executable(), s.path)
 }
 
-// With -B, Python leaves no __pycache__ beside the source.
+// pythonRecipe compiles only so that a syntax error is no crash. With -B, Python
+// leaves no __pycache__ beside the source.
 func pythonRecipe(s source) (recipe, error) {
-	return recipe{run: process.Program{"python3", "-B", s.path}}, nil
+	const checkSyntax = "import sys, py_compile; sys.exit(not py_compile.compile(*sys.argv[1:]))"
+	return recipe{
+		compile: process.Program{"python3", "-I", "-c", checkSyntax, s.path, filepath.Join(s.dir, "solution.pyc")},
+		run:     process.Program{"python3", "-B", s.path},
+	}, nil
 }

@@ -110,7 +110,7 @@ func findTool(tool string, lang language) (string, error) {
 	return path, err
 }
 
-// build compiles a source file if its language needs that, and returns the command that runs it.
+// build compiles a source file, and returns the command that runs it.
 func build(ctx context.Context, lang language, s source, log io.Writer) (process.Program, error) {
 	var err error
 	s.text, err = os.ReadFile(s.path)
@@ -123,8 +123,8 @@ func build(ctx context.Context, lang language, s source, log io.Writer) (process
 		s.path = "./" + s.path
 	}
 	steps, err := lang.recipe(s)
-	if err != nil || steps.compile == nil {
-		return steps.run, err
+	if err != nil {
+		return nil, err
 	}
 	compiler, err := findTool(steps.compile[0], lang)
 	if err != nil {

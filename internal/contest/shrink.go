@@ -44,9 +44,36 @@ func (t *Test) shrink(ctx context.Context, failure *Failure, smallest int) *Fail
 	failure = t.descend(ctx, ctx, failure, halves)
 	untilDeadline, cancel := context.WithTimeout(ctx, shrinkTime)
 	defer cancel()
+	if len(failure.Cases) == 1 && failure.FoundIn.resized != nil {
+		failure = t.bisectSize(ctx, untilDeadline, failure, smallest)
+	}
 	return t.descend(ctx, untilDeadline, failure, func(cases []problem.Input) iter.Seq[[]problem.Input] {
 		return t.smaller(cases, smallest)
 	})
+}
+
+// bisectSize generates the failing file again at smaller sizes. A fault that needs
+// only size, such as a short array or a deep recursion, is cornered in a few attempts.
+func (t *Test) bisectSize(ctx, attempts context.Context, failure *Failure, smallest int) *Failure {
+	step := t.Problem.Sizes.Step
+	for attempts.Err() == nil {
+		failing := LargestSize(failure.Cases)
+		untried := (failing - max(smallest, t.Problem.Sizes.Min)) / step
+		if untried <= 0 {
+			break
+		}
+		n := failing - (untried+1)/2*step
+		var next *Failure
+		if loaded, _ := await(attempts, failure.FoundIn.resized(n).load); len(loaded.cases) == 1 {
+			next = t.retry(ctx, failure, loaded.cases)
+		}
+		if next != nil {
+			failure = next
+		} else {
+			smallest = n + step
+		}
+	}
+	return failure
 }
 
 // descend moves to the first candidate that still fails, until none does. It

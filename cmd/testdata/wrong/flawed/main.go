@@ -22,7 +22,8 @@ func main() {
 	for index, input := range cases {
 		answer, _ := p.Default().Solve(input)
 		ending := "\n"
-		switch isLargest := input.Size() == p.Sizes.Contest; {
+		isLargest := input.Size() == p.Sizes.Contest
+		switch {
 		case flaw == "600-nodes" && input.Size()+len(answer) > 600:
 			panic("out of nodes")
 		case flaw == "10-cases" && index == 10:
