@@ -49,7 +49,11 @@ func compare(_ context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	contents, err := render(report.Comparison{Comparison: comparison, Title: "old: " + paths[0] + ", new: " + paths[1]}, format)
+	shown := report.Comparison{Comparison: comparison}
+	if format != "text" { // in a terminal, the command is just above
+		shown.Title = "old: " + paths[0] + ", new: " + paths[1]
+	}
+	contents, err := render(shown, format)
 	if err != nil {
 		return err
 	}

@@ -32,18 +32,19 @@ type winnerMap struct {
 
 type mapRow struct {
 	Label string
-	Cells []*mapCell // nil where there was no contest
+	Cells []*mapCell // nil where nothing was timed
 }
 
 type mapCell struct {
-	Text, Tip, Link string
-	Winner          style
+	Text, Tip, Link, Class string
+	Leaders                []style
 }
 
 // The most that the first screen shows of one group.
 const (
-	mostBars    = 12
-	mostMapRows = 40
+	mostBars       = 12
+	mostMapRows    = 40
+	mostMapColumns = 24
 )
 
 // answer is nil if no rivals met.
@@ -59,7 +60,7 @@ func (g *group) answer(links map[*verdict.Series]string) *answer {
 		width := math.Log(2*r.Typical) / math.Log(2*slowest)
 		a.Bars = append(a.Bars, bar{r.Implementation, percent(width), g.describeRecord(r), g.styles[r.Implementation]})
 	}
-	if g.contests > 1 && len(g.Series) <= mostMapRows {
+	if g.contests > 1 && len(g.Series) <= mostMapRows && len(sizesOf(g.Series)) <= mostMapColumns {
 		a.Maps = g.winnerMaps(links)
 	}
 	return a
@@ -71,6 +72,8 @@ func (g *group) describeRecord(r *verdict.Record) string {
 		return standing(g.Contests()[0].Result(r.Implementation))
 	case r == g.Records[0] && len(r.Unconfirmed) > 0:
 		return fmt.Sprintf("leads %d of %d, %d unconfirmed", len(r.Won)+len(r.Tied)+len(r.Unconfirmed), g.contests, len(r.Unconfirmed))
+	case r == g.Records[0] && len(r.Tied) == 0:
+		return fmt.Sprintf("wins %d of %d", len(r.Won), g.contests)
 	case r == g.Records[0]:
 		return fmt.Sprintf("wins %d of %d, ties %d", len(r.Won), g.contests, len(r.Tied))
 	}
@@ -100,9 +103,7 @@ func (g *group) winnerMaps(links map[*verdict.Series]string) (all []*winnerMap) 
 		for _, s := range panels.byKey[title] {
 			row := mapRow{g.glossary.phrase(s.Parts[titleParts:]...), make([]*mapCell, len(m.Columns))}
 			for _, w := range s.Workloads {
-				if len(w.Timed()) > 1 {
-					row.Cells[columns[w.Position]] = g.mapCell(w, links[s])
-				}
+				row.Cells[columns[w.Position]] = g.mapCell(w, links[s])
 			}
 			m.Rows = append(m.Rows, row)
 		}
@@ -111,30 +112,53 @@ func (g *group) winnerMaps(links map[*verdict.Series]string) (all []*winnerMap) 
 	return all
 }
 
-// sizesOf returns one workload of each size at which rivals met, the smallest first.
+// sizesOf returns one workload of each size, the smallest first.
 func sizesOf(series []*verdict.Series) (workloads []*verdict.Workload) {
 	for _, s := range series {
-		for _, w := range s.Workloads {
-			if len(w.Timed()) > 1 {
-				workloads = append(workloads, w)
-			}
-		}
+		workloads = append(workloads, s.Workloads...)
 	}
 	slices.SortStableFunc(workloads, func(a, b *verdict.Workload) int { return cmp.Compare(a.Position, b.Position) })
 	return slices.CompactFunc(workloads, func(a, b *verdict.Workload) bool { return a.Position == b.Position })
 }
 
+// mapCell is nil for a workload without a time.
 func (g *group) mapCell(w *verdict.Workload, link string) *mapCell {
-	first, second := w.Results[0], w.Results[1]
-	c := &mapCell{Text: units.Ratio(second.Ratio.Value), Link: link, Winner: g.styles[first.Implementation]}
-	c.Tip = fmt.Sprintf("%s: %s takes %s. %s takes %s as long, %s.", g.label(w),
-		first.Implementation, units.Seconds(first.Seconds.Value), second.Implementation, c.Text, ratioInterval(second))
+	timed := w.Timed()
+	if len(timed) == 0 {
+		return nil
+	}
+	first := timed[0]
+	c := &mapCell{Link: link, Class: "open"}
+	c.Tip = fmt.Sprintf("%s: %s takes %s.", g.label(w), first.Implementation, units.Seconds(first.Seconds.Value))
+	for _, leader := range w.Leaders() {
+		c.Leaders = append(c.Leaders, g.styles[leader])
+	}
+	if len(timed) == 1 {
+		c.Text = "only"
+		c.Tip += " No rival ran."
+		return c
+	}
+	second := timed[1]
+	c.Tip += fmt.Sprintf(" %s takes %s as long, %s.", second.Implementation, units.Ratio(second.Ratio.Value), ratioInterval(second))
 	switch first.Standing {
 	case verdict.Tied:
-		c.Text, c.Winner = "tie", 0
+		c.Text = "tie"
 		c.Tip += " " + joinedWithAnd(w.Leaders()) + " tie."
 	case verdict.SeemsFastest:
-		c.Text += "?"
+		c.Text = roughRatio(second.Ratio.Value) + "?"
+	default:
+		c.Text, c.Class = roughRatio(second.Ratio.Value), g.styles[first.Implementation].Class()
 	}
 	return c
+}
+
+// roughRatio has as few digits as tell the ratio from 1.
+func roughRatio(ratio float64) string {
+	switch {
+	case ratio < 1.1:
+		return units.Ratio(ratio)
+	case ratio < 9.95:
+		return fmt.Sprintf("%.1f×", ratio)
+	}
+	return fmt.Sprintf("%.0f×", ratio)
 }

@@ -110,14 +110,12 @@ func powerBelow(value, base float64) float64 {
 // characterShare is a character's share of the width of the narrowest plot, a phone's.
 const characterShare = 0.028
 
-// withRoom drops the ticks of a horizontal axis whose labels would touch the one before.
+// withRoom drops the ticks of a horizontal axis whose labels would touch that of one earlier in the list.
 func withRoom(ticks []tick) (kept []tick) {
-	free := math.Inf(-1)
+	reach := func(t tick) float64 { return characterShare * float64(uniseg.StringWidth(t.label)+1) / 2 }
 	for _, t := range ticks {
-		half := characterShare * float64(uniseg.StringWidth(t.label)+1) / 2
-		if t.at-half >= free {
+		if !slices.ContainsFunc(kept, func(other tick) bool { return math.Abs(t.at-other.at) < reach(t)+reach(other) }) {
 			kept = append(kept, t)
-			free = t.at + half
 		}
 	}
 	return kept

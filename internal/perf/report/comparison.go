@@ -15,7 +15,7 @@ import (
 // A Comparison presents the verdicts on new results against old ones.
 type Comparison struct {
 	*verdict.Comparison
-	// Title says what was compared. The text leaves it to the command, which says it before measuring.
+	// Title says what was compared. It is the text's first line, unless it is empty.
 	Title string
 	// Flames holds flame graph pages, for the HTML.
 	Flames map[*verdict.Row][]byte
@@ -144,6 +144,7 @@ func (c Comparison) failureLines() (lines []string) {
 // Text returns the table for a terminal. Its last line is the outcome.
 func (c Comparison) Text() []byte {
 	var out bytes.Buffer
+	writeTitle(&out, c.Title)
 	c.writeTables(&out)
 	for _, remark := range slices.Concat(c.methods(), c.rowNotes(), c.Notes, c.failureLines()) {
 		writeWrapped(&out, "- "+remark)

@@ -14,7 +14,7 @@ const mostNamed = 3
 
 // headline says in a few words which implementation to use. It is empty if no rivals met.
 func (g *group) headline() string {
-	if len(g.Records) == 0 {
+	if len(g.Records) == 0 || g.followsCommits {
 		return ""
 	}
 	best := g.Records[0]
@@ -33,6 +33,9 @@ func (g *group) headline() string {
 
 // findings says in sentences who wins where, by how much, and where that changes.
 func (g *group) findings() (sentences []string) {
+	if g.followsCommits {
+		return nil
+	}
 	for _, record := range g.Records {
 		if len(record.Won)+len(record.Unconfirmed) > 0 {
 			sentences = append(sentences, g.describeLeads(record)+" "+g.describeMargins(record))

@@ -12,7 +12,7 @@ import (
 // A History presents benchmarks over a run of commits.
 type History struct {
 	*verdict.History
-	// Title says what was measured. The text leaves it to the command, which says it before measuring.
+	// Title says what was measured. It is the text's first line, unless it is empty.
 	Title string
 }
 
@@ -107,6 +107,7 @@ func (h History) remarks() (lines []string) {
 // Text returns the steps for a terminal, the oldest first.
 func (h History) Text() []byte {
 	var out bytes.Buffer
+	writeTitle(&out, h.Title)
 	for _, c := range h.culprits() {
 		writeWrapped(&out, c.Place)
 		c.Table.writeText(&out)

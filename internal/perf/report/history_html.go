@@ -91,6 +91,10 @@ func (h History) chart(track *verdict.Track) *chart {
 	}
 	across, up := axis{high: float64(len(h.Commits) - 1)}, axisFor(values)
 	place := func(commit int) float64 { return across.place(float64(commit)) }
+	for i, step := range track.Steps {
+		c.bands = append(c.bands, band{place(step.From), place(step.To), string(step.Verdict), strconv.Itoa(i + 1)})
+		c.xTicks = append(c.xTicks, tick{place(step.To), shortHash(h.Commits[step.To].Hash)})
+	}
 	line := curve{Name: track.Name, Style: trendStyle}
 	for i, commit := range h.Commits {
 		if e := track.Values[i]; e != nil {
@@ -99,9 +103,6 @@ func (h History) chart(track *verdict.Track) *chart {
 		} else if commit.Skipped != "" {
 			c.gaps = append(c.gaps, tick{place(i), describeCommit(commit) + ": skipped: " + commit.Skipped})
 		}
-	}
-	for i, step := range track.Steps {
-		c.bands = append(c.bands, band{place(step.From), place(step.To), string(step.Verdict), strconv.Itoa(i + 1)})
 	}
 	c.Curves, c.xTicks, c.yTicks = []curve{line}, withRoom(c.xTicks), up.ticks(track.Unit)
 	return c

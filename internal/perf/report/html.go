@@ -56,15 +56,17 @@ func (r *Report) HTML() ([]byte, error) {
 	for _, g := range detailed {
 		s := section{ID: ids.of(g.Name), Title: g.title, Findings: g.findings(), Figures: figures(g), Flames: r.flamesOf(g)}
 		var links map[*verdict.Series]string
-		if views := len(g.Series) * len(g.units); views <= viewsLeft && (g.contests > 1 || slices.ContainsFunc(g.Series, isCurve)) {
+		if views := len(g.Series) * len(g.units); views <= viewsLeft && slices.ContainsFunc(g.Series, isCurve) {
 			s.Explorer = g.explorer(ids)
 			links = s.Explorer.links
 			viewsLeft -= views
 		}
-		if g.Scales || g.Rivalry == verdict.SourceRivals || g.Rivalry == verdict.GuessedRivals && len(g.Series) > 1 {
+		if g.Scales || g.Rivalry == verdict.SourceRivals {
 			s.Overview = g.overview()
+		} else if s.Explorer == nil && g.fitsColumns() {
+			s.Overview = g.grid(g.Workloads(), g.units)
 		}
-		if r.Trend == nil {
+		if !g.followsCommits {
 			s.Answer = g.answer(links)
 		}
 		page.HasAnswers = page.HasAnswers || s.Answer != nil

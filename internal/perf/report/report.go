@@ -34,6 +34,8 @@ type group struct {
 	styles   map[string]style
 	units    []string // time first
 	contests int
+	// followsCommits is true if the rivals are commits. The trend then tells their story, and no winner is announced.
+	followsCommits bool
 }
 
 // New prepares a ranking for showing.
@@ -43,6 +45,7 @@ func New(ranking *verdict.Ranking, glossary Glossary) *Report {
 	styles := map[string]style{}
 	for _, ranked := range ranking.Groups {
 		g := &group{Group: ranked, units: unitsOf(ranked.Workloads()), contests: len(ranked.Contests())}
+		g.followsCommits = ranking.Trend != nil && g.Rivalry == verdict.SourceRivals
 		if g.Package == glossary.Package {
 			g.glossary = glossary
 		}
@@ -229,6 +232,7 @@ func (r *Report) FailureLines() (lines []string) {
 const method = "Times are geometric means, less the highest and lowest fifth of the samples where that is sharper. " +
 	"Brackets and ± are 95% confidence intervals. A ratio's interval is a t interval on log ratios, " +
 	"round by round where the samples were interleaved and by Welch's method otherwise, corrected for the rivals in its workload. " +
+	"So a ratio may differ a little from that of the two times shown. " +
 	"A rival ties with the fastest if that interval holds 1. Growth is the k in time = c·size^k, fitted to all sizes and to the two largest."
 
 // JSON returns the whole analysis for programs.

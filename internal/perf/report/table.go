@@ -132,6 +132,12 @@ func (t *table) writeText(out *bytes.Buffer) {
 	}
 }
 
+func writeTitle(out *bytes.Buffer, title string) {
+	if title != "" {
+		out.WriteString(Printable(title) + "\n\n")
+	}
+}
+
 // writeWrapped writes a paragraph for the terminal. Lines after the first are indented.
 func writeWrapped(out *bytes.Buffer, paragraph string) {
 	const indent = "  "

@@ -19,6 +19,10 @@ const notRun = "not run"
 
 func (g *group) hasRivals() bool { return g.Rivalry != verdict.NoRivals }
 
+func (g *group) fitsColumns() bool {
+	return len(g.Implementations) > 1 && len(g.Implementations) <= mostColumns
+}
+
 func (g *group) marked(implementation string) cell {
 	return cell{text: implementation, marker: g.styles[implementation]}
 }
@@ -81,7 +85,7 @@ func (g *group) overview() *table {
 	switch {
 	case g.Scales:
 		return g.scaling()
-	case len(g.Implementations) < 2 || len(g.Implementations) > mostColumns:
+	case !g.fitsColumns():
 		return nil
 	case g.Rivalry == verdict.SourceRivals:
 		return g.grid(g.Workloads(), g.units)

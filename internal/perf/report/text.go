@@ -72,7 +72,7 @@ const mostListedResults = 12
 // if it does not fit, if it would name a winner among inputs, or if there is peak memory to show.
 func (g *group) compactGrid() *table {
 	isShort := g.contests*len(g.Implementations) <= mostListedResults
-	if isShort || g.Rivalry != verdict.NamedRivals || g.Scales || len(g.Implementations) > mostColumns || slices.Contains(g.units, peakMemory) {
+	if isShort || g.Rivalry != verdict.NamedRivals || g.Scales || !g.fitsColumns() || slices.Contains(g.units, peakMemory) {
 		return nil
 	}
 	t := &table{head: slices.Concat(wordColumns("workload"), figureColumns(g.Implementations...), wordColumns("lead"))}

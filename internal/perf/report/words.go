@@ -82,12 +82,16 @@ func formatOf(unit string) func(float64) string {
 	return func(value float64) string { return units.Value(value, unit) }
 }
 
+// sampleList gives samples as they stand in the results.
 func sampleList(samples []float64, unit string) string {
+	if len(samples) == 0 {
+		return ""
+	}
 	words := make([]string, len(samples))
 	for i, sample := range samples {
-		words[i] = units.Value(sample, unit)
+		words[i] = strconv.FormatFloat(sample, 'g', 12, 64)
 	}
-	return strings.Join(words, ", ")
+	return strings.Join(words, ", ") + " " + unit
 }
 
 func ratioRange(low, high float64) string {
