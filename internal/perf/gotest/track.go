@@ -1,0 +1,167 @@
+package gotest
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/algolab/algolab/internal/perf/race"
+)
+
+// Options say how a [Track] takes samples.
+type Options struct {
+	// Time is the most that the heat will be given.
+	Time time.Duration
+	// SampleTime, if not 0, fixes the length of a sample.
+	SampleTime time.Duration
+	// Timeout is how long one process may run.
+	Timeout time.Duration
+	// Portable forbids slices, which only Linux has.
+	Portable bool
+	// SharedCount gives every contender the same number of iterations,
+	// so that what two builds of one benchmark spread over them compares.
+	SharedCount bool
+	// UnitLines are those that the benchmarks print.
+	UnitLines []string
+}
+
+// A Track samples the benchmarks of one heat, at one GOMAXPROCS.
+type Track struct {
+	Options
+	procs   int
+	entries []*entry
+
+	// What the pilot found. length is 0 before it.
+	length   time.Duration
+	long     bool
+	obstacle obstacle
+}
+
+// An entry is a contender, and what is known of it.
+type entry struct {
+	Benchmark
+	// perIteration is in seconds, and includes any time for which the timer is stopped.
+	perIteration float64
+	setUp        time.Duration
+	// activity is that of its samples in slices.
+	activity activity
+
+	// What the pilot leaves for the first rounds to hand over.
+	preparation time.Duration
+	ready       []race.Outcome
+	err         error
+}
+
+// NewTrack returns a track whose contenders are the benchmarks, in that order.
+func NewTrack(benchmarks []Benchmark, procs int, options Options) *Track {
+	t := &Track{Options: options, procs: procs}
+	for _, b := range benchmarks {
+		t.entries = append(t.entries, &entry{Benchmark: b})
+	}
+	return t
+}
+
+// Rest implements [race.Track]. Nothing outlasts a round.
+func (t *Track) Rest() {}
+
+// Round implements [race.Track].
+func (t *Track) Round(ctx context.Context, round int, contenders []int) ([]race.Outcome, error) {
+	if t.length == 0 {
+		if err := t.pilot(ctx); err != nil {
+			return nil, err
+		}
+	}
+	needed := slices.DeleteFunc(slices.Clone(contenders), func(i int) bool { return t.entries[i].err != nil || len(t.entries[i].ready) > 0 })
+	fresh, err := t.sample(ctx, round, needed, t.length)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]race.Outcome, len(contenders))
+	for k, i := range contenders {
+		switch e := t.entries[i]; {
+		case e.err != nil:
+			outcomes[k].Err = e.err
+		case len(e.ready) > 0:
+			outcomes[k], e.ready = e.ready[0], e.ready[1:]
+		default:
+			outcomes[k], fresh = fresh[0], fresh[1:]
+		}
+		outcomes[k].Method = describe(t.obstacle, t.long)
+		outcomes[k].Preparation, t.entries[i].preparation = t.entries[i].preparation, 0
+	}
+	return outcomes, nil
+}
+
+// sample takes one round. If slices prove unfair, it takes the round again in turn, as it will all later ones.
+func (t *Track) sample(ctx context.Context, round int, contenders []int, length time.Duration) ([]race.Outcome, error) {
+	runs := make([]*run, len(contenders))
+	for k, i := range contenders {
+		var err error
+		if runs[k], err = t.newRun(ctx, t.entries[i], round, t.iterations(t.entries[i], length, round)); err != nil {
+			return nil, err
+		}
+	}
+	if t.obstacle != noObstacle || len(runs) == 0 {
+		err := inTurn(ctx, runs, t.Timeout, false)
+		return t.outcomesOf(runs), err
+	}
+	if err := inSlices(ctx, runs, t.Timeout); err != nil {
+		return nil, err
+	}
+	for k, r := range runs {
+		e := t.entries[contenders[k]]
+		e.activity = e.activity.plus(r.activity)
+		t.obstacle = cmp.Or(t.obstacle, obstacleInSlices(e.activity))
+		if r.err != nil {
+			t.obstacle = collision
+		}
+	}
+	if t.obstacle == noObstacle {
+		return t.outcomesOf(runs), nil
+	}
+	return t.sampleAgain(ctx, round, contenders, length, runs)
+}
+
+func (t *Track) sampleAgain(ctx context.Context, round int, contenders []int, length time.Duration, spoiled []*run) ([]race.Outcome, error) {
+	for k, r := range spoiled {
+		t.entries[contenders[k]].preparation += r.cost
+	}
+	return t.sample(ctx, round, contenders, length)
+}
+
+func (t *Track) outcomesOf(runs []*run) []race.Outcome {
+	outcomes := make([]race.Outcome, len(runs))
+	for k, r := range runs {
+		outcomes[k] = race.Outcome{Sample: r.sample, Method: describe(t.obstacle, t.long), Cost: r.cost, Err: r.err}
+	}
+	return outcomes
+}
+
+func (t *Track) newRun(ctx context.Context, e *entry, round, iterations int) (*run, error) {
+	binary, err := e.Package.Binary(ctx, round%Layouts)
+	return &run{benchmark: e.Benchmark, binary: binary, procs: t.procs, iterations: iterations}, err
+}
+
+// iterations returns the count for a sample of about the given length. It varies from
+// round to round, so that a collection does not always fall just inside or just outside.
+func (t *Track) iterations(e *entry, length time.Duration, round int) int {
+	perIteration := e.perIteration
+	if t.SharedCount {
+		for _, other := range t.entries {
+			perIteration = max(perIteration, other.perIteration)
+		}
+	}
+	_, scatter := math.Modf(0.5 + float64(round)*math.Phi)
+	count := length.Seconds() * (0.75 + scatter/2) / perIteration
+	return int(min(max(math.Round(count), 1), mostIterations))
+}
+
+func (t *Track) isExact(unit string) bool {
+	return slices.ContainsFunc(t.UnitLines, func(line string) bool {
+		fields := strings.Fields(line)
+		return len(fields) > 2 && fields[1] == unit && slices.Contains(fields[2:], "assume=exact")
+	})
+}

@@ -1,0 +1,125 @@
+package race
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
+)
+
+// stopThoseWithEnough is called after each round.
+func (r *Race) stopThoseWithEnough(heat *Heat) {
+	switch {
+	case r.Rounds > 0:
+		if heat.rounds >= r.Rounds {
+			heat.stop()
+		}
+	case heat.rounds >= r.LeastRounds:
+		for i, inDoubt := range r.InDoubt(heat) {
+			if !inDoubt {
+				heat.Contenders[i].stopped = true
+			}
+		}
+		r.stopThoseOutOfTime(heat)
+	}
+}
+
+// stopThoseOutOfTime stops the slowest first, so that the time that is left goes to the two in front.
+func (r *Race) stopThoseOutOfTime(heat *Heat) {
+	for heat.isRunning() && r.timeLeft(heat) < heat.roundCost() {
+		running := heat.running()
+		if len(running) <= 2 {
+			r.reportOverrun(heat)
+			heat.stop()
+			return
+		}
+		slowest := slices.MaxFunc(running, func(a, b int) int {
+			return cmp.Compare(heat.Contenders[a].typicalTime(), heat.Contenders[b].typicalTime())
+		})
+		heat.Contenders[slowest].stopped = true
+	}
+}
+
+// timeLeft does not let a slow contender's least samples use up the time of those still running.
+func (r *Race) timeLeft(heat *Heat) time.Duration {
+	left, share := r.Time, r.Time/time.Duration(len(heat.Contenders))
+	for _, c := range heat.Contenders {
+		if c.stopped && len(c.Samples) <= r.LeastRounds {
+			left -= min(c.spent, share/2)
+		} else {
+			left -= c.spent
+		}
+	}
+	return left
+}
+
+func (r *Race) reportOverrun(heat *Heat) {
+	if heat.rounds == r.LeastRounds && r.timeLeft(heat) < 0 {
+		r.Progress.Printf("%s is too slow for -time %v: it got only the %d samples that a verdict needs, in %v",
+			heat.Name, r.Time, heat.rounds, heat.spent().Round(100*time.Millisecond))
+	}
+}
+
+func (h *Heat) stop() {
+	for _, c := range h.Contenders {
+		c.stopped = true
+	}
+}
+
+func (h *Heat) roundCost() (cost time.Duration) {
+	for _, i := range h.running() {
+		cost += h.Contenders[i].lastCost
+	}
+	return cost
+}
+
+func (c *Contender) typicalTime() float64 {
+	times := c.Values(results.Time)
+	if len(times) == 0 {
+		return 0
+	}
+	return verdict.Mean(times).Value
+}
+
+// firstLook is the fewest rounds after which a change may be called settled.
+const firstLook = 8
+
+// UntilSettled is [Race.InDoubt] for heats of an old and a new build.
+// Both go on until the verdict on every gated unit is settled.
+func UntilSettled(gate verdict.Gate, layouts int) func(*Heat) []bool {
+	return func(heat *Heat) []bool {
+		if len(heat.running()) < 2 { // there is nothing to compare with
+			return make([]bool, len(heat.Contenders))
+		}
+		old, fresh := heat.Contenders[0], heat.Contenders[1]
+		inDoubt := heat.rounds < firstLook || slices.ContainsFunc(old.Samples[0].Values, func(v results.Value) bool {
+			// A stray allocation would keep a count that is almost always 0 in doubt for ever.
+			isCount := v.Unit == results.Bytes || v.Unit == results.Allocs
+			watched := v.Unit == results.Time || gate.Covers(v.Unit) && !isCount
+			samples := verdict.Samples{Base: old.Values(v.Unit), Other: fresh.Values(v.Unit), Paired: true, Layouts: layouts}
+			return watched && len(samples.Base) > 0 && len(samples.Other) > 0 && !verdict.Settled(samples, gate.Threshold)
+		})
+		return []bool{inDoubt, inDoubt}
+	}
+}
+
+// UntilRanked is [Race.InDoubt] for heats of rivals. Each goes on until its place is clear.
+func UntilRanked(layouts int) func(*Heat) []bool {
+	return func(heat *Heat) []bool {
+		var timed []int
+		var times [][]float64
+		for i, c := range heat.Contenders {
+			values := c.Values(results.Time)
+			if len(values) >= 2 {
+				timed, times = append(timed, i), append(times, values)
+			}
+		}
+		inDoubt := make([]bool, len(heat.Contenders))
+		for i, doubt := range verdict.InDoubt(times, layouts) {
+			inDoubt[timed[i]] = doubt
+		}
+		return inDoubt
+	}
+}

@@ -1,0 +1,96 @@
+package race
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+)
+
+// Progress shows a bar with the time left on a terminal, and an occasional line elsewhere.
+// It draws only between rounds, so that drawing is never timed.
+type Progress struct {
+	w        io.Writer
+	bar      *progressbar.ProgressBar
+	lastLine time.Time
+}
+
+const (
+	barSteps = 1000
+	// lineEvery is how long a log goes without a line.
+	lineEvery = 10 * time.Second
+)
+
+// NewProgress prepares to follow races.
+func NewProgress(w io.Writer, terminal bool) *Progress {
+	p := &Progress{w: w}
+	if terminal {
+		p.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(20),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd())
+	}
+	return p
+}
+
+func (p *Progress) beginPass(r *Race, pass int) {
+	if p.bar == nil && r.Rounds > 0 {
+		p.Printf("round %d of %d%s", pass, r.Rounds, r.describeTimeLeft())
+	}
+}
+
+func (p *Progress) update(r *Race, heat *Heat) {
+	finished := 0
+	var spent time.Duration
+	for _, h := range r.Heats {
+		spent += h.spent()
+		if !h.isRunning() {
+			finished++
+		}
+	}
+	state := fmt.Sprintf("measuring: %d of %d done%s", finished, len(r.Heats), r.describeTimeLeft())
+	switch {
+	case p.bar != nil:
+		p.bar.Describe(state)
+		_ = p.bar.Set(int((barSteps - 1) * spent / (spent + r.mostTimeLeft() + 1))) // it fails only when the terminal is gone
+	case r.Rounds == 0 && time.Since(p.lastLine) > lineEvery:
+		p.lastLine = time.Now()
+		p.Printf("%s; now %q", state, heat.Name)
+	}
+}
+
+func (r *Race) describeTimeLeft() string {
+	left := r.mostTimeLeft().Round(time.Second)
+	switch {
+	case left == 0:
+		return ""
+	case r.Rounds > 0:
+		return fmt.Sprintf(", about %v left", left)
+	}
+	return fmt.Sprintf(", up to %v left", left)
+}
+
+func (r *Race) mostTimeLeft() (left time.Duration) {
+	for _, heat := range r.Heats {
+		switch {
+		case !heat.isRunning():
+		case r.Rounds > 0:
+			left += heat.roundCost() * time.Duration(r.Rounds-heat.rounds)
+		default:
+			left += max(r.timeLeft(heat), heat.roundCost()*time.Duration(r.LeastRounds-heat.rounds), 0)
+		}
+	}
+	return left
+}
+
+// Printf prints a line of its own.
+func (p *Progress) Printf(format string, args ...any) {
+	p.Clear()
+	fmt.Fprintf(p.w, format+"\n", args...)
+}
+
+// Clear takes the bar off the screen.
+func (p *Progress) Clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
