@@ -36,6 +36,12 @@ func TestScripts(t *testing.T) {
 	watchSources(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
+		// With a build cache of its own, a script would compile the standard library.
+		Setup: func(env *testscript.Env) error {
+			cache, err := exec.Command("go", "env", "GOCACHE").Output()
+			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
+			return err
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits CODE COMMAND... runs a command that must exit with that code.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {

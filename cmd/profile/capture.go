@@ -86,11 +86,14 @@ func captureProfiles(ctx context.Context, c *cli.Command) error {
 
 func newJob(c *cli.Command) (*job, error) {
 	args, err := cmdline.Arguments(c, 1, 1)
+	if c.NArg() == 0 && c.IsSet("bench") {
+		args, err = []string{"."}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
 	j := &job{modes: profiling.Modes(), duration: c.Duration("time")}
-	if j.target, err = chooseImplementation(c, args[0]); err != nil {
+	if j.target, err = chooseTarget(c, args[0]); err != nil {
 		return nil, err
 	}
 	const all = "all"
@@ -106,6 +109,16 @@ func newJob(c *cli.Command) (*job, error) {
 		j.modes = []profiling.Mode{mode}
 	}
 	return j, nil
+}
+
+func chooseTarget(c *cli.Command, argument string) (target, error) {
+	if isPackage(argument) {
+		return chooseBenchmark(c, argument)
+	}
+	if err := refuse(c, "a package, which has a dot or a slash, as in ./"+argument, "bench", "old"); err != nil {
+		return nil, err
+	}
+	return chooseImplementation(c, argument)
 }
 
 func pageFile(mode profiling.Mode) string { return string(mode) + ".html" }

@@ -1,4 +1,4 @@
-// Profile captures pprof profiles of an implementation, and saves flame graphs.
+// Profile captures pprof profiles of a benchmark or an implementation, and saves flame graphs.
 package main
 
 import (
@@ -19,11 +19,13 @@ func main() {
 	runtime.MemProfileRate = 0 // until a capture turns it on
 	os.Exit(cmdline.Run(context.Background(), &cli.Command{
 		Name:      "profile",
-		Usage:     "see where an implementation spends its time and memory",
-		ArgsUsage: "PROBLEM",
-		Description: "PROBLEM is one of " + strings.Join(bench.Subjects(), ", ") + ". Each capture writes MODE.pprof and a flame graph, MODE.html.\n\n" +
-			"Example: profile jelly -impl bitboard -diff cover",
+		Usage:     "see where a benchmark or an implementation spends its time and memory",
+		ArgsUsage: "PACKAGE|PROBLEM",
+		Description: "PACKAGE has a dot or a slash, and is as for go test. PROBLEM is one of " + strings.Join(bench.Subjects(), ", ") + ".\nEach capture writes MODE.pprof and a flame graph, MODE.html.\n\n" +
+			"Examples:\n  profile ./codec -bench Decode -old HEAD\n  profile jelly -impl bitboard -diff cover",
 		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "bench", Local: true, Value: ".", Usage: "profile the package's one benchmark that matches `NAME`"},
+			&cli.StringFlag{Name: "old", Local: true, Usage: "also profile the package at the git revision `REV`, as the base of diff.html"},
 			&cli.StringFlag{Name: "impl", Local: true, Usage: "profile the implementation `NAME`", DefaultText: "the fastest"},
 			&cli.StringFlag{Name: "shape", Local: true, Usage: "the workload's shape `S`", DefaultText: "the first that lab list shows"},
 			&cli.IntFlag{Name: "n", Local: true, Usage: "the workload's size `N`", DefaultText: "the contest's largest"},
@@ -34,7 +36,7 @@ func main() {
 			&cli.DurationFlag{Name: "time", Local: true, Value: 3 * time.Second, Usage: "run each capture for `D`"},
 			&cli.StringFlag{Name: "diff", Local: true, Usage: "also profile the implementation `NAME`, as the base of diff.html"},
 			&cli.StringFlag{Name: "http", Local: true, Usage: "then serve pprof's full interface at `ADDR`, on loopback if it has no host"},
-			&cli.StringFlag{Name: "out", Local: true, Usage: "write to `DIR`", DefaultText: "a new folder under results/local"},
+			&cli.StringFlag{Name: "out", Local: true, Usage: "write to `DIR`", DefaultText: "a new folder under results/local, or for a package in your cache directory"},
 		},
 		Action:   captureProfiles,
 		Commands: []*cli.Command{flameCommand()},

@@ -83,8 +83,8 @@ func TestAStoredProfileHasItsSourceAndNoPaths(t *testing.T) {
 }
 
 func TestALibraryCallIsBlamedOnItsLine(t *testing.T) {
-	p := cpu(t, 1, "m.F@m/m.go:1:4;fmt.Sprint@fmt/print.go:1:2;runtime.mallocgc@runtime/malloc.go:1:9 1")
-	expect(t, Of(p).Text(), "100.0% m.go:4 m.F", "!malloc.go")
+	p := cpu(t, 1, "m.F@m/m.go:1:4;fmt.Sprint@fmt/print.go:1:2;runtime.mallocgc@runtime/malloc.go:1:9 3", "runtime.bgsweep@runtime/sweep.go:1:2 1")
+	expect(t, Of(p).Text(), "75.0% m.go:4 m.F", "!malloc.go", "!sweep.go")
 }
 
 func TestDiffFollowsALineThatMoved(t *testing.T) {

@@ -72,6 +72,10 @@ func (p Profile) stacks() []stack {
 		for len(frames) > 1 && frames[0].inHarness {
 			frames = frames[1:]
 		}
+		// A sample that arrives with the scheduler's signal belongs to the code that was interrupted.
+		if last := len(frames) - 1; last > 0 && frames[last].Function == "runtime.asyncPreempt" {
+			frames = frames[:last]
+		}
 		if len(frames) == 0 {
 			frames = []*frame{{place: place{Function: unknownFunction}}}
 		}

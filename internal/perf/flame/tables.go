@@ -56,6 +56,11 @@ func (g Graph) lineTable(functions map[string]*functionCost) table {
 	for _, function := range functions {
 		lines = slices.AppendSeq(lines, maps.Values(function.lines))
 	}
+	// The runtime's own threads have no line that a user could change.
+	isRuntime := func(line *lineCost) bool { return layerOf(line.file) == goRuntime }
+	if slices.ContainsFunc(lines, func(line *lineCost) bool { return !isRuntime(line) }) {
+		lines = slices.DeleteFunc(lines, isRuntime)
+	}
 	slices.SortFunc(lines, compareLines)
 	var rows []row
 	for _, line := range lines {

@@ -19,6 +19,7 @@ type run struct {
 	binary     string
 	procs      int
 	iterations int
+	flags      []string // more for the test binary
 
 	// What it yielded. If err is set, the benchmark failed.
 	sample results.Sample
@@ -47,6 +48,7 @@ func (p *Package) commandAt(ctx context.Context, binary string, procs int, args 
 func (r *run) start(ctx context.Context, timeout time.Duration) error {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	args := append(r.benchmark.Flags(), "-test.benchmem", fmt.Sprintf("-test.benchtime=%dx", r.iterations))
+	args = append(args, r.flags...)
 	r.cmd = r.benchmark.Package.commandAt(limited, r.binary, r.procs, args...)
 	r.output = &lineWriter{each: r.read}
 	r.cmd.Stdout, r.cmd.Stderr = r.output, r.output
