@@ -137,7 +137,9 @@ func TestShrunkInputsAreValidAndSmaller(t *testing.T) {
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
 		for _, shape := range p.Shapes {
 			input := generate(t, p, shape.Name, p.Sizes.Smaller[0], 1)
+			least := input.Size()
 			for smaller := range p.Shrink(input) {
+				least = min(least, smaller.Size())
 				text := textOf(p, smaller)
 				if _, err := p.ReadValid(bytes.NewReader(text), problem.ReadOptions{Strict: true}); err != nil {
 					t.Fatalf("%s: %v\n%s", shape.Name, err, text)
@@ -145,6 +147,9 @@ func TestShrunkInputsAreValidAndSmaller(t *testing.T) {
 				if smaller.Size() > input.Size() || bytes.Equal(text, textOf(p, input)) {
 					t.Fatalf("%s did not shrink:\n%s", shape.Name, text)
 				}
+			}
+			if least == input.Size() {
+				t.Errorf("%s: no shrunk input is below N = %d", shape.Name, least)
 			}
 		}
 	})
