@@ -26,7 +26,25 @@ func (c cell) colour() colour  { return colour(c.row+c.column) & 1 }
 // arrivals is a valid grid with its cells in grade order: grade t is at order[t-1].
 type arrivals struct {
 	Grid
-	order []cell
+	order    []cell
+	progress *problem.Progress // counts grades; may be nil
+}
+
+// place returns a cell's index in the grid's entries.
+func (a *arrivals) place(c cell) int32 { return int32(c.row)*int32(a.N) + int32(c.column) }
+
+// neighbours returns the places around a cell, with its own where it has no neighbour.
+func (a *arrivals) neighbours(c cell) [4]int32 {
+	row, column, n := int32(c.row), int32(c.column), int32(a.N)
+	return [4]int32{max(row-1, 0)*n + column, min(row+1, n-1)*n + column, row*n + max(column-1, 0), row*n + min(column+1, n-1)}
+}
+
+// neighbourGrades returns the grades of a cell's neighbours.
+func (a *arrivals) neighbourGrades(c cell) (grades [4]int) {
+	for side, at := range a.neighbours(c) {
+		grades[side] = int(a.Entries[at])
+	}
+	return grades
 }
 
 func newArrivals(g Grid) (arrivals, error) {
@@ -47,7 +65,7 @@ func newArrivals(g Grid) (arrivals, error) {
 	if slices.Index(order, cell{}) != first || slices.Contains(order[first+1:], cell{}) {
 		return arrivals{}, diagnose(g)
 	}
-	return arrivals{g, order}, nil
+	return arrivals{Grid: g, order: order}, nil
 }
 
 // diagnose names the first grade that is out of range or repeated.
@@ -73,11 +91,15 @@ func diagnose(g Grid) error {
 // A method fills in the N²/2 best grades, and returns how many steps its searches took.
 type method func(a arrivals, best []int) (steps int64)
 
-func (m method) solve(g Grid) ([]int, error) {
+func (m method) solve(g Grid) ([]int, error) { return m.solveWatched(g, nil) }
+
+func (m method) solveWatched(g Grid, progress *problem.Progress) ([]int, error) {
 	a, err := newArrivals(g)
 	if err != nil {
 		return nil, err
 	}
+	a.progress = progress
+	progress.Start(len(a.order))
 	best := pages.Make[int](len(a.order) / 2)
 	m(a, best)
 	return best, nil
@@ -104,5 +126,6 @@ func addInOrder(matching growing, a arrivals, best []int) {
 			best[pieces] = index + 1
 			pieces++
 		}
+		a.progress.Advance(1)
 	}
 }

@@ -39,6 +39,8 @@ type board struct {
 	within  class // what the floods may enter
 	waiting []int
 	steps   int64 // tiles that floods have followed
+	audited bool
+	visited []int32 // if audited, the tiles that floods may have changed
 }
 
 func newBoard(n int) *board {
@@ -57,6 +59,19 @@ func newBoard(n int) *board {
 func tilingDirection(c cell) direction { return direction(1 + c.row&1) }
 
 func (b *board) add(c cell) bool { return b.place(b.pointOf(c), c.colour(), tilingDirection(c)) }
+
+// addUnordered adds the cells above one grade and up to another in reading order,
+// which keeps the paths short. It returns how many pieces that gained.
+func (b *board) addUnordered(g Grid, above, upTo int) (gains int) {
+	for row := range g.N {
+		for column, grade := range g.Row(row) {
+			if above < int(grade) && int(grade) <= upTo && b.add(cell{uint16(row), uint16(column)}) {
+				gains++
+			}
+		}
+	}
+	return gains
+}
 
 // around returns the neighbours of s, which has colour c, that are in their own
 // colour's class, in the sea, and free. Bit dx+8·dy stands for each.
@@ -160,7 +175,8 @@ func (b *board) connect(s point, c colour, within class) (found bool) {
 	for turn := 0; !found && !forward.queue.empty(); turn++ {
 		if turn >= blindSteps && targetsLeft && len(backward.touched) == 0 {
 			var target point
-			if target, targetsLeft = b.nearestTarget(o, s); targetsLeft {
+			target, targetsLeft = b.nearestTarget(o, s)
+			if targetsLeft {
 				b.start(o, target, s)
 				b.aim(c, target)
 			}
@@ -168,8 +184,12 @@ func (b *board) connect(s point, c colour, within class) (found bool) {
 		steps++
 		if len(backward.touched) == 0 || turn%(forwardShare+1) != 0 {
 			found = b.step(c)
-		} else if found = b.step(o); !found && backward.queue.empty() {
-			if b.giveUpTarget(o); within == sea && b.adrift[o&1] == 0 {
+			continue
+		}
+		found = b.step(o)
+		if !found && backward.queue.empty() {
+			b.giveUpTarget(o)
+			if within == sea && b.adrift[o&1] == 0 {
 				break
 			}
 		}

@@ -2,37 +2,99 @@ package jelly
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/algolab/algolab/algos/internal/square"
 )
 
-// provenCells bounds the work of [Check]: the grades that it proves, times N².
-const provenCells = 1 << 18
-
-// Check returns nil if best is the answer for g. It compares best with the answer
-// of [Solve], and so as not to take that on trust, proves the number of pieces by a
-// cut and a vertex cover: at every grade up to N = 22, at 26 grades for N = 100,
-// and at no fewer than 3.
+// Check returns nil if best is the answer for g. It takes no solver's word: it proves
+// the number of pieces at every grade. The proof is a matching and a vertex cover of
+// the same size. In corridors, where keeping those up to date is too slow, it is an
+// audited elimination, which errs with a chance of at most N⁴/2⁶⁴.
 func Check(g Grid, best []int) error {
-	want, err := Solve(g)
+	a, err := newArrivals(g)
 	if err != nil {
 		return err
 	}
-	err = square.FirstDifference(best, want, func(pieces int) string { return fmt.Sprintf("the best grade for %d pieces", pieces) })
-	if err != nil {
-		return err
+	p := newProver(a)
+	if err := p.proveAll(); err != nil {
+		return fmt.Errorf("the checker failed, so the answer is not checked: %w", err)
 	}
-	cells := len(g.Entries)
-	b, grade, proofs := newBoard(g.N), 0, min(cells, max(3, provenCells/cells))
-	for i := 1; i <= proofs; i++ {
-		next := (cells*i + proofs) / (proofs + 1)
-		b.addUnordered(g, grade, next)
-		grade = next
-		pieces, _ := slices.BinarySearch(best, grade+1)
-		if err := b.proof(g).verify(g, grade, pieces); err != nil {
-			return fmt.Errorf("%d pieces of grade %d or less cannot be proved the most: %w", pieces, grade, err)
+	return square.FirstDifference(best, p.best, func(pieces int) string { return fmt.Sprintf("the best grade for %d pieces", pieces) })
+}
+
+// A prover finds the answer with an audit behind every grade. Only the audits'
+// counts go into it.
+type prover struct {
+	arrivals
+	board   *board
+	audit   *boardAudit
+	planner planner
+	grade   int
+	best    []int
+}
+
+func newProver(a arrivals) *prover {
+	b := newBoard(a.N)
+	return &prover{arrivals: a, board: b, audit: newBoardAudit(b), planner: planner{arrivals: a}}
+}
+
+func (p *prover) proveAll() error {
+	for p.grade < len(p.order) {
+		if err := p.search(); err != nil {
+			return err
+		}
+		if w, ok := p.planner.propose(p.grade, p.board.steps); ok {
+			if err := p.eliminate(w, freshWeights()); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
+}
+
+// record notes the number of pieces at the next grade.
+func (p *prover) record(pieces int) {
+	p.grade++
+	if pieces > len(p.best) {
+		p.best = append(p.best, p.grade)
+	}
+}
+
+func (p *prover) search() error {
+	c := p.order[p.grade]
+	p.board.add(c)
+	p.audit.arrive(c)
+	pieces, proved := p.audit.maximum()
+	if !proved {
+		return fmt.Errorf("at grade %d no vertex cover is as small as the matching", p.grade+1)
+	}
+	p.record(pieces)
+	return nil
+}
+
+func (p *prover) eliminate(w window, weight weighting) error {
+	e := newElimination(p.arrivals, w, weight)
+	e.audit = newRankAudit(p.arrivals, w.end, weight)
+	if !e.addEarlier() {
+		return nil
+	}
+	if e.audit.pivots != len(p.best) {
+		return fmt.Errorf("at grade %d the rank is %d, but there are %d pieces", p.grade, e.audit.pivots, len(p.best))
+	}
+	for p.grade < w.end && e.affordable(p.grade-w.start) {
+		e.add(p.order[p.grade])
+		p.record(e.audit.pivots)
+	}
+	if err := e.audit.finish(&e.fronts); err != nil {
+		return fmt.Errorf("from grade %d to %d %w", w.start, p.grade, err)
+	}
+	p.board.addUnordered(p.Grid, w.start, p.grade)
+	for _, c := range p.order[w.start:p.grade] {
+		p.audit.arrive(c)
+	}
+	if pieces, proved := p.audit.maximum(); !proved || pieces != len(p.best) {
+		return fmt.Errorf("at grade %d no matching and vertex cover confirm the rank of %d", p.grade, len(p.best))
+	}
+	p.planner.restart(p.grade, p.board.steps)
 	return nil
 }

@@ -59,7 +59,8 @@ func explainText(w io.Writer, g Grid, pieces int) error {
 		copy(lines[at/g.N*2][at%g.N*pitch:], text)
 	}
 	for _, p := range c.pieces {
-		if row, left := 2*int(p[0].row), int(p[0].column)*pitch; p[0].row == p[1].row {
+		row, left := 2*int(p[0].row), int(p[0].column)*pitch
+		if p[0].row == p[1].row {
 			lines[row][left+digits+1] = '-'
 		} else {
 			lines[row+1][left+digits-1] = '|'
@@ -74,15 +75,20 @@ func explainText(w io.Writer, g Grid, pieces int) error {
 	return err
 }
 
+// cellPixels has room for a grade of five digits inside a ring.
+const cellPixels = 48
+
+// explainSVG gives the picture a fixed size, so that a browser scrolls a large grid
+// and does not shrink it.
 func explainSVG(w io.Writer, g Grid, pieces int) error {
 	c, err := bestCut(g, pieces)
 	if err != nil {
 		return err
 	}
-	const side, caption, captionWidth = 44, 48, 760
+	const side, caption, captionWidth = cellPixels, 48, 760
 	width, height := max(g.N*side, captionWidth), g.N*side+caption
 	var out bytes.Buffer
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="12">
+	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="12">
 <title>%s</title>
 <style>.late{fill:#ddd}.piece{fill:#9ecae9;stroke:#0072b2}.cover{fill:none;stroke:#d55e00;stroke-width:2.5}g text{text-anchor:middle}</style>
 <rect width="100%%" height="100%%" fill="#fff"/>

@@ -182,6 +182,9 @@ func (b *board) erase(c colour) {
 	for _, index := range f.touched {
 		b.tiles[index].trails[c&1] = trail{}
 	}
+	if b.audited {
+		b.visited = append(b.visited, f.touched...)
+	}
 	f.touched = f.touched[:0]
 	f.queue.clear()
 }

@@ -1,154 +1,211 @@
 package jelly
 
-// Hopcroft and Karp's phases pay when many cells arrive together, but then only say
-// how much the matching grew, not at which grades. So cells are added in batches.
-// A batch in which no cell gained, or every cell did, is settled. Any other is
-// taken back and split; the second half's gain is then known without a search.
+// Hopcroft and Karp's phases find many augmenting paths with one search. But they
+// only say how much the matching grew, and the answer needs to know which cells
+// made it grow. For a run of arrivals of one colour, that can be read off the last
+// phase, which finds no path:
 //
-// Invariant: between batches the matching is maximum. A batch's black cells join
-// first and then its white ones, so that each time every augmenting path starts at
-// a new cell.
+//   - A cell of the run that it missed is in every maximum matching, so it gains.
+//   - If all the cells of the run that it reached are free, none of them gains.
+//   - Otherwise the reached cells compete for mates, and the earlier ones must win.
+//     The later half is taken out again, and each half is settled in turn.
+//
+// Invariant: between runs the matching is maximum, and every cell is in one of the
+// two classes of [Cover]. So failed searches are remembered here too.
 
-// HopcroftKarp keeps its matching from one batch of grades to the next, and restores
-// it to a maximum by layered phases. It is O(N⁴) at worst.
+import "slices"
+
+// HopcroftKarp adds each run of cells of one colour at once, and restores the
+// matching to a maximum by layered phases. It is O(N⁴) at worst.
 func HopcroftKarp(g Grid) ([]int, error) { return method(hopcroftKarp).solve(g) }
 
-const (
-	batchSize   = 4
-	unknownGain = -1
-)
-
 func hopcroftKarp(a arrivals, best []int) int64 {
-	s := &batches{phases: newPhases(a.N), order: a.order, best: best[:0]}
-	for from := 0; from < len(a.order); from += batchSize {
-		s.undo = s.undo[:0]
-		s.settle(from, min(from+batchSize, len(a.order)), unknownGain)
+	s := newPhases(a.N)
+	var run []int32
+	pieces := 0
+	for start := 0; start < len(a.order); start += len(run) {
+		run = run[:0]
+		for _, c := range a.order[start:] {
+			if c.colour() != a.order[start].colour() {
+				break
+			}
+			run = append(run, s.index(c))
+		}
+		s.doubtful = append(s.doubtful[:0], run...)
+		s.settle(s.doubtful)
+		// The cells that gain are those that end up matched.
+		for i, u := range run {
+			if s.mate[u] != free {
+				best[pieces] = start + i + 1
+				pieces++
+			}
+		}
+		a.progress.Advance(len(run))
 	}
 	return s.steps
 }
 
-type batches struct {
-	phases
-	order []cell
-	best  []int
-}
+// A label is the layer in which a search last met a cell. Layers are numbered on
+// from one phase to the next, so a label below a phase's first layer means unvisited.
+type label uint32
 
-// settle adds the cells after grade from, up to grade to, and returns their gain.
-func (s *batches) settle(from, to, gain int) int {
-	if gain == unknownGain || gain == 0 || gain == to-from {
-		mark := len(s.undo)
-		if gain = s.grow(s.order[from:to], gain); gain == 0 || gain == to-from {
-			for grade := from + 1; grade <= from+gain; grade++ {
-				s.best = append(s.best, grade)
-			}
-			return gain
-		}
-		s.rollBack(mark)
-	}
-	middle := (from + to) / 2
-	s.settle(middle, to, gain-s.settle(from, middle, unknownGain))
-	return gain
-}
+const (
+	// closed is set in the label of a cell that no search may enter by a side, as it
+	// is absent or in the other colour's class. One comparison thus tests both
+	// "open" and "unvisited".
+	closed label = 1 << 31
+	// lastLayer leaves room for the deepest phase before the numbers run into closed.
+	lastLayer label = 1 << 30
+)
 
 type phases struct {
 	mates
-	// layer numbers never restart, so anything below a phase's first is unvisited.
-	layer     []int64
-	lastLayer int64
-	roots     []int32
-	queue     []int32
-	path      []visit
-	undo      []change
+	labels     []label
+	firstLayer label // of the latest phase
+	nextLayer  label
+	doubtful   []int32
+	roots      []int32 // the free cells of the run
+	queue      []int32
+	goals      []goal
+	path       []visit
 }
 
-type change struct{ cell, oldMate int32 }
+// A goal is a free cell of the other colour, and the layer that it touches.
+type goal struct {
+	cell  int32
+	layer label
+}
 
-func newPhases(n int) phases {
+func newPhases(n int) *phases {
 	m := newMates(n)
-	return phases{mates: m, layer: make([]int64, len(m.mate))}
+	return &phases{mates: m, labels: slices.Repeat([]label{closed}, len(m.mate)), nextLayer: 1}
 }
 
-func (s *phases) remember(u int32) { s.undo = append(s.undo, change{u, s.mate[u]}) }
-
-func (s *phases) rollBack(mark int) {
-	for i := len(s.undo) - 1; i >= mark; i-- {
-		s.mate[s.undo[i].cell] = s.undo[i].oldMate
-	}
-	s.undo = s.undo[:mark]
-}
-
-// grow adds cells and returns their gain. It stops searching at limit, if that is known.
-func (s *phases) grow(cells []cell, limit int) (gain int) {
-	for _, joining := range []colour{black, white} {
-		s.roots = s.roots[:0]
-		for _, c := range cells {
-			if u := s.index(c); c.colour() == joining {
-				s.remember(u)
-				s.mate[u], s.roots = free, append(s.roots, u)
-			}
-		}
-		for len(s.roots) > 0 && gain != limit && s.buildLayers() {
-			stillFree := s.roots[:0]
-			for _, root := range s.roots {
-				if s.descend(root) {
-					gain++
-				} else {
-					stillFree = append(stillFree, root)
-				}
-			}
-			s.roots = stillFree
+// settle adds cells of one colour, which are in grade order, and leaves just those
+// that gain matched. It overwrites the slice.
+func (s *phases) settle(cells []int32) {
+	s.roots = s.roots[:0]
+	for _, u := range cells {
+		if s.mate[u] < 0 {
+			s.mate[u] = free
+			s.roots = append(s.roots, u)
 		}
 	}
-	return gain
+	for len(s.roots) > 0 && s.buildLayers() {
+		for _, g := range s.goals {
+			s.climb(g)
+		}
+		s.roots = slices.DeleteFunc(s.roots, func(u int32) bool { return s.mate[u] != free })
+	}
+	if len(s.roots) == 0 {
+		return
+	}
+	reached := slices.DeleteFunc(cells, func(u int32) bool { return s.labels[u] < closed|s.firstLayer })
+	if len(reached) == len(s.roots) {
+		s.rememberFailure()
+		return
+	}
+	earlier, later := reached[:len(reached)/2], reached[len(reached)/2:]
+	for _, u := range later {
+		if v := s.mate[u]; v != free {
+			s.mate[v] = free
+		}
+		s.mate[u] = absent
+	}
+	s.settle(earlier)
+	s.settle(later)
 }
 
-// buildLayers searches breadth-first from all roots, up to the first layer that
-// touches a free cell, and reports whether there is one.
-func (s *phases) buildLayers() (found bool) {
-	mate, layer, first := s.mate, s.layer, s.lastLayer+2
+// buildLayers searches breadth-first from all roots, and reports whether it met a
+// free cell. It goes on until it has met one for each root: stopping at the nearest
+// would take a phase for every length of path.
+func (s *phases) buildLayers() bool {
+	if s.nextLayer > lastLayer {
+		s.restartLayers()
+	}
+	mate, labels, first := s.mate, s.labels, s.nextLayer
 	queue := append(s.queue[:0], s.roots...)
 	for _, root := range queue {
-		layer[root] = first
+		labels[root] = closed | first
 	}
+	s.goals = s.goals[:0]
 	head := 0
-	for ; head < len(queue) && !found; head++ {
+search:
+	for ; head < len(queue); head++ {
 		u := queue[head]
-		s.lastLayer = layer[u]
-		for _, side := range s.sides {
-			if next := mate[u+side]; next == free {
-				found = true
-			} else if next >= 0 && layer[next] < first {
-				layer[next], queue = s.lastLayer+1, append(queue, next)
+		for _, side := range &s.sides {
+			v := u + side
+			if labels[v] >= first {
+				continue
+			}
+			labels[v] = first
+			if next := mate[v]; next != free {
+				labels[next] = labels[u] + 1
+				queue = append(queue, next)
+				continue
+			}
+			s.goals = append(s.goals, goal{v, labels[u]})
+			if len(s.goals) == len(s.roots) {
+				head++
+				break search
 			}
 		}
 	}
-	s.queue, s.steps = queue, s.steps+int64(head)
-	return found
+	s.firstLayer = first
+	s.nextLayer = labels[queue[len(queue)-1]]&^closed + 1
+	s.queue = queue
+	s.steps += int64(head)
+	return len(s.goals) > 0
 }
 
-// descend augments along a path that goes one layer down at each piece, if there
-// is one. No cell is entered twice in a phase.
-func (s *phases) descend(root int32) (found bool) {
-	path, first, steps := append(s.path[:0], visit{root, 0}), s.layer[root], int64(1)
-	for len(path) > 0 && !found {
-		at, below := &path[len(path)-1], first+int64(len(path))
-		if at.side == 4 {
+func (s *phases) restartLayers() {
+	for u := range s.labels {
+		s.labels[u] &= closed
+	}
+	s.nextLayer = 1
+}
+
+// climb augments along a path from the goal to a root that goes back one layer at
+// each piece, if there is one. No cell is entered twice in a phase.
+func (s *phases) climb(g goal) {
+	mate, labels, path := s.mate, s.labels, s.path[:0]
+	v, side, wanted := g.cell, int32(0), g.layer
+	steps := int64(1)
+	for {
+		for side < 4 && labels[v+s.sides[side&3]] != wanted {
+			side++
+		}
+		if side == 4 {
+			if len(path) == 0 {
+				break
+			}
+			last := path[len(path)-1]
 			path = path[:len(path)-1]
+			v, side = last.cell, last.side
+			wanted++
 			continue
 		}
-		next := s.mate[at.cell+s.sides[at.side]]
-		at.side++
-		if found = next == free; next >= 0 && s.layer[next] == below && below <= s.lastLayer {
-			s.layer[next], path = 0, append(path, visit{next, 0})
-			steps++
+		u := v + s.sides[side&3]
+		labels[u] = closed
+		if mate[u] == free {
+			s.flip(path, v, u)
+			break
+		}
+		path = append(path, visit{v, side + 1})
+		v, side = mate[u], 0
+		wanted--
+		steps++
+	}
+	s.path = path
+	s.steps += steps
+}
+
+// rememberFailure moves all that the latest phase reached to the class of its roots.
+func (s *phases) rememberFailure() {
+	for _, u := range s.queue {
+		s.labels[u] = 0
+		if v := s.mate[u]; v != free {
+			s.labels[v] = closed
 		}
 	}
-	for _, step := range path {
-		v := step.cell + s.sides[step.side-1]
-		s.remember(step.cell)
-		s.remember(v)
-		s.pair(step.cell, v)
-	}
-	s.path, s.steps = path, s.steps+steps
-	return found
 }

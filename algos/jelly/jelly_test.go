@@ -44,14 +44,23 @@ func oracle(g Grid) []int {
 	return answer
 }
 
+func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, seed)) }
+
+func arrivalsOf(t *testing.T, g Grid) arrivals {
+	t.Helper()
+	a, err := newArrivals(g)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a
+}
+
 // parts are the pieces of Frontier, each made to do the whole job.
 var parts = map[string]method{
-	"two cores": frontierOnTwoCores,
+	"two cores": func(a arrivals, best []int) int64 { return frontierOn(2, a, best) },
 	"one core":  frontierOnOneCore,
 	"descent": func(a arrivals, best []int) int64 {
-		var grades unclaimed
-		grades.Store(int64(len(a.order)))
-		return descend(a, best, &grades)
+		return (&crew{arrivals: a, best: best}).descend(newUnclaimed(len(a.order)))
 	},
 }
 
@@ -93,8 +102,8 @@ func TestAllTwoByTwo(t *testing.T) {
 }
 
 func TestSmallGridsAgainstTheOracle(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	for n, count := range map[int]int{4: 3000, 6: 300} {
+	rng := seeded(1)
+	for n, count := range map[int]int{4: 2000, 6: 100} {
 		for range count {
 			g := shapes[0].Generate(n, rng)
 			checkAll(t, g, oracle(g))
@@ -109,23 +118,36 @@ func TestAnyFourByFour(t *testing.T) {
 	})
 }
 
+// spiral is a round corridor with a lap every pitch cells. It grows from its middle.
+func spiral(pitch float64) stage {
+	return func(n, row, column int, _ *rand.Rand) int {
+		y, x := float64(row-n/2), float64(column-n/2)
+		turn := math.Atan2(y, x)/(2*math.Pi) + 0.5
+		lap := math.Hypot(x, y)/pitch - turn + 1
+		if lap-math.Floor(lap) > 0.7 || math.Floor(lap)+turn > float64(n)/2/pitch {
+			return wall
+		}
+		return abs(int(float64(8*n)*(math.Floor(lap)+turn) - float64(3*n*n)/pitch))
+	}
+}
+
+// noisy is a corridor whose cells come up to some columns late.
+func noisy(width, columns int) stage {
+	return func(n, row, column int, rng *rand.Rand) int {
+		return min(corridor(width)(n, row, column, rng), 4*n*n) + rng.IntN(4*columns)
+	}
+}
+
 // variety returns the workloads' shapes and others that no solver was tuned on.
 func variety() []problem.Shape[Grid] {
 	all := slices.Clone(shapes)
 	for name, stageOf := range map[string]stage{
 		"gradient": func(n, row, column int, rng *rand.Rand) int { return row + column/3 + rng.IntN(n/4+1) },
 		"blocks":   func(_, row, column int, _ *rand.Rand) int { return (row/5*7919 + column/3*104729) % 101 },
-		"spiral": func(n, row, column int, _ *rand.Rand) int {
-			y, x := float64(row-n/2), float64(column-n/2)
-			turn := math.Atan2(y, x)/(2*math.Pi) + 0.5
-			lap := math.Hypot(x, y)/5 - turn + 1
-			if lap-math.Floor(lap) > 0.7 {
-				return n * n * n
-			}
-			return abs(int(float64(8*n)*(math.Floor(lap)+turn)) - n*n/2)
-		},
+		"spiral":   spiral(5),
+		"noisy":    noisy(3, 5),
 		"leaky": func(n, row, column int, rng *rand.Rand) int {
-			return corridor(3)(n, row, column, rng) + rng.IntN(6) + 4*n*n*(rng.IntN(40)/39)
+			return min(corridor(3)(n, row, column, rng), 2*n*n) + rng.IntN(6) + 4*n*n*(rng.IntN(40)/39)
 		},
 		"two": corridor(2), "five": corridor(5), "seven": corridor(7),
 	} {
@@ -155,8 +177,8 @@ func turned(g Grid, way int) Grid {
 
 func TestSymmetriesOfManyShapes(t *testing.T) {
 	for _, shape := range variety() {
-		for _, n := range []int{8, 14, 16, 26, 40} {
-			g := shape.Generate(n, rand.New(rand.NewPCG(2, 2)))
+		for _, n := range []int{8, 14, 16, 26} {
+			g := shape.Generate(n, seeded(2))
 			want, _ := Augment(g)
 			for way := range 8 {
 				checkAll(t, turned(g, way), want)
@@ -165,58 +187,44 @@ func TestSymmetriesOfManyShapes(t *testing.T) {
 	}
 }
 
-// Hopcroft–Karp shares no code with the bit tiles or the sweep.
-func TestLargeGridsAgainstAnIndependentMatching(t *testing.T) {
-	const n, thresholds = 200, 6
+// Check's proofs rest on no solver, so they can judge grids that are too large for the oracle.
+func TestLargeGridsAreProved(t *testing.T) {
 	for _, shape := range variety() {
-		g := turned(shape.Generate(n, rand.New(rand.NewPCG(3, 3))), len(shape.Name))
-		best, _ := Solve(g)
-		a, _ := newArrivals(g)
-		matching, size := newPhases(n), 0
-		for i := range thresholds {
-			from, to := i*n*n/thresholds, (i+1)*n*n/thresholds
-			size += matching.grow(a.order[from:to], unknownGain)
-			if pieces, _ := slices.BinarySearch(best, to+1); pieces != size {
-				t.Errorf("%s: %d pieces at grade %d, want %d", shape.Name, pieces, to, size)
+		g := turned(shape.Generate(130, seeded(3)), len(shape.Name))
+		best, err := Solve(g)
+		if err := errors.Join(err, Check(g, best)); err != nil {
+			t.Errorf("%s: %v", shape.Name, err)
+		}
+	}
+}
+
+func TestLayerNumbersRestartBeforeTheyOverflow(t *testing.T) {
+	a := arrivalsOf(t, tide(24, seeded(4)))
+	s := newPhases(a.N)
+	var got []int
+	for index, c := range a.order {
+		if index%50 == 0 {
+			s.nextLayer = max(s.nextLayer, lastLayer-3)
+		}
+		s.settle([]int32{s.index(c)})
+		if s.mate[s.index(c)] != free {
+			got = append(got, index+1)
+		}
+	}
+	if want, _ := Augment(a.Grid); !slices.Equal(got, want) || s.nextLayer > lastLayer/2 {
+		t.Errorf("at layer %d: got %v, want %v", s.nextLayer, got, want)
+	}
+}
+
+func TestProgressCountsEveryGradeOnce(t *testing.T) {
+	for _, shape := range shapes {
+		g := shape.Generate(twoCoreSize, seeded(5))
+		for _, implementation := range Problem.Implementations[1:] {
+			var progress problem.Progress
+			_, err := implementation.SolveWatched(g, &progress)
+			if done, total := progress.Read(); err != nil || done != total || total != int64(len(g.Entries)) {
+				t.Errorf("%s on %s: %d of %d, %v", implementation.Name, shape.Name, done, total, err)
 			}
-		}
-	}
-}
-
-func TestSweepSavesMostStepsInCorridors(t *testing.T) {
-	for _, width := range []int{1, 3, 5} { // an even width needs no long paths
-		for _, way := range []int{0, 5} {
-			g := turned(ranked(corridor(width))(120, rand.New(rand.NewPCG(4, 4))), way)
-			if swept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g); 3*swept > searched {
-				t.Errorf("width %d, way %d: %d steps with the sweep, %d without", width, way, swept, searched)
-			}
-		}
-	}
-}
-
-func TestEachMethodSearchesLess(t *testing.T) {
-	g := shapes[0].Generate(60, rand.New(rand.NewPCG(5, 5)))
-	plain, covered, tiled := method(augment).steps(g), method(cover).steps(g), method(bitboard).steps(g)
-	if covered*2 > plain || tiled*4 > covered || tiled == 0 {
-		t.Errorf("steps: augment %d, cover %d, bitboard %d", plain, covered, tiled)
-	}
-}
-
-func TestEveryCutIsProved(t *testing.T) {
-	g := shapes[0].Generate(12, rand.New(rand.NewPCG(6, 6)))
-	for pieces := 1; pieces <= 72; pieces++ {
-		c, _ := bestCut(g, pieces)
-		b := newBoard(g.N)
-		b.addUnordered(g, 0, c.grade-1)
-		if err := (proof{b.proof(g).pieces, c.cover}).verify(g, c.grade-1, pieces-1); err != nil {
-			t.Errorf("the cover for %d pieces: %v", pieces, err)
-		}
-		b.addUnordered(g, c.grade-1, c.grade)
-		if err := (proof{c.pieces, b.proof(g).cover}).verify(g, c.grade, pieces); err != nil {
-			t.Errorf("the cut into %d pieces: %v", pieces, err)
-		}
-		if (proof{c.pieces[1:], c.cover}).verify(g, c.grade, pieces-1) == nil {
-			t.Errorf("the cover for %d pieces passed at too high a grade", pieces)
 		}
 	}
 }

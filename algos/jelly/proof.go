@@ -1,11 +1,5 @@
 package jelly
 
-import (
-	"errors"
-	"fmt"
-	"slices"
-)
-
 // A piece is a cell and the one to its right or below it.
 type piece [2]cell
 
@@ -43,29 +37,4 @@ func (b *board) proof(g Grid) proof {
 		}
 	}
 	return result
-}
-
-// verify checks, from the grid alone, that the cells up to grade give count pieces and no more.
-func (p proof) verify(g Grid, grade, count int) error {
-	used := make([]bool, len(g.Entries))
-	for _, halves := range p.pieces {
-		for _, c := range halves {
-			at := int(c.row)*g.N + int(c.column)
-			if int(max(c.row, c.column)) >= g.N || used[at] || int(g.Entries[at]) > grade {
-				return errors.New("the cut is not valid")
-			}
-			used[at] = true
-		}
-	}
-	uncovered := func(at int) bool { return !p.cover[at] && int(g.Entries[at]) <= grade }
-	for at := range g.Entries {
-		if uncovered(at) && (at%g.N > 0 && uncovered(at-1) || at >= g.N && uncovered(at-g.N)) {
-			return errors.New("the cover misses a piece")
-		}
-	}
-	covering := len(slices.DeleteFunc(slices.Clone(p.cover), func(in bool) bool { return !in }))
-	if len(p.pieces) != count || covering != count {
-		return fmt.Errorf("the cut has %d pieces and the cover %d cells", len(p.pieces), covering)
-	}
-	return nil
 }

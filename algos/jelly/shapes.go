@@ -2,6 +2,7 @@ package jelly
 
 import (
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -17,10 +18,19 @@ var shapes = []problem.Shape[Grid]{
 	{Name: "halves", Generate: ranked(halves)},
 	{Name: "snake", Generate: ranked(corridor(1))},
 	{Name: "tunnel", Generate: ranked(corridor(3))},
+	{Name: "wide", Generate: ranked(corridor(11))},
+	{Name: "split", Generate: ranked(split(16))},
+	{Name: "block", Generate: ranked(block(3))},
+	{Name: "tide", Generate: tide},
+	{Name: "rooms", Generate: rooms},
+	{Name: "dumbbell", Generate: dumbbell},
 }
 
 // A stage says how late a cell comes. It is not negative.
 type stage func(n, row, column int, rng *rand.Rand) int
+
+// wall is the stage of cells that come after all others.
+const wall = math.MaxInt32
 
 // ranked grades the cells by stage, and at random within one.
 func ranked(stageOf stage) func(int, *rand.Rand) Grid {
@@ -51,24 +61,6 @@ func halves(n, row, column int, rng *rand.Rand) int {
 		return 1
 	}
 	return 0
-}
-
-// corridor winds to and fro, and grows from its middle toward both ends. The walls come last.
-func corridor(width int) stage {
-	return func(n, row, column int, _ *rand.Rand) int {
-		band, ahead := row/(width+1), column
-		if band%2 == 1 {
-			ahead = n - 1 - column
-		}
-		if row%(width+1) == width {
-			if row == n-1 || ahead < n-width {
-				return 2 * n * n
-			}
-			ahead = n // the door to the next band
-		}
-		fromMiddle := (band-n/(width+1)/2)*(n+1) + ahead
-		return max(2*fromMiddle+1, -2*fromMiddle) // the two ends take turns
-	}
 }
 
 // shrink crops the grid to smaller squares, keeping the order of the grades.

@@ -16,20 +16,16 @@ package jelly
 import "math/bits"
 
 const (
-	widestFrontier = 22
+	widestFrontier = 18
 	// wordsPerStep is how many words of table a grade can have for the price of one step of a flood.
 	wordsPerStep = 8
+	// wordsPerElimination is how many it can have for the price of eliminating it.
+	wordsPerElimination = 64
 )
-
-// neighbourGrades returns the grades around a cell, with its own where it has no neighbour.
-func (a arrivals) neighbourGrades(c cell) [4]int {
-	row, column := int(c.row), int(c.column)
-	return [4]int{a.At(max(row-1, 0), column), a.At(min(row+1, a.N-1), column), a.At(row, max(column-1, 0)), a.At(row, min(column+1, a.N-1))}
-}
 
 func tableWords(width uint8) int { return 1 << (max(width, 6) - 6) }
 
-// planSweep returns the grade up to which a sweep saves most over searching, given
+// planSweep returns the grade up to which a sweep saves most over other methods, given
 // that the searches up to grade done took steps, and the grade up to which it is
 // possible at all. A later end keeps cells on the frontier for longer.
 func planSweep(a arrivals, done int, steps int64) (end, narrowUpTo int) {
@@ -54,7 +50,8 @@ func planSweep(a arrivals, done int, steps int64) (end, narrowUpTo int) {
 			}
 			retires[earlier] = int32(grade)
 		}
-		if saving := searching*float64(grade-done)*float64(grade+done) - float64(words); saving > bestSaving {
+		otherwise := float64(grade-done) * min(searching*float64(grade+done), wordsPerElimination)
+		if saving := otherwise - float64(words); saving > bestSaving {
 			end, bestSaving = grade, saving
 		}
 	}

@@ -1,0 +1,91 @@
+package jelly
+
+// A planner watches what searching costs, and says when elimination would be cheaper.
+// It counts all effort in multiplications.
+
+// stepCost is what one step of a flood costs, with its share of flipping the path.
+const stepCost = 70
+
+// A window is a stretch of grades that is worth eliminating.
+type window struct {
+	start, end int   // the grades after start, up to end
+	budget     int64 // for the cells before the window
+	searchCost int64 // of a grade: elimination gives up if it costs more
+}
+
+// A forecast says that k waiting cells will cost k + k²/sparsity a grade. The less
+// cautious it is, the less may be staked on it.
+type forecast struct {
+	sparsity int64
+	stake    float64 // as a multiple of the search work so far
+}
+
+var forecasts = [...]forecast{
+	{sparsity: 16, stake: 8},       // the waiting cells share one front
+	{sparsity: 1024, stake: 0.125}, // they are spread over many
+}
+
+type planner struct {
+	arrivals
+	firstSteps int64 // the board's steps when this spell of searching began
+	lastSteps  int64 // and when the planner last looked
+	lastGrade  int
+	lostStake  int64 // the budget of the last window that could not be started
+}
+
+// restart begins a new spell of searching.
+func (p *planner) restart(grade int, steps int64) {
+	*p = planner{arrivals: p.arrivals, firstSteps: steps, lastSteps: steps, lastGrade: grade}
+}
+
+// propose returns a window that starts at grade, if there is a good one. It only
+// looks each time the search work has grown by a third, so it is cheap to ask.
+func (p *planner) propose(grade int, steps int64) (window, bool) {
+	spent, recent := steps-p.firstSteps, steps-p.lastSteps
+	if recent < spent/4+int64(len(p.order)/16) || grade == p.lastGrade {
+		return window{}, false
+	}
+	searchCost := stepCost * recent / int64(grade-p.lastGrade)
+	p.lastSteps, p.lastGrade = steps, grade
+	if searchCost < 3*cellCost {
+		return window{}, false
+	}
+	for _, f := range forecasts {
+		end, saving := p.bestEnd(grade, searchCost, f.sparsity)
+		budget := min(saving/2, int64(f.stake*float64(stepCost*spent)))
+		if budget > max(2*cellCost*int64(grade), 3*p.lostStake) {
+			p.lostStake = budget // unless the window starts, and restart forgets it
+			// Paths lengthen as a corridor grows, so searching would get dearer.
+			return window{start: grade, end: end, budget: budget, searchCost: 2 * searchCost}, true
+		}
+	}
+	return window{}, false
+}
+
+// bestEnd returns the end of the window that saves most over searching. A cell in the
+// window waits from when its first neighbour arrives, so taking in one more cell
+// widens the fronts over that whole stretch.
+func (p *planner) bestEnd(start int, searchCost, sparsity int64) (end int, saving int64) {
+	const stride = 64
+	var waiting []int32 // at every stride-th grade from start
+	var sum, squares int64
+	for length := 1; start+length <= len(p.order); length++ {
+		if length%stride == 1 {
+			waiting = append(waiting, 0)
+		}
+		around := p.neighbourGrades(p.order[start+length-1])
+		since := max(0, min(around[0], around[1], around[2], around[3])-start)
+		for sample := (since + stride - 1) / stride; sample < len(waiting); sample++ {
+			sum += stride
+			squares += stride * int64(2*waiting[sample]+1)
+			waiting[sample]++
+		}
+		saved := (searchCost-cellCost)*int64(length) - sum - squares/sparsity
+		if saved > saving {
+			end, saving = start+length, saved
+		} else if saved < saving/2-stride*searchCost {
+			break
+		}
+	}
+	return end, saving
+}

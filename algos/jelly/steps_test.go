@@ -1,0 +1,107 @@
+package jelly
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+type generator func(n int, rng *rand.Rand) Grid
+
+// growth returns the power of N by which a method's steps grow from n to 2n.
+func growth(m method, generate generator, n int) float64 {
+	return math.Log2(float64(m.steps(generate(2*n, seeded(1)))) / float64(m.steps(generate(n, seeded(1)))))
+}
+
+func TestGrowthOfFrontier(t *testing.T) {
+	for _, c := range []struct {
+		shape    string
+		generate generator
+		n        int
+		atMost   float64
+	}{
+		{"snake", ranked(corridor(1)), 100, 2.5},
+		{"tunnel", ranked(corridor(3)), 100, 3},
+		{"wide", ranked(corridor(11)), 160, 2.3},
+		{"split", ranked(split(16)), 120, 2.3},
+		{"noisy", ranked(noisy(3, 5)), 120, 2.3},
+		{"spiral", ranked(spiral(8)), 160, 2.5},
+		{"block", ranked(block(3)), 120, 2.8},
+		{"random", shapes[0].Generate, 100, 3.4},
+		{"tide", tide, 100, 3.3},
+		{"rooms", rooms, 80, 4.2},
+		{"dumbbell", dumbbell, 80, 4.2},
+	} {
+		got := growth(frontierOnOneCore, c.generate, c.n)
+		t.Logf("%s: N^%.2f", c.shape, got)
+		if got > c.atMost {
+			t.Errorf("%s: steps grow as N^%.2f, want at most N^%.1f", c.shape, got, c.atMost)
+		}
+	}
+}
+
+func TestCorridorsAreCliffsForSearching(t *testing.T) {
+	for shape, stageOf := range map[string]stage{"wide": corridor(11), "split": split(16), "block": block(3), "noisy": noisy(3, 5), "spiral": spiral(8)} {
+		if got := growth(bitboard, ranked(stageOf), 64); got < 3 {
+			t.Errorf("%s: the steps of bitboard grow only as N^%.2f", shape, got)
+		}
+	}
+}
+
+func TestSweepSavesMostStepsInNarrowCorridors(t *testing.T) {
+	for _, width := range []int{1, 3} { // an even width needs no long paths
+		for _, way := range []int{0, 5} {
+			g := turned(ranked(corridor(width))(120, seeded(4)), way)
+			swept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g)
+			if 3*swept > searched {
+				t.Errorf("width %d, way %d: %d steps with the sweep, %d without", width, way, swept, searched)
+			}
+		}
+	}
+}
+
+func TestEachMethodSearchesLess(t *testing.T) {
+	g := shapes[0].Generate(60, seeded(5))
+	plain, covered, tiled := method(augment).steps(g), method(cover).steps(g), method(bitboard).steps(g)
+	if covered*2 > plain || tiled*4 > covered || tiled == 0 {
+		t.Errorf("steps: augment %d, cover %d, bitboard %d", plain, covered, tiled)
+	}
+}
+
+func TestHopcroftKarpRemembersFailures(t *testing.T) {
+	for _, shape := range shapes[:2] {
+		g := shape.Generate(80, seeded(6))
+		if plain, phased := method(augment).steps(g), method(hopcroftKarp).steps(g); 5*phased > plain {
+			t.Errorf("%s: augment takes %d steps, hopcroftkarp %d", shape.Name, plain, phased)
+		}
+	}
+}
+
+// Cover remembers the same failures, so the difference is the phases'.
+func TestPhasesPayOnTide(t *testing.T) {
+	g := tide(160, seeded(7))
+	if single, phased := method(cover).steps(g), method(hopcroftKarp).steps(g); 5*phased > 4*single {
+		t.Errorf("cover takes %d steps, hopcroftkarp %d", single, phased)
+	}
+}
+
+func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
+	for _, c := range []struct {
+		g      Grid
+		shared bool
+	}{{dumbbell(140, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
+		want, _ := Bitboard(c.g)
+		// Without a descent, what the first ascent does cannot depend on timing.
+		team := &crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(want)), weights: freshWeights}
+		team.idleCores.Store(7)
+		own := team.ascend(0, newUnclaimed(len(c.g.Entries)))
+		team.helpers.Wait()
+		if !slices.Equal(team.best, want) {
+			t.Errorf("a wrong answer with %d helpers", team.started.Load())
+		}
+		if others := team.steps.Load(); c.shared && others < 2*own || !c.shared && others > 0 {
+			t.Errorf("the first ascent took %d steps, and its %d helpers %d", own, team.started.Load(), others)
+		}
+	}
+}
