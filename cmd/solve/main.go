@@ -110,7 +110,7 @@ func (r request) solve(p *problem.Problem, path string) error {
 	if options.Strict = r.strict; explain != nil {
 		return p.Read(text, options, explain)
 	}
-	return p.Run(os.Stdout, text, withShortLivedHeap(implementation, text), options)
+	return p.Run(os.Stdout, text, withShortLivedHeap(withProgress(implementation), text), options)
 }
 
 func list(p *problem.Problem) error {
