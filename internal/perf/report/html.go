@@ -84,7 +84,7 @@ func (r *Report) flamesOf(g *group) (flames []flame) {
 	}
 	for _, w := range g.Workloads() {
 		for _, result := range w.Results {
-			page := r.Flames[result.Benchmark]
+			page := r.flameOf(result)
 			if page == nil {
 				continue
 			}
