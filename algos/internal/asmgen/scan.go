@@ -18,11 +18,20 @@ const (
 	scanMargin = 16
 )
 
+// An output is the type of the values that a kernel writes.
+type output string
+
+const (
+	toBytes   output = "uint8"
+	toUint32s output = "uint32"
+)
+
 func scanKernels() {
 	packs, blanks := packTable(), blankTable()
-	scanKernel("twoDigitsAVX2", 1, widenTable(), blanks)
-	scanKernel("fourDigitsAVX2", 2, packs, blanks)
-	scanKernel("eightDigitsAVX2", 4, packs, blanks)
+	scanKernel("smallAVX2", 1, toBytes, byteTable(), blanks)
+	scanKernel("twoDigitsAVX2", 1, toUint32s, widenTable(), blanks)
+	scanKernel("fourDigitsAVX2", 2, toUint32s, packs, blanks)
+	scanKernel("eightDigitsAVX2", 4, toUint32s, packs, blanks)
 }
 
 // packTable has, for each set of 8 lanes, the shuffle that moves them to the front.
@@ -40,7 +49,23 @@ func packTable() operand.Mem {
 	return table
 }
 
-// widenTable is packTable for lanes of one byte, which it also widens to four.
+// byteTable is packTable for lanes of one byte.
+func byteTable() operand.Mem {
+	table := build.GLOBL("bytes", build.RODATA|build.NOPTR)
+	for set := range 256 {
+		shuffle := make([]byte, 0, 8)
+		for lane := range byte(8) {
+			if set>>lane&1 == 1 {
+				shuffle = append(shuffle, lane)
+			}
+		}
+		build.DATA(8*set, operand.U64(binary.LittleEndian.Uint64(shuffle[:8])))
+	}
+	build.DATA(8*256, operand.U64(0)) // a shuffle is loaded with the 8 bytes after it
+	return table
+}
+
+// widenTable is byteTable, but also widens each lane to four bytes.
 func widenTable() operand.Mem {
 	table := build.GLOBL("widens", build.RODATA|build.NOPTR)
 	for set := range 256 {
@@ -92,15 +117,16 @@ type half struct {
 	newlines reg.GPVirtual
 }
 
-func scanKernel(name string, pairs int, packs, blanks operand.Mem) {
-	build.TEXT(name, build.NOSPLIT, "func(values, lineEnds []uint32, window []byte, known int) (total, lines int, ok bool)")
+func scanKernel(name string, pairs int, out output, packs, blanks operand.Mem) {
+	build.TEXT(name, build.NOSPLIT, "func(values []"+string(out)+", lineEnds []uint32, window []byte, known int) (total, lines int, ok bool)")
 	s := scanner{
 		pairs: pairs, text: sliceBase("window"), values: sliceBase("values"),
 		total: build.Load(build.Param("known"), build.GP64()), packs: build.GP64(),
 		blanks: load(blanks), zero: load(eachByte('0')), worst: zeroVector(), longest: zeroVector(),
 	}
 	build.LEAQ(packs, s.packs)
-	if s.belowZero, s.newline = eachByte('0'-1), eachByte('\n'); pairs == 1 { // else registers are short
+	s.belowZero, s.newline = eachByte('0'-1), eachByte('\n')
+	if pairs == 1 { // else registers are short
 		s.belowZero, s.newline = load(s.belowZero), load(s.newline)
 	}
 	lineEnds, lines, limit := sliceBase("lineEnds"), zeroInteger(), sliceLen("window")
@@ -108,7 +134,9 @@ func scanKernel(name string, pairs int, packs, blanks operand.Mem) {
 	build.ADDQ(operand.U8(scanMargin), s.text)
 
 	build.Label("block")
-	build.PREFETCHT0(operand.Mem{Base: s.text, Disp: 1024}) // a mapped file is not yet in the cache
+	if out == toBytes {
+		s.singleDigits()
+	}
 	low, high := s.convert(0), s.convert(32)
 	ends, order := build.GP64(), apply(build.VPACKSSWB, low.ends, high.ends)
 	build.VPERMQ(operand.U8(0b11_01_10_00), order, order)
@@ -117,11 +145,12 @@ func scanKernel(name string, pairs int, packs, blanks operand.Mem) {
 	build.ORQ(high.newlines, low.newlines)
 	s.recordLines(low.newlines, ends, lineEnds, lines)
 	if pairs == 1 {
-		s.packBytes(low, high, ends)
+		s.packBytes(low, high, ends, out)
 	} else {
 		s.pack(low, ends)
 		s.pack(high, ends)
 	}
+	build.Label("next")
 	build.ADDQ(operand.U8(scanBlock), s.text)
 	build.CMPQ(s.text, limit)
 	build.JB(operand.LabelRef("block"))
@@ -130,6 +159,38 @@ func scanKernel(name string, pairs int, packs, blanks operand.Mem) {
 	build.Store(lines, build.Return("lines"))
 	notPlain, tooLong := apply(build.VPSUBUSB, s.worst, eachByte(9)), apply(build.VPSUBUSB, s.longest, eachByte('0'-1))
 	returnIsZero(apply(or, notPlain, tooLong), "ok")
+}
+
+// singleDigits is a shortcut for a block in which digits and spaces alternate, and
+// go on doing so for a byte on either side. Any other block falls through.
+func (s scanner) singleDigits() {
+	// Bit 4 is set in a digit and clear in a space, so it says where the first pair starts.
+	first := build.GP64()
+	build.MOVBLZX(operand.Mem{Base: s.text}, first.As32())
+	build.SHRL(operand.U8(4), first.As32())
+	build.ANDL(operand.U8(1), first.As32())
+	build.NEGQ(first)
+	pairsAt := func(offset int) operand.Mem { return operand.Mem{Base: s.text, Index: first, Scale: 1, Disp: offset} }
+
+	// Each lane is a space and then a digit, which leaves the digit's value in its high byte.
+	low := apply(xor, load(pairsAt(0)), eachWord('0'<<8|' '))
+	high := apply(xor, load(pairsAt(32)), eachWord('0'<<8|' '))
+	excess := apply(build.VPSUBUSB, apply(build.VPMAXUB, low, high), eachWord(9<<8))
+	build.VPTEST(excess, excess)
+	build.JNE(operand.LabelRef("general"))
+	build.CMPB(pairsAt(scanBlock), operand.U8(' '))
+	build.JNE(operand.LabelRef("general"))
+	build.CMPB(operand.Mem{Base: s.text, Disp: -1}, operand.U8('\r'))
+	build.JEQ(operand.LabelRef("general"))
+
+	build.VPSRLW(operand.U8(8), low, low)
+	build.VPSRLW(operand.U8(8), high, high)
+	digits := apply(build.VPACKUSWB, low, high)
+	build.VPERMQ(operand.U8(0b11_01_10_00), digits, digits)
+	build.VMOVDQU(digits, operand.Mem{Base: s.values, Index: s.total, Scale: 1})
+	build.ADDQ(operand.U8(scanBlock/2), s.total)
+	build.JMP(operand.LabelRef("next"))
+	build.Label("general")
 }
 
 func (s scanner) convert(offset int) half {
@@ -222,7 +283,9 @@ func nextSet(ends reg.GPVirtual, entryBits uint8) reg.GPVirtual {
 	set := build.GP64()
 	build.MOVBLZX(ends.As8(), set.As32())
 	build.SHRQ(operand.U8(8), ends)
-	build.SHLL(operand.U8(entryBits), set.As32())
+	if entryBits > 0 {
+		build.SHLL(operand.U8(entryBits), set.As32())
+	}
 	return set
 }
 
@@ -232,12 +295,25 @@ func (s scanner) store(numbers reg.VecVirtual, set reg.GPVirtual) {
 	build.ADDQ(set, s.total)
 }
 
+func (s scanner) storeBytes(from operand.Mem, set reg.GPVirtual) {
+	group := build.XMM()
+	build.VMOVQ(from, group)
+	build.VPSHUFB(operand.Mem{Base: s.packs, Index: set, Scale: 8}, group, group)
+	build.VMOVQ(group, operand.Mem{Base: s.values, Index: s.total, Scale: 1})
+	build.POPCNTL(set.As32(), set.As32())
+	build.ADDQ(set, s.total)
+}
+
 // packBytes is pack for numbers that fit a byte. Going through memory moves each
 // group of eight into place without the shuffle unit.
-func (s scanner) packBytes(low, high half, ends reg.GPVirtual) {
+func (s scanner) packBytes(low, high half, ends reg.GPVirtual, out output) {
 	spill := build.AllocLocal(32)
 	build.VMOVDQU(apply(build.VPACKUSWB, low.groups[0], high.groups[0]), spill)
 	for _, offset := range []int{0, 16, 8, 24} {
+		if out == toBytes {
+			s.storeBytes(spill.Offset(offset), nextSet(ends, 0))
+			continue
+		}
 		group, set := build.YMM(), nextSet(ends, 5)
 		build.VPBROADCASTQ(spill.Offset(offset), group)
 		s.store(apply(build.VPSHUFB, group, operand.Mem{Base: s.packs, Index: set, Scale: 1}), set)

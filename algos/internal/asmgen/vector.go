@@ -11,6 +11,7 @@ import (
 func vectorKernels() {
 	narrow16()
 	narrow8()
+	widen8()
 	tally()
 	productMatches()
 	leastSum()
@@ -140,13 +141,6 @@ func widen(base, index reg.Register) reg.VecVirtual {
 	return wide
 }
 
-func broadcast(parameter string) reg.VecVirtual {
-	scalar, vector := build.XMM(), build.YMM()
-	build.VMOVD(build.Load(build.Param(parameter), build.GP32()), scalar)
-	build.VPBROADCASTD(scalar, vector)
-	return vector
-}
-
 func leastSum() {
 	build.TEXT("leastSumAVX2", build.NOSPLIT, "func(row []uint16, keys []int32) (least int32)")
 	row, keys, least := sliceBase("row"), sliceBase("keys"), load(splat(1<<31-1))
@@ -159,22 +153,53 @@ func leastSum() {
 	leave()
 }
 
+// lifter returns a function that adds the named 32-bit parameter to 16-bit
+// lanes, and clamps the sums to what a lane holds.
+func lifter(parameter string) func(lanes operand.Mem) reg.VecVirtual {
+	scalar, lift := build.XMM(), build.YMM()
+	build.VMOVD(build.Load(build.Param(parameter), build.GP32()), scalar)
+	build.VPBROADCASTD(scalar, lift)
+	negated := apply(build.VPSUBD, zeroVector(), lift)
+	up, down := apply(build.VPACKUSDW, lift, lift), apply(build.VPACKUSDW, negated, negated)
+	return func(lanes operand.Mem) reg.VecVirtual {
+		return apply(build.VPSUBUSW, apply(build.VPADDUSW, up, lanes), down)
+	}
+}
+
+// envelopeLength also stops at an entry of 0 or 65535, which clamping could match wrongly.
 func envelopeLength() {
 	build.TEXT("envelopeLengthAVX2", build.NOSPLIT, "func(row, a, b []uint16, liftA, liftB int32) (length int)")
 	row, a, b, length, matches := sliceBase("row"), sliceBase("a"), sliceBase("b"), build.GP64(), build.GP64()
-	liftA, liftB := broadcast("liftA"), broadcast("liftB")
-	loop(sliceLen("row"), 8, func(i reg.Register) {
-		envelope := apply(build.VPMAXSD, apply(build.VPADDD, widen(a, i), liftA), apply(build.VPADDD, widen(b, i), liftB))
-		build.VMOVMSKPS(apply(build.VPCMPEQD, envelope, widen(row, i)), matches.As32())
+	liftA, liftB := lifter("liftA"), lifter("liftB")
+	least, most := load(eachWord(1)), load(eachWord(65534))
+	loop(sliceLen("row"), 16, func(i reg.Register) {
+		build.PREFETCHT0(element(b, i, 2).Offset(512)) // b is an old row, which may have left the cache
+		envelope := apply(build.VPMAXUW, liftA(element(a, i, 2)), liftB(element(b, i, 2)))
+		unclamped := apply(build.VPCMPEQW, apply(build.VPMINUW, apply(build.VPMAXUW, envelope, least), most), envelope)
+		equal := apply(build.VPCMPEQW, envelope, element(row, i, 2))
+		build.VPMOVMSKB(apply(and, equal, unclamped), matches.As32())
 		build.MOVQ(i, length)
-		build.CMPL(matches.As32(), operand.U32(0xff))
+		build.XORL(operand.U32(1<<32-1), matches.As32())
 		build.JNE(operand.LabelRef("count"))
 	})
 	build.Label("count")
-	build.NOTL(matches.As32())
-	build.BSFL(matches.As32(), matches.As32())
+	build.TZCNTL(matches.As32(), matches.As32())
+	build.SHRL(operand.U8(1), matches.As32())
 	build.ADDQ(matches, length)
 	build.Store(length, build.Return("length"))
+	leave()
+}
+
+func widen8() {
+	build.TEXT("widen8AVX2", build.NOSPLIT, "func(dst []uint16, src []uint8)")
+	dst, src := sliceBase("dst"), sliceBase("src")
+	loop(sliceLen("src"), 32, func(i reg.Register) {
+		for half := range 2 {
+			words := build.YMM()
+			build.VPMOVZXBW(element(src, i, 1).Offset(16*half), words)
+			build.VMOVDQU(words, element(dst, i, 2).Offset(32*half))
+		}
+	})
 	leave()
 }
 

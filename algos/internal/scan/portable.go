@@ -11,10 +11,15 @@ import (
 
 const eachByte = 0x0101010101010101
 
-var portableKernels = []kernel{shortWords, longWords}
+var (
+	portableKernels      = []kernel[uint32]{shortWords[uint32], longWords}
+	portableSmallKernels = []kernel[uint8]{shortWords[uint8]}
+)
 
 // Portable scans eight bytes at a time in plain Go.
-func Portable(dst *Numbers, text []byte) bool { return scanStrips(dst, text, portableKernels) }
+func Portable(dst *Numbers, text []byte) bool {
+	return scanStrips(dst, &dst.Values, text, portableKernels)
+}
 
 // digitFlags has 1 in each byte of word that may be a digit.
 func digitFlags(word uint64) uint64 { return word >> 4 & eachByte }
@@ -34,7 +39,7 @@ func isBlank(window []byte, at int) bool {
 // shortWords takes numbers of one or two digits. Two adjacent bytes hold at most
 // one number's end, so it stores a value for each pair and keeps the real ones.
 // A branch on each byte would be mispredicted at every two-digit number.
-func shortWords(values, lineEnds []uint32, window []byte, total int) (int, int, bool) {
+func shortWords[T value](values []T, lineEnds []uint32, window []byte, total int) (int, int, bool) {
 	const eachPair = 0x0001000100010001
 	lines := 0
 	// tens is what the previous word's last digit is worth in this one.
@@ -69,11 +74,11 @@ func shortWords(values, lineEnds []uint32, window []byte, total int) (int, int, 
 		tens = digits >> 56 * 10
 		numbers |= numbers >> 8
 		counts := (ends | ends>>8) & eachPair * eachPair
-		out := (*[4]uint32)(values[total : total+4 : total+4])
-		out[0] = uint32(uint8(numbers))
-		out[counts&3] = uint32(uint8(numbers >> 16))
-		out[counts>>16&3] = uint32(uint8(numbers >> 32))
-		out[counts>>32&3] = uint32(uint8(numbers >> 48))
+		out := (*[4]T)(values[total : total+4 : total+4])
+		out[0] = T(uint8(numbers))
+		out[counts&3] = T(uint8(numbers >> 16))
+		out[counts>>16&3] = T(uint8(numbers >> 32))
+		out[counts>>32&3] = T(uint8(numbers >> 48))
 		total += int(counts >> 48)
 	}
 	return total, lines, faults&(16*eachByte) == 0

@@ -10,6 +10,8 @@ import "github.com/algolab/algolab/algos/internal/simd"
 // Numbers is what a scanner found. Each scan overwrites it and reuses its memory.
 type Numbers struct {
 	Values []uint32
+	// Bytes stands in for Values after a scan by [Small].
+	Bytes []uint8
 	// LineEnds holds, for each line break, how many values precede it.
 	// The baselines do not record it.
 	LineEnds []uint32
@@ -26,4 +28,13 @@ func Fastest(dst *Numbers, text []byte) bool {
 		return AVX2(dst, text)
 	}
 	return Portable(dst, text)
+}
+
+// Small scans into dst.Bytes, and refuses a number of more than two digits.
+// It writes a quarter of the memory that [Fastest] does.
+func Small(dst *Numbers, text []byte) bool {
+	if simd.AVX2 {
+		return scanStrips(dst, &dst.Bytes, text, avx2SmallKernels)
+	}
+	return scanStrips(dst, &dst.Bytes, text, portableSmallKernels)
 }

@@ -41,6 +41,23 @@ func checkTuned(t *testing.T, text []byte) {
 			t.Fatalf("%s(%q):\n got %v, lines %v\nwant %v, lines %v", name, text, got.Values, got.LineEnds, want.Values, want.LineEnds)
 		}
 	}
+	small := plain && !threeDigits.Match(text)
+	for name, scan := range map[string]Func{"portable Small": portableSmall, "Small": Small} {
+		var got Numbers
+		if ok := scan(&got, text); ok != small {
+			t.Fatalf("%s(%q) = %t, want %t", name, text, ok, small)
+		}
+		same := slices.EqualFunc(got.Bytes, want.Values, func(a uint8, b uint32) bool { return uint32(a) == b })
+		if small && (!same || !slices.Equal(got.LineEnds, want.LineEnds)) {
+			t.Fatalf("%s(%q):\n got %v, lines %v\nwant %v, lines %v", name, text, got.Bytes, got.LineEnds, want.Values, want.LineEnds)
+		}
+	}
+}
+
+var threeDigits = regexp.MustCompile(`[0-9]{3}`)
+
+func portableSmall(dst *Numbers, text []byte) bool {
+	return scanStrips(dst, &dst.Bytes, text, portableSmallKernels)
 }
 
 func randomText(rng *rand.Rand, length, digits int) []byte {
@@ -68,7 +85,7 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 }
 
 func TestEveryByteAtEveryPlace(t *testing.T) {
-	for _, clean := range []string{"1 23 ", "123 4567 8 ", "12345678 90123 "} {
+	for _, clean := range []string{"1 2 9 0 ", " 7 0 9 3", "1 23 ", "123 4567 8 ", "12345678 90123 "} {
 		text := []byte(strings.Repeat(clean, 40)[:150])
 		for at, old := range text {
 			for stray := range 256 {

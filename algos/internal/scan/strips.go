@@ -23,10 +23,14 @@ const (
 // values from index known, and line ends from index 0. It returns the new total
 // of values and the count of line ends, unless the text is not plain or a number
 // is too long for it.
-type kernel func(values, lineEnds []uint32, window []byte, known int) (total, lines int, ok bool)
+type kernel[T value] func(values []T, lineEnds []uint32, window []byte, known int) (total, lines int, ok bool)
 
-func scanStrips(dst *Numbers, text []byte, kernels []kernel) bool {
-	dst.Values = slices.Grow(dst.Values[:0], len(text)/2+1+spill)
+type value interface{ uint8 | uint32 }
+
+// scanStrips fills values, which is a field of dst, and dst.LineEnds.
+func scanStrips[T value](dst *Numbers, values *[]T, text []byte, kernels []kernel[T]) bool {
+	room := slices.Grow((*values)[:0], len(text)/2+1+spill)
+	*values = room
 	dst.LineEnds = dst.LineEnds[:0]
 	tier := 0
 	// The last block reaches past the text, so that a final lone CR is seen.
@@ -36,9 +40,15 @@ func scanStrips(dst *Numbers, text []byte, kernels []kernel) bool {
 		if strips%retryEvery == 1 {
 			tier = 0
 		}
-		for !dst.run(kernels[tier], window) {
-			if tier++; tier == len(kernels) {
+		for ; ; tier++ {
+			if tier == len(kernels) {
 				return false
+			}
+			ends := dst.LineEnds
+			total, lines, ok := kernels[tier](room[:cap(room)], ends[len(ends):cap(ends)], window, len(*values))
+			if ok {
+				*values, dst.LineEnds = room[:total], ends[:len(ends)+lines]
+				break
 			}
 		}
 		at += len(window) - 2*margin
@@ -58,13 +68,4 @@ func (n *Numbers) window(text []byte, at int) []byte {
 	before := min(at, margin)
 	copy(n.edge[margin-before:], text[at-before:])
 	return n.edge[:]
-}
-
-func (n *Numbers) run(scan kernel, window []byte) bool {
-	known, knownLines := len(n.Values), len(n.LineEnds)
-	total, lines, ok := scan(n.Values[:cap(n.Values)], n.LineEnds[knownLines:cap(n.LineEnds)], window, known)
-	if ok {
-		n.Values, n.LineEnds = n.Values[:total], n.LineEnds[:knownLines+lines]
-	}
-	return ok
 }

@@ -9,6 +9,9 @@ func narrow8AVX2(dst []uint8, src []uint32) (fits bool)
 func narrow16AVX2(dst []uint16, src []uint32) (fits bool)
 
 //go:noescape
+func widen8AVX2(dst []uint16, src []uint8)
+
+//go:noescape
 func tallyAVX2(row []uint8) (sum, aboveOne int)
 
 //go:noescape

@@ -103,6 +103,33 @@ last:
 	VZEROUPPER
 	RET
 
+// func widen8AVX2(dst []uint16, src []uint8)
+// Requires: AVX, AVX2
+TEXT ·widen8AVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ src_len+32(FP), DX
+	XORL BX, BX
+	SUBQ $0x20, DX
+	JEQ  last
+
+step:
+	VPMOVZXBW (CX)(BX*1), Y0
+	VMOVDQU   Y0, (AX)(BX*2)
+	VPMOVZXBW 16(CX)(BX*1), Y0
+	VMOVDQU   Y0, 32(AX)(BX*2)
+	ADDQ      $0x20, BX
+	CMPQ      BX, DX
+	JB        step
+
+last:
+	VPMOVZXBW (CX)(DX*1), Y0
+	VMOVDQU   Y0, (AX)(DX*2)
+	VPMOVZXBW 16(CX)(DX*1), Y0
+	VMOVDQU   Y0, 32(AX)(DX*2)
+	VZEROUPPER
+	RET
+
 // func tallyAVX2(row []uint8) (sum int, aboveOne int)
 // Requires: AVX, AVX2
 TEXT ·tallyAVX2(SB), NOSPLIT, $0-40
@@ -230,7 +257,7 @@ DATA splat7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL splat7fffffff<>(SB), RODATA|NOPTR, $32
 
 // func envelopeLengthAVX2(row []uint16, a []uint16, b []uint16, liftA int32, liftB int32) (length int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, BMI, MMX+
 TEXT ·envelopeLengthAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_base+0(FP), AX
 	MOVQ         a_base+24(FP), CX
@@ -238,50 +265,80 @@ TEXT ·envelopeLengthAVX2(SB), NOSPLIT, $0-88
 	MOVL         liftA+72(FP), BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VPACKUSDW    Y0, Y0, Y0
+	VPACKUSDW    Y1, Y1, Y1
 	MOVL         liftB+76(FP), BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPSUBD       Y2, Y3, Y3
+	VPACKUSDW    Y2, Y2, Y2
+	VPACKUSDW    Y3, Y3, Y3
+	VMOVDQU      splat00010001<>+0(SB), Y4
+	VMOVDQU      splatfffefffe<>+0(SB), Y5
 	MOVQ         row_len+8(FP), DI
 	XORL         R8, R8
-	SUBQ         $0x08, DI
+	SUBQ         $0x10, DI
 	JEQ          last
 
 step:
-	VPMOVZXWD (CX)(R8*2), Y2
-	VPADDD    Y0, Y2, Y2
-	VPMOVZXWD (DX)(R8*2), Y3
-	VPADDD    Y1, Y3, Y3
-	VPMAXSD   Y3, Y2, Y2
-	VPMOVZXWD (AX)(R8*2), Y3
-	VPCMPEQD  Y3, Y2, Y2
-	VMOVMSKPS Y2, SI
-	MOVQ      R8, BX
-	CMPL      SI, $0x000000ff
-	JNE       count
-	ADDQ      $0x08, R8
-	CMPQ      R8, DI
-	JB        step
+	PREFETCHT0 512(DX)(R8*2)
+	VPADDUSW   (CX)(R8*2), Y0, Y6
+	VPSUBUSW   Y1, Y6, Y6
+	VPADDUSW   (DX)(R8*2), Y2, Y7
+	VPSUBUSW   Y3, Y7, Y7
+	VPMAXUW    Y7, Y6, Y6
+	VPMAXUW    Y4, Y6, Y7
+	VPMINUW    Y5, Y7, Y7
+	VPCMPEQW   Y6, Y7, Y7
+	VPCMPEQW   (AX)(R8*2), Y6, Y6
+	VPAND      Y7, Y6, Y6
+	VPMOVMSKB  Y6, SI
+	MOVQ       R8, BX
+	XORL       $0xffffffff, SI
+	JNE        count
+	ADDQ       $0x10, R8
+	CMPQ       R8, DI
+	JB         step
 
 last:
-	VPMOVZXWD (CX)(DI*2), Y2
-	VPADDD    Y0, Y2, Y0
-	VPMOVZXWD (DX)(DI*2), Y2
-	VPADDD    Y1, Y2, Y1
-	VPMAXSD   Y1, Y0, Y0
-	VPMOVZXWD (AX)(DI*2), Y1
-	VPCMPEQD  Y1, Y0, Y0
-	VMOVMSKPS Y0, SI
-	MOVQ      DI, BX
-	CMPL      SI, $0x000000ff
-	JNE       count
+	PREFETCHT0 512(DX)(DI*2)
+	VPADDUSW   (CX)(DI*2), Y0, Y0
+	VPSUBUSW   Y1, Y0, Y0
+	VPADDUSW   (DX)(DI*2), Y2, Y1
+	VPSUBUSW   Y3, Y1, Y1
+	VPMAXUW    Y1, Y0, Y0
+	VPMAXUW    Y4, Y0, Y1
+	VPMINUW    Y5, Y1, Y1
+	VPCMPEQW   Y0, Y1, Y1
+	VPCMPEQW   (AX)(DI*2), Y0, Y0
+	VPAND      Y1, Y0, Y0
+	VPMOVMSKB  Y0, SI
+	MOVQ       DI, BX
+	XORL       $0xffffffff, SI
+	JNE        count
 
 count:
-	NOTL SI
-	BSFL SI, SI
-	ADDQ SI, BX
-	MOVQ BX, length+80(FP)
+	TZCNTL SI, SI
+	SHRL   $0x01, SI
+	ADDQ   SI, BX
+	MOVQ   BX, length+80(FP)
 	VZEROUPPER
 	RET
+
+DATA splat00010001<>+0(SB)/8, $0x0001000100010001
+DATA splat00010001<>+8(SB)/8, $0x0001000100010001
+DATA splat00010001<>+16(SB)/8, $0x0001000100010001
+DATA splat00010001<>+24(SB)/8, $0x0001000100010001
+GLOBL splat00010001<>(SB), RODATA|NOPTR, $32
+
+DATA splatfffefffe<>+0(SB)/8, $0xfffefffefffefffe
+DATA splatfffefffe<>+8(SB)/8, $0xfffefffefffefffe
+DATA splatfffefffe<>+16(SB)/8, $0xfffefffefffefffe
+DATA splatfffefffe<>+24(SB)/8, $0xfffefffefffefffe
+GLOBL splatfffefffe<>(SB), RODATA|NOPTR, $32
 
 // func mirrorsAVX2(rows []uint16, columns []uint16, stride int, length int) (ok bool)
 // Requires: AVX, AVX2

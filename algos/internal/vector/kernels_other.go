@@ -6,6 +6,7 @@ package vector
 var (
 	narrow8AVX2        = narrow[uint8]
 	narrow16AVX2       = narrow[uint16]
+	widen8AVX2         = widen[uint16]
 	tallyAVX2          = tally
 	productMatchesAVX2 = productMatches
 	leastSumAVX2       = leastSum

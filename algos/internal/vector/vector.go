@@ -37,6 +37,28 @@ func narrow[T uint8 | uint16 | uint32](dst []T, src []uint32) bool {
 	return seen <= uint32(^T(0))
 }
 
+// Widen copies src to dst.
+func Widen[T uint8 | uint16 | uint32](dst []T, src []uint8) {
+	switch dst := any(dst[:len(src)]).(type) {
+	case []uint8:
+		copy(dst, src)
+		return
+	case []uint16:
+		if simd.AVX2 && len(src) >= 32 {
+			widen8AVX2(dst, src)
+			return
+		}
+	}
+	widen(dst, src)
+}
+
+func widen[T uint8 | uint16 | uint32](dst []T, src []uint8) {
+	dst = dst[:len(src)]
+	for i, value := range src {
+		dst[i] = T(value)
+	}
+}
+
 // vectorBytes returns how many of n bytes the byte kernels take.
 func vectorBytes(n int) int {
 	if !simd.AVX2 {
@@ -105,10 +127,15 @@ func leastSum(row []uint16, keys []int32) int32 {
 
 // EnvelopeLength returns the first k at which row[k] ≠ max(a[k]+liftA, b[k]+liftB), or len(row).
 func EnvelopeLength(row, a, b []uint16, liftA, liftB int32) int {
-	if simd.AVX2 && len(row) >= 8 {
-		return envelopeLengthAVX2(row, a[:len(row)], b[:len(row)], liftA, liftB)
+	if !simd.AVX2 || len(row) < 16 {
+		return envelopeLength(row, a, b, liftA, liftB)
 	}
-	return envelopeLength(row, a, b, liftA, liftB)
+	k := envelopeLengthAVX2(row, a[:len(row)], b[:len(row)], liftA, liftB)
+	// The kernel's sums saturate, so it cannot judge the least and the greatest entry.
+	if k < len(row) && (row[k] == 0 || row[k] == math.MaxUint16) {
+		k += envelopeLength(row[k:], a[k:], b[k:], liftA, liftB)
+	}
+	return k
 }
 
 func envelopeLength(row, a, b []uint16, liftA, liftB int32) int {

@@ -105,3 +105,29 @@ func TestMirrorsSeesEveryEntry(t *testing.T) {
 		}
 	}
 }
+
+func TestWiden(t *testing.T) {
+	everyWindow(func(rng *rand.Rand, offset, length int) {
+		src := random[uint8](rng, offset, length, 256)
+		got, want := make([]uint16, length+1), make([]uint16, length+1)
+		Widen(got, src)
+		widen(want, src)
+		if !slices.Equal(got, want) {
+			t.Fatalf("Widen(%v) = %v", src, got)
+		}
+	})
+}
+
+func TestEnvelopeAtTheEndsOfTheRange(t *testing.T) {
+	entries := []uint16{0, 1, 2, 65533, 65534, 65535}
+	lifts := []int32{-131070, -65536, -65535, -65534, -2, -1, 0, 1, 2, 65534, 65535, 65536}
+	rng := rand.New(rand.NewPCG(3, 3))
+	flat := func() []uint16 { return slices.Repeat([]uint16{entries[rng.IntN(len(entries))]}, 40) }
+	for range 50000 {
+		row, a, b := flat(), flat(), flat()
+		liftA, liftB := lifts[rng.IntN(len(lifts))], lifts[rng.IntN(len(lifts))]
+		if got, want := EnvelopeLength(row, a, b, liftA, liftB), envelopeLength(row, a, b, liftA, liftB); got != want {
+			t.Fatalf("%d against %d%+d and %d%+d: length %d, want %d", row[0], a[0], liftA, b[0], liftB, got, want)
+		}
+	}
+}
