@@ -2,12 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/plaintext"
 )
 
 func checkCommand() *cli.Command {
@@ -31,11 +34,19 @@ func check(_ context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	output, name, err := command.ReadFile(files[1])
+	file, name, err := command.Open(files[1])
 	if err != nil {
 		return err
 	}
-	if err := p.CheckOutput(cases, output, c.Bool("strict")); err != nil {
+	defer file.Close()
+	output := plaintext.NewReader(file)
+	if c.Bool("strict") {
+		output = file // the judge's format is ASCII
+	}
+	err = p.CheckOutputFrom(cases, output, c.Bool("strict"))
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return err
+	} else if err != nil {
 		return command.WithCode(command.Failure, fmt.Errorf("wrong answer: %s: %w", name, err))
 	}
 	_, err = fmt.Println("ok")
