@@ -164,7 +164,7 @@ func TestFaults(t *testing.T) {
 		{"jelly", "2\n1 2\n3 4 5\n", problem.RowLength, "3:5: case 1: row 2: ", ""},
 		{"jelly", "6 2 3 7\n16 9 10 12\n1 15 11\n4 5 8 13\n", problem.RowLength, "3: case 1: row 3: …found 3 numbers; expected 4 in a matrix with no size line", ""},
 		{"jelly", "6 2 3 7\n16 9 10\n1 15 11 14\n4 5 8 13\n", problem.Truncated, "…no size line, row 2: row of the wrong length", ""},
-		{"jelly", "NaN 2 3 7\n16 9 10 12\n1 15 11 14\n4 5 8 13\n", problem.Truncated, "4: …3 rows of 4 numbers, after line 1 was skipped", ""},
+		{"jelly", "NaN 2 3 7\n16 9 10 12\n1 15 11 14\n4 5 8 13\n", problem.NotANumber, `1:1: case 1: row 1, column 1: …"NaN"`, ""},
 		{"jelly", "7 2 3 6\n16 9 x 12\n", problem.NotANumber, "2:6: ", ""},
 		{"jelly", "4 6 2 3\n7 16 9 10\n12 1 15 11\n14 4 5 8\n8\n", problem.Repeated, "5:1: ", ""},
 		{"jelly", "6 2 3 7\n16 9 10 12\n1 x 11 14\n4 5 8 13\n", problem.NotANumber, "3:3: case 1: row 3, column 2: ", ""},
@@ -313,4 +313,58 @@ func TestReadAndWriteFailures(t *testing.T) {
 			t.Errorf("writing failed: %v", err)
 		}
 	})
+}
+
+func TestEveryFormKeepsTheMemory(t *testing.T) {
+	const n = 1000
+	p, _ := Find("labels")
+	clean := string(textOf(p, generate(t, p, "random", n, 1)))
+	for name, save := range map[string]func(string) string{
+		"commas":             replacing(" ", ","),
+		"one line of commas": replacing(" ", ",", "\n", ","),
+		"one line of quotes": func(text string) string { return `"` + replacing(" ", `";"`, "\n", `";"`)(text) + `"` },
+		"decimals":           replacing(" ", ".0 ", "\n", ".0\r"),
+		"double spacing":     replacing(" ", "\n\n"),
+	} {
+		text := strings.NewReader(save(clean))
+		var err error
+		if used := allocated(func() { _, _, err = run(p, text, false) }); err != nil || used > n*n+24<<20 {
+			t.Errorf("%s: %d bytes allocated, %v", name, used, err)
+		}
+	}
+}
+
+// repeating never ends.
+type repeating string
+
+func (r repeating) Read(p []byte) (int, error) {
+	return copy(p, strings.Repeat(string(r), len(p)/len(r))), nil
+}
+
+func TestEndlessAnswersAreRefused(t *testing.T) {
+	eachProblem(t, func(t *testing.T, p *problem.Problem) {
+		cases := []problem.Input{generate(t, p, p.Shapes[0].Name, p.Sizes.Smaller[0], 1)}
+		for _, output := range []repeating{"3\n", "3 ", "3", "\n"} {
+			if p.CheckOutputFrom(cases, output, false) == nil {
+				t.Errorf("endless %q passed", output)
+			}
+		}
+	})
+}
+
+func TestStrictAnswersHaveTheJudgesSpacing(t *testing.T) {
+	p, _ := Find("network")
+	cases, _ := p.ReadValid(strings.NewReader("2 0 3 3 0 2 0 2 2 0 0"), problem.ReadOptions{})
+	for output, want := range map[string]string{
+		"2 2\n2\n":   "<nil>",
+		" 2 2\n2\n":  `line 1: found " ", expected no more whitespace`,
+		"2  2\n2\n":  `line 1: found " ", expected no more whitespace`,
+		"2 2\r\n2\n": `line 1: found "\r", expected "\n"`,
+		"2 2\n2":     `line 2: found the end of the output, expected "\n"`,
+		"2 2\n2\n\n": `line 3: found "\n", expected no more whitespace`,
+	} {
+		if err := p.CheckOutput(cases, []byte(output), true); fmt.Sprint(err) != want || p.CheckOutput(cases, []byte(output), false) != nil {
+			t.Errorf("%q: %v, want %s", output, err, want)
+		}
+	}
 }

@@ -42,6 +42,7 @@ var Problem = problem.Define(problem.Description[Matrix]{
 	Extremes:     extremes,
 	Read:         format.Read,
 	Format:       format.Text,
+	Write:        format.Write,
 	Check:        Check,
 	AnswerLines:  Matrix.Size,
 	Shrink:       shrink,

@@ -36,7 +36,7 @@ var sizes = problem.Sizes{
 }
 
 var format = input.Format[uint16]{
-	Framing: input.Terminated, Sizes: sizes, ZeroDiagonal: true,
+	Framing: input.Terminated, Sizes: sizes, ZeroDiagonal: true, WhyWhole: "distances count cables",
 	ContestEntry: contestDistance, ContestAligned: true,
 }
 
@@ -56,6 +56,7 @@ var Problem = problem.Define(problem.Description[Matrix]{
 	Extremes: extremes,
 	Read:     format.Read,
 	Format:   format.Text,
+	Write:    format.Write,
 	Check:    Check,
 	Shrink:   shrink,
 	Explanations: []problem.Explanation[Matrix]{

@@ -28,6 +28,7 @@ const (
 	NonZeroDiagonal Fault = "non-zero diagonal"
 	Repeated        Fault = "repeated value"
 	NoSolution      Fault = "no solution"
+	TooLong         Fault = "too much text"
 	NotStrict       Fault = "not the contest's exact format"
 )
 

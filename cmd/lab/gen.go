@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"os"
 
 	"github.com/urfave/cli/v3"
 
@@ -52,13 +53,28 @@ func generate(_ context.Context, c *cli.Command) error {
 			n -= p.Sizes.Step
 		}
 	}
-	var cases []problem.Input
-	for i := range uint64(count) {
-		input, err := p.Generate(cmp.Or(c.String("shape"), p.Shapes[0].Name), n, c.Uint64("seed")+i)
-		if err != nil {
-			return err
+	shape, seed := cmp.Or(c.String("shape"), p.Shapes[0].Name), c.Uint64("seed")
+	first, err := p.Generate(shape, n, seed)
+	if err != nil {
+		return err
+	}
+	return writeCases(p, count, func(index int) problem.Input {
+		if index == 0 {
+			return first
 		}
-		cases = append(cases, input)
+		input, _ := p.Generate(shape, n, seed+uint64(index)) // only the shape or the size can be wrong
+		return input
+	})
+}
+
+// writeCases holds no text, and few cases at a time, if the problem allows that.
+func writeCases(p *problem.Problem, count int, caseAt func(index int) problem.Input) error {
+	if p.Write != nil {
+		return p.Write(os.Stdout, count, caseAt)
+	}
+	cases := make([]problem.Input, count)
+	for index := range cases {
+		cases[index] = caseAt(index)
 	}
 	return cmdline.WriteOutput("", p.Format(cases))
 }

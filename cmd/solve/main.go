@@ -107,7 +107,8 @@ func (r request) solve(p *problem.Problem, path string) error {
 		return err
 	}
 	options := command.ReadOptions("solve", name)
-	if options.Strict = r.strict; explain != nil {
+	options.Strict = r.strict
+	if explain != nil {
 		return p.Read(text, options, explain)
 	}
 	return p.Run(os.Stdout, text, withShortLivedHeap(withProgress(implementation), text), options)

@@ -18,20 +18,12 @@ const (
 	scanMargin = 16
 )
 
-// An output is the type of the values that a kernel writes.
-type output string
-
-const (
-	toBytes   output = "uint8"
-	toUint32s output = "uint32"
-)
-
 func scanKernels() {
 	packs, blanks := packTable(), blankTable()
-	scanKernel("smallAVX2", 1, toBytes, byteTable(), blanks)
-	scanKernel("twoDigitsAVX2", 1, toUint32s, widenTable(), blanks)
-	scanKernel("fourDigitsAVX2", 2, toUint32s, packs, blanks)
-	scanKernel("eightDigitsAVX2", 4, toUint32s, packs, blanks)
+	smallKernel(blanks)
+	scanKernel("twoDigitsAVX2", 1, widenTable(), blanks)
+	scanKernel("fourDigitsAVX2", 2, packs, blanks)
+	scanKernel("eightDigitsAVX2", 4, packs, blanks)
 }
 
 // packTable has, for each set of 8 lanes, the shuffle that moves them to the front.
@@ -49,23 +41,7 @@ func packTable() operand.Mem {
 	return table
 }
 
-// byteTable is packTable for lanes of one byte.
-func byteTable() operand.Mem {
-	table := build.GLOBL("bytes", build.RODATA|build.NOPTR)
-	for set := range 256 {
-		shuffle := make([]byte, 0, 8)
-		for lane := range byte(8) {
-			if set>>lane&1 == 1 {
-				shuffle = append(shuffle, lane)
-			}
-		}
-		build.DATA(8*set, operand.U64(binary.LittleEndian.Uint64(shuffle[:8])))
-	}
-	build.DATA(8*256, operand.U64(0)) // a shuffle is loaded with the 8 bytes after it
-	return table
-}
-
-// widenTable is byteTable, but also widens each lane to four bytes.
+// widenTable is packTable for lanes of one byte, which it also widens to four.
 func widenTable() operand.Mem {
 	table := build.GLOBL("widens", build.RODATA|build.NOPTR)
 	for set := range 256 {
@@ -100,11 +76,13 @@ func data(offset int, lane []byte) {
 
 // scanner holds the registers of one kernel.
 type scanner struct {
-	pairs               int // of digits in the longest number
-	text, values, total reg.Register
-	packs               reg.Register
-	belowZero, newline  operand.Op
-	blanks, zero        reg.VecVirtual
+	pairs                      int // of digits in the longest number
+	text, limit, values, total reg.Register
+	lineEnds                   reg.Register
+	lines                      reg.GPVirtual
+	packs                      reg.Register
+	belowZero, newline         operand.Op
+	blanks, zero               reg.VecVirtual
 	// worst is the greatest distance of a non-blank from '0'; longest is the
 	// greatest of the least bytes in each run one longer than a number may be.
 	worst, longest reg.VecVirtual
@@ -117,80 +95,68 @@ type half struct {
 	newlines reg.GPVirtual
 }
 
-func scanKernel(name string, pairs int, out output, packs, blanks operand.Mem) {
-	build.TEXT(name, build.NOSPLIT, "func(values []"+string(out)+", lineEnds []uint32, window []byte, known int) (total, lines int, ok bool)")
+// newScanner starts a kernel whose values have the given type.
+func newScanner(name, valueType string, pairs int, packs, blanks operand.Mem) scanner {
+	build.TEXT(name, build.NOSPLIT, "func(values []"+valueType+", lineEnds []uint32, window []byte, known int) (total, lines int, ok bool)")
 	s := scanner{
-		pairs: pairs, text: sliceBase("window"), values: sliceBase("values"),
+		pairs: pairs, text: sliceBase("window"), limit: sliceLen("window"), values: sliceBase("values"),
 		total: build.Load(build.Param("known"), build.GP64()), packs: build.GP64(),
+		lineEnds: sliceBase("lineEnds"), lines: zeroInteger(),
 		blanks: load(blanks), zero: load(eachByte('0')), worst: zeroVector(), longest: zeroVector(),
+		belowZero: eachByte('0' - 1), newline: eachByte('\n'),
 	}
-	build.LEAQ(packs, s.packs)
-	s.belowZero, s.newline = eachByte('0'-1), eachByte('\n')
 	if pairs == 1 { // else registers are short
 		s.belowZero, s.newline = load(s.belowZero), load(s.newline)
 	}
-	lineEnds, lines, limit := sliceBase("lineEnds"), zeroInteger(), sliceLen("window")
-	build.LEAQ(operand.Mem{Base: s.text, Index: limit, Scale: 1, Disp: -scanMargin}, limit)
+	build.LEAQ(packs, s.packs)
+	build.LEAQ(operand.Mem{Base: s.text, Index: s.limit, Scale: 1, Disp: -scanMargin}, s.limit)
 	build.ADDQ(operand.U8(scanMargin), s.text)
+	return s
+}
 
+func scanKernel(name string, pairs int, packs, blanks operand.Mem) {
+	s := newScanner(name, "uint32", pairs, packs, blanks)
 	build.Label("block")
-	if out == toBytes {
-		s.singleDigits()
-	}
 	low, high := s.convert(0), s.convert(32)
-	ends, order := build.GP64(), apply(build.VPACKSSWB, low.ends, high.ends)
-	build.VPERMQ(operand.U8(0b11_01_10_00), order, order)
-	build.VPMOVMSKB(order, ends.As32())
-	build.SHLQ(operand.U8(32), high.newlines)
-	build.ORQ(high.newlines, low.newlines)
-	s.recordLines(low.newlines, ends, lineEnds, lines)
+	ends := endBits(low, high)
+	s.recordLines(newlineBits(low, high), ends)
 	if pairs == 1 {
-		s.packBytes(low, high, ends, out)
+		s.packBytes(low, high, ends)
 	} else {
 		s.pack(low, ends)
 		s.pack(high, ends)
 	}
-	build.Label("next")
-	build.ADDQ(operand.U8(scanBlock), s.text)
-	build.CMPQ(s.text, limit)
+	s.nextBlock()
 	build.JB(operand.LabelRef("block"))
-
-	build.Store(s.total, build.Return("total"))
-	build.Store(lines, build.Return("lines"))
-	notPlain, tooLong := apply(build.VPSUBUSB, s.worst, eachByte(9)), apply(build.VPSUBUSB, s.longest, eachByte('0'-1))
-	returnIsZero(apply(or, notPlain, tooLong), "ok")
+	s.finish()
 }
 
-// singleDigits is a shortcut for a block in which digits and spaces alternate, and
-// go on doing so for a byte on either side. Any other block falls through.
-func (s scanner) singleDigits() {
-	// Bit 4 is set in a digit and clear in a space, so it says where the first pair starts.
-	first := build.GP64()
-	build.MOVBLZX(operand.Mem{Base: s.text}, first.As32())
-	build.SHRL(operand.U8(4), first.As32())
-	build.ANDL(operand.U8(1), first.As32())
-	build.NEGQ(first)
-	pairsAt := func(offset int) operand.Mem { return operand.Mem{Base: s.text, Index: first, Scale: 1, Disp: offset} }
+// endBits has a bit for each lane of a block in which a number ends.
+func endBits(low, high half) reg.GPVirtual {
+	ends, order := build.GP64(), apply(build.VPACKSSWB, low.ends, high.ends)
+	build.VPERMQ(operand.U8(0b11_01_10_00), order, order)
+	build.VPMOVMSKB(order, ends.As32())
+	return ends
+}
 
-	// Each lane is a space and then a digit, which leaves the digit's value in its high byte.
-	low := apply(xor, load(pairsAt(0)), eachWord('0'<<8|' '))
-	high := apply(xor, load(pairsAt(32)), eachWord('0'<<8|' '))
-	excess := apply(build.VPSUBUSB, apply(build.VPMAXUB, low, high), eachWord(9<<8))
-	build.VPTEST(excess, excess)
-	build.JNE(operand.LabelRef("general"))
-	build.CMPB(pairsAt(scanBlock), operand.U8(' '))
-	build.JNE(operand.LabelRef("general"))
-	build.CMPB(operand.Mem{Base: s.text, Disp: -1}, operand.U8('\r'))
-	build.JEQ(operand.LabelRef("general"))
+// newlineBits has a bit for each LF of a block.
+func newlineBits(low, high half) reg.GPVirtual {
+	build.SHLQ(operand.U8(32), high.newlines)
+	build.ORQ(high.newlines, low.newlines)
+	return low.newlines
+}
 
-	build.VPSRLW(operand.U8(8), low, low)
-	build.VPSRLW(operand.U8(8), high, high)
-	digits := apply(build.VPACKUSWB, low, high)
-	build.VPERMQ(operand.U8(0b11_01_10_00), digits, digits)
-	build.VMOVDQU(digits, operand.Mem{Base: s.values, Index: s.total, Scale: 1})
-	build.ADDQ(operand.U8(scanBlock/2), s.total)
-	build.JMP(operand.LabelRef("next"))
-	build.Label("general")
+// nextBlock moves on, and sets the flags to "below" if text is left.
+func (s scanner) nextBlock() {
+	build.ADDQ(operand.U8(scanBlock), s.text)
+	build.CMPQ(s.text, s.limit)
+}
+
+func (s scanner) finish() {
+	build.Store(s.total, build.Return("total"))
+	build.Store(s.lines, build.Return("lines"))
+	notPlain, tooLong := apply(build.VPSUBUSB, s.worst, eachByte(9)), apply(build.VPSUBUSB, s.longest, eachByte('0'-1))
+	returnIsZero(apply(or, notPlain, tooLong), "ok")
 }
 
 func (s scanner) convert(offset int) half {
@@ -262,7 +228,7 @@ func (s scanner) validate(here, before reg.VecVirtual) reg.GPVirtual {
 
 // recordLines stores one line end whether or not the block has any, and keeps it
 // if so. Only a block with several takes the branch.
-func (s scanner) recordLines(newlines, ends reg.GPVirtual, lineEnds reg.Register, lines reg.GPVirtual) {
+func (s scanner) recordLines(newlines, ends reg.GPVirtual) {
 	build.Label("line")
 	count := build.GP64()
 	build.TZCNTQ(newlines, count)
@@ -271,9 +237,9 @@ func (s scanner) recordLines(newlines, ends reg.GPVirtual, lineEnds reg.Register
 	build.BZHIQ(count, ends, count)
 	build.POPCNTQ(count, count)
 	build.ADDQ(s.total, count)
-	build.MOVL(count.As32(), operand.Mem{Base: lineEnds, Index: lines, Scale: 4})
+	build.MOVL(count.As32(), operand.Mem{Base: s.lineEnds, Index: s.lines, Scale: 4})
 	build.CMPQ(newlines, operand.U8(1))
-	build.SBBQ(operand.I8(-1), lines) // the carry is set when there is no newline
+	build.SBBQ(operand.I8(-1), s.lines) // the carry is set when there is no newline
 	build.BLSRQ(newlines, newlines)
 	build.JNE(operand.LabelRef("line"))
 }
@@ -283,9 +249,7 @@ func nextSet(ends reg.GPVirtual, entryBits uint8) reg.GPVirtual {
 	set := build.GP64()
 	build.MOVBLZX(ends.As8(), set.As32())
 	build.SHRQ(operand.U8(8), ends)
-	if entryBits > 0 {
-		build.SHLL(operand.U8(entryBits), set.As32())
-	}
+	build.SHLL(operand.U8(entryBits), set.As32())
 	return set
 }
 
@@ -295,25 +259,12 @@ func (s scanner) store(numbers reg.VecVirtual, set reg.GPVirtual) {
 	build.ADDQ(set, s.total)
 }
 
-func (s scanner) storeBytes(from operand.Mem, set reg.GPVirtual) {
-	group := build.XMM()
-	build.VMOVQ(from, group)
-	build.VPSHUFB(operand.Mem{Base: s.packs, Index: set, Scale: 8}, group, group)
-	build.VMOVQ(group, operand.Mem{Base: s.values, Index: s.total, Scale: 1})
-	build.POPCNTL(set.As32(), set.As32())
-	build.ADDQ(set, s.total)
-}
-
 // packBytes is pack for numbers that fit a byte. Going through memory moves each
 // group of eight into place without the shuffle unit.
-func (s scanner) packBytes(low, high half, ends reg.GPVirtual, out output) {
+func (s scanner) packBytes(low, high half, ends reg.GPVirtual) {
 	spill := build.AllocLocal(32)
 	build.VMOVDQU(apply(build.VPACKUSWB, low.groups[0], high.groups[0]), spill)
 	for _, offset := range []int{0, 16, 8, 24} {
-		if out == toBytes {
-			s.storeBytes(spill.Offset(offset), nextSet(ends, 0))
-			continue
-		}
 		group, set := build.YMM(), nextSet(ends, 5)
 		build.VPBROADCASTQ(spill.Offset(offset), group)
 		s.store(apply(build.VPSHUFB, group, operand.Mem{Base: s.packs, Index: set, Scale: 1}), set)

@@ -3,111 +3,193 @@ package input
 import (
 	"fmt"
 
+	"github.com/algolab/algolab/algos/internal/input/lexer"
+	"github.com/algolab/algolab/algos/internal/input/numbers"
 	"github.com/algolab/algolab/algos/problem"
 )
 
 // A layout is what the first lines say about the rest.
 type layout struct {
-	bareSize     int  // of a matrix with no size line, or 0
+	bareSize     int  // of the only matrix, if its shape gives its size; else 0
+	heading      int  // how many numbers stand above that matrix, as its column indices or size
+	indexed      bool // each of its rows starts with its index
 	countOmitted bool // a counted file is one case, without its count
-	// nearlyBare says why the text is not a bare matrix, though it starts like one,
-	// and likelyBare that so much of it looks like one that this is the better reading.
-	nearlyBare *problem.InputError
-	likelyBare bool
+
+	// triangle and nearlyBare may explain a later fault. The latter says why the text
+	// is not a bare matrix, and likelyBare that it looks much like one all the same.
+	triangle, nearlyBare *problem.InputError
+	likelyBare           bool
 }
 
-func (f Format[T]) detectLayout(r *Reader) (found layout) {
-	var first, l line
-	rows := 0
-	nearly := func(fault problem.Fault, row int, found, expected string) layout {
-		if r.lexer.skipped == first.number-1 && r.lexer.skipped > 0 {
-			found += fmt.Sprintf(", after line %d was skipped as a title or comment", r.lexer.skipped)
+// A survey looks at the lines of a text before any number is handed out.
+type survey[T problem.Entry] struct {
+	Format[T]
+	*numbers.Reader
+	head []lexer.Line // the first few
+}
+
+func (f Format[T]) detectLayout(r *numbers.Reader) (layout, *problem.InputError) {
+	const headLines = 5
+	s := survey[T]{Format: f, Reader: r}
+	for l := range r.Lines(0, headLines*int64(f.Sizes.Max+1)) {
+		if l.Length > 0 {
+			s.head = append(s.head, l)
 		}
-		return layout{likelyBare: rows > 2 && first.length > 2, nearlyBare: &problem.InputError{
-			Fault: fault, Line: l.number, Cells: []problem.Cell{{Row: row}}, Found: found, Expected: expected}}
+		// A size past the limit is refused without waiting for more.
+		if len(s.head) == headLines || l.Length == 1 && r.Value(l.Start) > int64(f.Sizes.Max) {
+			break
+		}
 	}
-	for l = range r.lines(0, f.Sizes.Max) {
-		if rows++; rows == 1 {
-			if first = l; l.length > 1 && f.ZeroDiagonal && r.value(0) == 0 {
-				return layout{bareSize: l.length}
+	if len(s.head) == 0 {
+		return layout{}, nil
+	}
+	if fault := s.badFirstCell(); fault != nil {
+		return layout{}, fault
+	}
+	if found, ok := s.withIndices(); ok {
+		return found, nil
+	}
+	found := s.withoutIndices()
+	found.triangle = s.triangle()
+	return found, nil
+}
+
+// badFirstCell returns a fault if the line that was skipped last is the matrix's first row.
+func (s survey[T]) badFirstCell() *problem.InputError {
+	preamble, first := s.Preamble(), s.head[0]
+	fault := preamble.BadCell
+	if fault == nil || preamble.BadRowLength != first.Length || s.ZeroDiagonal && s.Value(0) == 0 {
+		return nil
+	}
+	if rows, odd := s.equalLines(first); odd.Length > 0 || rows != first.Length-1 && s.Farthest().Final() {
+		return nil
+	}
+	if last := len(preamble.Titles) - 1; last >= 0 && preamble.Titles[last].Line == fault.Line {
+		preamble.Titles = preamble.Titles[:last]
+	}
+	fault.Cells = []problem.Cell{{Row: 1, Column: 1}}
+	return fault
+}
+
+// equalLines counts the lines, from first on, that have its length, and returns the
+// line after them, if any. It stops after one line more than a square has.
+func (s survey[T]) equalLines(first lexer.Line) (rows int, next lexer.Line) {
+	ahead := int64(s.Sizes.Max + 2)
+	if s.ZeroDiagonal { // valid text shows its layout in two rows, so this only serves a message
+		ahead = 512
+	}
+	for l, whole := range s.Lines(first.Start, first.Start+min(int64(first.Length)*int64(first.Length+1), ahead*ahead)) {
+		if !whole {
+			break
+		}
+		if l.Length != first.Length || rows == first.Length {
+			return rows, l
+		}
+		rows++
+	}
+	return rows, lexer.Line{}
+}
+
+// withIndices recognises a matrix whose rows, columns or both are numbered.
+func (s survey[T]) withIndices() (layout, bool) {
+	top := s.head[0]
+	n := top.Length
+	if n == 1 {
+		n = int(min(s.Value(0), int64(s.Sizes.Max)))
+	}
+	if len(s.head) > 2 && (top.Length == 1 || s.countsUp(0, 1, top.Length)) {
+		for _, indexed := range []bool{false, true} {
+			if (indexed || top.Length > 1) && s.isMatrix(s.head[1:], n, indexed) {
+				return layout{bareSize: n, heading: top.Length, indexed: indexed}, true
 			}
 		}
-		switch width := first.length; {
-		case width == 1 && (f.Framing != Counted || r.value(0) < 2):
-			return layout{}
-		case width == 1 && rows == 2:
-			return layout{countOmitted: int64(l.length) == int64(r.value(0)) && r.value(1) == 0}
-		case l.length != width:
-			return nearly(problem.RowLength, rows, numbers(l.length), fmt.Sprint(width))
-		case rows > width:
-			return nearly(problem.TrailingData, rows, "another row", fmt.Sprintf("%d rows of %s", width, numbers(width)))
+	}
+	return layout{bareSize: top.Length - 1, indexed: true}, top.Length > 2 && len(s.head) > 1 && s.isMatrix(s.head, top.Length-1, true)
+}
+
+// countsUp reports whether count numbers, stride apart from the index start on, count up from 0 or 1.
+func (s survey[T]) countsUp(start int64, stride, count int) bool {
+	first := s.Value(start)
+	for i := range int64(count) {
+		if first > 1 || s.Value(start+i*int64(stride)) != first+i {
+			return false
 		}
 	}
-	switch width, fault := first.length, r.chunks[len(r.chunks)-1].fault; {
-	case width > 1 && (rows == width || fault != nil && rows > 1):
+	return true
+}
+
+// isMatrix reports whether two or more lines start an n×n matrix.
+func (s survey[T]) isMatrix(lines []lexer.Line, n int, indexed bool) bool {
+	first, width := lines[0], n
+	if indexed {
+		width++
+	}
+	if n < 2 || first.Length != width || lines[1].Length != width || indexed && !s.countsUp(first.Start, width, 2) {
+		return false
+	}
+	if s.ZeroDiagonal {
+		return s.Value(first.End()-int64(n)) == 0
+	}
+	rows, next := s.equalLines(first)
+	return rows == n && next.Length == 0
+}
+
+func (s survey[T]) withoutIndices() layout {
+	first := s.head[0]
+	width := first.Length
+	switch {
+	case width == 1:
+		return layout{countOmitted: s.Framing == Counted && len(s.head) > 1 && s.Value(0) > 1 &&
+			int64(s.head[1].Length) == s.Value(0) && s.Value(1) == 0}
+	case s.ZeroDiagonal && s.Value(0) == 0:
 		return layout{bareSize: width}
-	case width > 1 && fault != nil:
-		return layout{nearlyBare: fault, likelyBare: true}
-	case rows > 1:
-		return nearly(problem.Truncated, rows+1, fmt.Sprintf("%d rows of %s", rows, numbers(width)), fmt.Sprintf("%d rows", width))
+	case width > s.Sizes.Max:
+		return layout{}
+	}
+	rows, next := s.equalLines(first)
+	nearly := func(fault problem.Fault, line int, found, expected string) layout {
+		return layout{likelyBare: width > 2 && (rows > 2 || rows == 2 && next.Length > 0), nearlyBare: &problem.InputError{
+			Fault: fault, Line: line, Cells: []problem.Cell{{Row: rows + 1}}, Found: found, Expected: expected}}
+	}
+	switch farthest := s.Farthest(); {
+	case next.Length > 0 && next.Length != width:
+		return nearly(problem.RowLength, next.Number, countOf(next.Length), fmt.Sprint(width))
+	case next.Length > 0:
+		return nearly(problem.TrailingData, next.Number, "another row", fmt.Sprintf("%d rows of %s", width, countOf(width)))
+	case rows == width || farthest.Fault != nil && rows > 1:
+		return layout{bareSize: width}
+	case farthest.Fault != nil:
+		return layout{nearlyBare: farthest.Fault, likelyBare: true}
+	case rows > 1 && farthest.Ends():
+		return nearly(problem.Truncated, s.EndLine(), fmt.Sprintf("%d rows of %s", rows, countOf(width)), fmt.Sprintf("%d rows", width))
 	}
 	return layout{}
 }
 
-func numbers(count int) string {
+// triangle returns a fault if the first rows grow or shrink by one number each.
+func (s survey[T]) triangle() *problem.InputError {
+	for sizes := 0; s.ZeroDiagonal && sizes <= 2 && sizes+1 < len(s.head); sizes++ {
+		rows := s.head[sizes:min(sizes+3, len(s.head))]
+		step := rows[1].Length - rows[0].Length
+		// Without its diagonal, the lower triangle of size 3 has only two rows.
+		steady := len(rows) == 3 && rows[2].Length-rows[1].Length == step || len(rows) == 2 && sizes > 0 && step == 1
+		// What looks like a row of one number is not if it is the size of the next.
+		grows := step == 1 && rows[0].Length == 1 && (sizes > 0 && s.Value(int64(sizes-1)) > 2 || s.Value(rows[0].Start) == 0)
+		if steady && (grows || step == -1) {
+			return &problem.InputError{Fault: problem.RowLength, Line: rows[0].Number,
+				Found:    fmt.Sprintf("a triangle, with %s on this line and %d on the next", countOf(rows[0].Length), rows[1].Length),
+				Expected: "the whole square matrix"}
+		}
+		if rows[0].Length > 1 {
+			break
+		}
+	}
+	return nil
+}
+
+func countOf(count int) string {
 	if count == 1 {
 		return "1 number"
 	}
 	return fmt.Sprintf("%d numbers", count)
-}
-
-// A span is where a matrix stands among the values.
-type span struct {
-	start int64
-	n     int
-}
-
-func (s span) index(c problem.Cell) int64 {
-	return s.start + int64(c.Row-1)*int64(s.n) + int64(max(c.Column-1, 0))
-}
-
-func (s span) cell(index int64) problem.Cell {
-	return problem.Cell{Row: int((index-s.start)/int64(s.n)) + 1, Column: int((index-s.start)%int64(s.n)) + 1}
-}
-
-// misshapenRow returns the first row of the wrong length, if the rows of the
-// matrix were written one to a line or must be.
-func (s span) misshapenRow(r *Reader, required bool) *problem.InputError {
-	var first, wrong line
-	rows, right, alike, wrongRow := 0, 0, 0, 0
-	for l := range r.lines(s.start, 2*s.n+16) {
-		if rows++; rows == 1 {
-			first = l
-		}
-		if l.length == first.length && alike == rows-1 {
-			alike++
-		}
-		if rows > s.n {
-			break
-		}
-		if l.length == s.n && l.start >= s.start {
-			right++
-		} else if wrongRow == 0 {
-			wrong, wrongRow = l, rows
-		}
-	}
-	// Equal lines are wrapped rows, unless there are too few of them for that.
-	sizeIsOff := first.length > 1 && alike > 1 && alike <= s.n && (alike == s.n || alike == first.length)
-	oneToALine := first.start == s.start && (2*right >= min(rows, s.n) || sizeIsOff)
-	last := r.chunks[len(r.chunks)-1]
-	cutShort := wrongRow < s.n && wrong.length < s.n && last.last && last.fault == nil && wrong.end() == last.end()
-	if wrongRow == 0 || cutShort || !oneToALine && !required {
-		return nil
-	}
-	fault := &problem.InputError{Fault: problem.RowLength, Cells: []problem.Cell{{Row: wrongRow}},
-		Found: numbers(wrong.length), Expected: fmt.Sprint(s.n)}
-	if wrong.length > 2*s.n+16 {
-		fault.Found = fmt.Sprintf("more than %d numbers", 2*s.n)
-	}
-	return r.At(max(s.start, wrong.start+int64(min(wrong.length-1, s.n))), fault)
 }

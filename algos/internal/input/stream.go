@@ -3,7 +3,7 @@ package input
 import (
 	"io"
 
-	"github.com/algolab/algolab/algos/internal/pages"
+	"github.com/algolab/algolab/algos/internal/input/numbers"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -26,7 +26,7 @@ type LeastSizes struct{ First, Later int }
 // refuses, rebuilt whole, so that the error is the usual one.
 func (f Format[T]) Stream(least LeastSizes, newFollower func() Follower[T], solve func(problem.Square[T]) ([]int, error)) problem.StreamFunc {
 	return func(text io.Reader, options problem.ReadOptions, each func(answer []int) error) error {
-		file := &matrixFile[T]{Format: f, follower: newFollower(), followFrom: least.First}
+		file := &matrixFile[T]{Format: f, options: options, follower: newFollower(), followFrom: least.First}
 		file.each = func(m problem.Square[T]) (err error) {
 			file.followFrom = least.Later
 			var answer []int
@@ -40,34 +40,19 @@ func (f Format[T]) Stream(least LeastSizes, newFollower func() Follower[T], solv
 			}
 			return each(answer)
 		}
-		return file.read(text, options)
+		return file.read(text)
 	}
-}
-
-// readEntries reads an n×n matrix into f.entries, or leaves that empty if the follower took it all.
-func (f *matrixFile[T]) readEntries(n int, limit T) (err error) {
-	if !f.options.Reuse {
-		f.entries = nil
-	}
-	f.entries = f.entries[:0]
-	if f.follower != nil && n >= f.followFrom {
-		if err = f.followRows(n, limit); err != nil || len(f.entries) == 0 {
-			return err
-		}
-	}
-	f.entries, err = Read(f.Reader, f.entries, n*n-len(f.entries), limit)
-	return err
 }
 
 // followRows stops at a row that is refused, with the rows so far in f.entries.
-func (f *matrixFile[T]) followRows(n int, limit T) (err error) {
+func (f *matrixFile[T]) followRows(n int) (err error) {
 	row := f.entries
 	for i := range n {
-		if row, err = Read(f.Reader, row[:0], n, limit); err != nil {
+		if row, err = f.appendRow(row[:0], i); err != nil {
 			return err
 		}
 		if !f.follower.Follow(i, row) {
-			f.entries = pages.Make[T](f.capacityFor((i+1)*n, n*n))[:i*n]
+			f.entries = numbers.Grow[T](f.Reader, nil, (i+1)*n, n*n)[:i*n]
 			f.follower.Recall(f.entries)
 			f.entries = append(f.entries, row...)
 			return nil

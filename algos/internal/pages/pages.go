@@ -1,4 +1,4 @@
-// Package pages gets large buffers and files into memory at the least cost.
+// Package pages gets large buffers at the least cost.
 package pages
 
 import "unsafe"

@@ -781,51 +781,285 @@ DATA bytes<>+2024(SB)/8, $0x0007060504030200
 DATA bytes<>+2032(SB)/8, $0x0007060504030201
 DATA bytes<>+2040(SB)/8, $0x0706050403020100
 DATA bytes<>+2048(SB)/8, $0x0000000000000000
-GLOBL bytes<>(SB), RODATA|NOPTR, $2056
+DATA bytes<>+2056(SB)/8, $0x0000000000000008
+DATA bytes<>+2064(SB)/8, $0x0000000000000009
+DATA bytes<>+2072(SB)/8, $0x0000000000000908
+DATA bytes<>+2080(SB)/8, $0x000000000000000a
+DATA bytes<>+2088(SB)/8, $0x0000000000000a08
+DATA bytes<>+2096(SB)/8, $0x0000000000000a09
+DATA bytes<>+2104(SB)/8, $0x00000000000a0908
+DATA bytes<>+2112(SB)/8, $0x000000000000000b
+DATA bytes<>+2120(SB)/8, $0x0000000000000b08
+DATA bytes<>+2128(SB)/8, $0x0000000000000b09
+DATA bytes<>+2136(SB)/8, $0x00000000000b0908
+DATA bytes<>+2144(SB)/8, $0x0000000000000b0a
+DATA bytes<>+2152(SB)/8, $0x00000000000b0a08
+DATA bytes<>+2160(SB)/8, $0x00000000000b0a09
+DATA bytes<>+2168(SB)/8, $0x000000000b0a0908
+DATA bytes<>+2176(SB)/8, $0x000000000000000c
+DATA bytes<>+2184(SB)/8, $0x0000000000000c08
+DATA bytes<>+2192(SB)/8, $0x0000000000000c09
+DATA bytes<>+2200(SB)/8, $0x00000000000c0908
+DATA bytes<>+2208(SB)/8, $0x0000000000000c0a
+DATA bytes<>+2216(SB)/8, $0x00000000000c0a08
+DATA bytes<>+2224(SB)/8, $0x00000000000c0a09
+DATA bytes<>+2232(SB)/8, $0x000000000c0a0908
+DATA bytes<>+2240(SB)/8, $0x0000000000000c0b
+DATA bytes<>+2248(SB)/8, $0x00000000000c0b08
+DATA bytes<>+2256(SB)/8, $0x00000000000c0b09
+DATA bytes<>+2264(SB)/8, $0x000000000c0b0908
+DATA bytes<>+2272(SB)/8, $0x00000000000c0b0a
+DATA bytes<>+2280(SB)/8, $0x000000000c0b0a08
+DATA bytes<>+2288(SB)/8, $0x000000000c0b0a09
+DATA bytes<>+2296(SB)/8, $0x0000000c0b0a0908
+DATA bytes<>+2304(SB)/8, $0x000000000000000d
+DATA bytes<>+2312(SB)/8, $0x0000000000000d08
+DATA bytes<>+2320(SB)/8, $0x0000000000000d09
+DATA bytes<>+2328(SB)/8, $0x00000000000d0908
+DATA bytes<>+2336(SB)/8, $0x0000000000000d0a
+DATA bytes<>+2344(SB)/8, $0x00000000000d0a08
+DATA bytes<>+2352(SB)/8, $0x00000000000d0a09
+DATA bytes<>+2360(SB)/8, $0x000000000d0a0908
+DATA bytes<>+2368(SB)/8, $0x0000000000000d0b
+DATA bytes<>+2376(SB)/8, $0x00000000000d0b08
+DATA bytes<>+2384(SB)/8, $0x00000000000d0b09
+DATA bytes<>+2392(SB)/8, $0x000000000d0b0908
+DATA bytes<>+2400(SB)/8, $0x00000000000d0b0a
+DATA bytes<>+2408(SB)/8, $0x000000000d0b0a08
+DATA bytes<>+2416(SB)/8, $0x000000000d0b0a09
+DATA bytes<>+2424(SB)/8, $0x0000000d0b0a0908
+DATA bytes<>+2432(SB)/8, $0x0000000000000d0c
+DATA bytes<>+2440(SB)/8, $0x00000000000d0c08
+DATA bytes<>+2448(SB)/8, $0x00000000000d0c09
+DATA bytes<>+2456(SB)/8, $0x000000000d0c0908
+DATA bytes<>+2464(SB)/8, $0x00000000000d0c0a
+DATA bytes<>+2472(SB)/8, $0x000000000d0c0a08
+DATA bytes<>+2480(SB)/8, $0x000000000d0c0a09
+DATA bytes<>+2488(SB)/8, $0x0000000d0c0a0908
+DATA bytes<>+2496(SB)/8, $0x00000000000d0c0b
+DATA bytes<>+2504(SB)/8, $0x000000000d0c0b08
+DATA bytes<>+2512(SB)/8, $0x000000000d0c0b09
+DATA bytes<>+2520(SB)/8, $0x0000000d0c0b0908
+DATA bytes<>+2528(SB)/8, $0x000000000d0c0b0a
+DATA bytes<>+2536(SB)/8, $0x0000000d0c0b0a08
+DATA bytes<>+2544(SB)/8, $0x0000000d0c0b0a09
+DATA bytes<>+2552(SB)/8, $0x00000d0c0b0a0908
+DATA bytes<>+2560(SB)/8, $0x000000000000000e
+DATA bytes<>+2568(SB)/8, $0x0000000000000e08
+DATA bytes<>+2576(SB)/8, $0x0000000000000e09
+DATA bytes<>+2584(SB)/8, $0x00000000000e0908
+DATA bytes<>+2592(SB)/8, $0x0000000000000e0a
+DATA bytes<>+2600(SB)/8, $0x00000000000e0a08
+DATA bytes<>+2608(SB)/8, $0x00000000000e0a09
+DATA bytes<>+2616(SB)/8, $0x000000000e0a0908
+DATA bytes<>+2624(SB)/8, $0x0000000000000e0b
+DATA bytes<>+2632(SB)/8, $0x00000000000e0b08
+DATA bytes<>+2640(SB)/8, $0x00000000000e0b09
+DATA bytes<>+2648(SB)/8, $0x000000000e0b0908
+DATA bytes<>+2656(SB)/8, $0x00000000000e0b0a
+DATA bytes<>+2664(SB)/8, $0x000000000e0b0a08
+DATA bytes<>+2672(SB)/8, $0x000000000e0b0a09
+DATA bytes<>+2680(SB)/8, $0x0000000e0b0a0908
+DATA bytes<>+2688(SB)/8, $0x0000000000000e0c
+DATA bytes<>+2696(SB)/8, $0x00000000000e0c08
+DATA bytes<>+2704(SB)/8, $0x00000000000e0c09
+DATA bytes<>+2712(SB)/8, $0x000000000e0c0908
+DATA bytes<>+2720(SB)/8, $0x00000000000e0c0a
+DATA bytes<>+2728(SB)/8, $0x000000000e0c0a08
+DATA bytes<>+2736(SB)/8, $0x000000000e0c0a09
+DATA bytes<>+2744(SB)/8, $0x0000000e0c0a0908
+DATA bytes<>+2752(SB)/8, $0x00000000000e0c0b
+DATA bytes<>+2760(SB)/8, $0x000000000e0c0b08
+DATA bytes<>+2768(SB)/8, $0x000000000e0c0b09
+DATA bytes<>+2776(SB)/8, $0x0000000e0c0b0908
+DATA bytes<>+2784(SB)/8, $0x000000000e0c0b0a
+DATA bytes<>+2792(SB)/8, $0x0000000e0c0b0a08
+DATA bytes<>+2800(SB)/8, $0x0000000e0c0b0a09
+DATA bytes<>+2808(SB)/8, $0x00000e0c0b0a0908
+DATA bytes<>+2816(SB)/8, $0x0000000000000e0d
+DATA bytes<>+2824(SB)/8, $0x00000000000e0d08
+DATA bytes<>+2832(SB)/8, $0x00000000000e0d09
+DATA bytes<>+2840(SB)/8, $0x000000000e0d0908
+DATA bytes<>+2848(SB)/8, $0x00000000000e0d0a
+DATA bytes<>+2856(SB)/8, $0x000000000e0d0a08
+DATA bytes<>+2864(SB)/8, $0x000000000e0d0a09
+DATA bytes<>+2872(SB)/8, $0x0000000e0d0a0908
+DATA bytes<>+2880(SB)/8, $0x00000000000e0d0b
+DATA bytes<>+2888(SB)/8, $0x000000000e0d0b08
+DATA bytes<>+2896(SB)/8, $0x000000000e0d0b09
+DATA bytes<>+2904(SB)/8, $0x0000000e0d0b0908
+DATA bytes<>+2912(SB)/8, $0x000000000e0d0b0a
+DATA bytes<>+2920(SB)/8, $0x0000000e0d0b0a08
+DATA bytes<>+2928(SB)/8, $0x0000000e0d0b0a09
+DATA bytes<>+2936(SB)/8, $0x00000e0d0b0a0908
+DATA bytes<>+2944(SB)/8, $0x00000000000e0d0c
+DATA bytes<>+2952(SB)/8, $0x000000000e0d0c08
+DATA bytes<>+2960(SB)/8, $0x000000000e0d0c09
+DATA bytes<>+2968(SB)/8, $0x0000000e0d0c0908
+DATA bytes<>+2976(SB)/8, $0x000000000e0d0c0a
+DATA bytes<>+2984(SB)/8, $0x0000000e0d0c0a08
+DATA bytes<>+2992(SB)/8, $0x0000000e0d0c0a09
+DATA bytes<>+3000(SB)/8, $0x00000e0d0c0a0908
+DATA bytes<>+3008(SB)/8, $0x000000000e0d0c0b
+DATA bytes<>+3016(SB)/8, $0x0000000e0d0c0b08
+DATA bytes<>+3024(SB)/8, $0x0000000e0d0c0b09
+DATA bytes<>+3032(SB)/8, $0x00000e0d0c0b0908
+DATA bytes<>+3040(SB)/8, $0x0000000e0d0c0b0a
+DATA bytes<>+3048(SB)/8, $0x00000e0d0c0b0a08
+DATA bytes<>+3056(SB)/8, $0x00000e0d0c0b0a09
+DATA bytes<>+3064(SB)/8, $0x000e0d0c0b0a0908
+DATA bytes<>+3072(SB)/8, $0x000000000000000f
+DATA bytes<>+3080(SB)/8, $0x0000000000000f08
+DATA bytes<>+3088(SB)/8, $0x0000000000000f09
+DATA bytes<>+3096(SB)/8, $0x00000000000f0908
+DATA bytes<>+3104(SB)/8, $0x0000000000000f0a
+DATA bytes<>+3112(SB)/8, $0x00000000000f0a08
+DATA bytes<>+3120(SB)/8, $0x00000000000f0a09
+DATA bytes<>+3128(SB)/8, $0x000000000f0a0908
+DATA bytes<>+3136(SB)/8, $0x0000000000000f0b
+DATA bytes<>+3144(SB)/8, $0x00000000000f0b08
+DATA bytes<>+3152(SB)/8, $0x00000000000f0b09
+DATA bytes<>+3160(SB)/8, $0x000000000f0b0908
+DATA bytes<>+3168(SB)/8, $0x00000000000f0b0a
+DATA bytes<>+3176(SB)/8, $0x000000000f0b0a08
+DATA bytes<>+3184(SB)/8, $0x000000000f0b0a09
+DATA bytes<>+3192(SB)/8, $0x0000000f0b0a0908
+DATA bytes<>+3200(SB)/8, $0x0000000000000f0c
+DATA bytes<>+3208(SB)/8, $0x00000000000f0c08
+DATA bytes<>+3216(SB)/8, $0x00000000000f0c09
+DATA bytes<>+3224(SB)/8, $0x000000000f0c0908
+DATA bytes<>+3232(SB)/8, $0x00000000000f0c0a
+DATA bytes<>+3240(SB)/8, $0x000000000f0c0a08
+DATA bytes<>+3248(SB)/8, $0x000000000f0c0a09
+DATA bytes<>+3256(SB)/8, $0x0000000f0c0a0908
+DATA bytes<>+3264(SB)/8, $0x00000000000f0c0b
+DATA bytes<>+3272(SB)/8, $0x000000000f0c0b08
+DATA bytes<>+3280(SB)/8, $0x000000000f0c0b09
+DATA bytes<>+3288(SB)/8, $0x0000000f0c0b0908
+DATA bytes<>+3296(SB)/8, $0x000000000f0c0b0a
+DATA bytes<>+3304(SB)/8, $0x0000000f0c0b0a08
+DATA bytes<>+3312(SB)/8, $0x0000000f0c0b0a09
+DATA bytes<>+3320(SB)/8, $0x00000f0c0b0a0908
+DATA bytes<>+3328(SB)/8, $0x0000000000000f0d
+DATA bytes<>+3336(SB)/8, $0x00000000000f0d08
+DATA bytes<>+3344(SB)/8, $0x00000000000f0d09
+DATA bytes<>+3352(SB)/8, $0x000000000f0d0908
+DATA bytes<>+3360(SB)/8, $0x00000000000f0d0a
+DATA bytes<>+3368(SB)/8, $0x000000000f0d0a08
+DATA bytes<>+3376(SB)/8, $0x000000000f0d0a09
+DATA bytes<>+3384(SB)/8, $0x0000000f0d0a0908
+DATA bytes<>+3392(SB)/8, $0x00000000000f0d0b
+DATA bytes<>+3400(SB)/8, $0x000000000f0d0b08
+DATA bytes<>+3408(SB)/8, $0x000000000f0d0b09
+DATA bytes<>+3416(SB)/8, $0x0000000f0d0b0908
+DATA bytes<>+3424(SB)/8, $0x000000000f0d0b0a
+DATA bytes<>+3432(SB)/8, $0x0000000f0d0b0a08
+DATA bytes<>+3440(SB)/8, $0x0000000f0d0b0a09
+DATA bytes<>+3448(SB)/8, $0x00000f0d0b0a0908
+DATA bytes<>+3456(SB)/8, $0x00000000000f0d0c
+DATA bytes<>+3464(SB)/8, $0x000000000f0d0c08
+DATA bytes<>+3472(SB)/8, $0x000000000f0d0c09
+DATA bytes<>+3480(SB)/8, $0x0000000f0d0c0908
+DATA bytes<>+3488(SB)/8, $0x000000000f0d0c0a
+DATA bytes<>+3496(SB)/8, $0x0000000f0d0c0a08
+DATA bytes<>+3504(SB)/8, $0x0000000f0d0c0a09
+DATA bytes<>+3512(SB)/8, $0x00000f0d0c0a0908
+DATA bytes<>+3520(SB)/8, $0x000000000f0d0c0b
+DATA bytes<>+3528(SB)/8, $0x0000000f0d0c0b08
+DATA bytes<>+3536(SB)/8, $0x0000000f0d0c0b09
+DATA bytes<>+3544(SB)/8, $0x00000f0d0c0b0908
+DATA bytes<>+3552(SB)/8, $0x0000000f0d0c0b0a
+DATA bytes<>+3560(SB)/8, $0x00000f0d0c0b0a08
+DATA bytes<>+3568(SB)/8, $0x00000f0d0c0b0a09
+DATA bytes<>+3576(SB)/8, $0x000f0d0c0b0a0908
+DATA bytes<>+3584(SB)/8, $0x0000000000000f0e
+DATA bytes<>+3592(SB)/8, $0x00000000000f0e08
+DATA bytes<>+3600(SB)/8, $0x00000000000f0e09
+DATA bytes<>+3608(SB)/8, $0x000000000f0e0908
+DATA bytes<>+3616(SB)/8, $0x00000000000f0e0a
+DATA bytes<>+3624(SB)/8, $0x000000000f0e0a08
+DATA bytes<>+3632(SB)/8, $0x000000000f0e0a09
+DATA bytes<>+3640(SB)/8, $0x0000000f0e0a0908
+DATA bytes<>+3648(SB)/8, $0x00000000000f0e0b
+DATA bytes<>+3656(SB)/8, $0x000000000f0e0b08
+DATA bytes<>+3664(SB)/8, $0x000000000f0e0b09
+DATA bytes<>+3672(SB)/8, $0x0000000f0e0b0908
+DATA bytes<>+3680(SB)/8, $0x000000000f0e0b0a
+DATA bytes<>+3688(SB)/8, $0x0000000f0e0b0a08
+DATA bytes<>+3696(SB)/8, $0x0000000f0e0b0a09
+DATA bytes<>+3704(SB)/8, $0x00000f0e0b0a0908
+DATA bytes<>+3712(SB)/8, $0x00000000000f0e0c
+DATA bytes<>+3720(SB)/8, $0x000000000f0e0c08
+DATA bytes<>+3728(SB)/8, $0x000000000f0e0c09
+DATA bytes<>+3736(SB)/8, $0x0000000f0e0c0908
+DATA bytes<>+3744(SB)/8, $0x000000000f0e0c0a
+DATA bytes<>+3752(SB)/8, $0x0000000f0e0c0a08
+DATA bytes<>+3760(SB)/8, $0x0000000f0e0c0a09
+DATA bytes<>+3768(SB)/8, $0x00000f0e0c0a0908
+DATA bytes<>+3776(SB)/8, $0x000000000f0e0c0b
+DATA bytes<>+3784(SB)/8, $0x0000000f0e0c0b08
+DATA bytes<>+3792(SB)/8, $0x0000000f0e0c0b09
+DATA bytes<>+3800(SB)/8, $0x00000f0e0c0b0908
+DATA bytes<>+3808(SB)/8, $0x0000000f0e0c0b0a
+DATA bytes<>+3816(SB)/8, $0x00000f0e0c0b0a08
+DATA bytes<>+3824(SB)/8, $0x00000f0e0c0b0a09
+DATA bytes<>+3832(SB)/8, $0x000f0e0c0b0a0908
+DATA bytes<>+3840(SB)/8, $0x00000000000f0e0d
+DATA bytes<>+3848(SB)/8, $0x000000000f0e0d08
+DATA bytes<>+3856(SB)/8, $0x000000000f0e0d09
+DATA bytes<>+3864(SB)/8, $0x0000000f0e0d0908
+DATA bytes<>+3872(SB)/8, $0x000000000f0e0d0a
+DATA bytes<>+3880(SB)/8, $0x0000000f0e0d0a08
+DATA bytes<>+3888(SB)/8, $0x0000000f0e0d0a09
+DATA bytes<>+3896(SB)/8, $0x00000f0e0d0a0908
+DATA bytes<>+3904(SB)/8, $0x000000000f0e0d0b
+DATA bytes<>+3912(SB)/8, $0x0000000f0e0d0b08
+DATA bytes<>+3920(SB)/8, $0x0000000f0e0d0b09
+DATA bytes<>+3928(SB)/8, $0x00000f0e0d0b0908
+DATA bytes<>+3936(SB)/8, $0x0000000f0e0d0b0a
+DATA bytes<>+3944(SB)/8, $0x00000f0e0d0b0a08
+DATA bytes<>+3952(SB)/8, $0x00000f0e0d0b0a09
+DATA bytes<>+3960(SB)/8, $0x000f0e0d0b0a0908
+DATA bytes<>+3968(SB)/8, $0x000000000f0e0d0c
+DATA bytes<>+3976(SB)/8, $0x0000000f0e0d0c08
+DATA bytes<>+3984(SB)/8, $0x0000000f0e0d0c09
+DATA bytes<>+3992(SB)/8, $0x00000f0e0d0c0908
+DATA bytes<>+4000(SB)/8, $0x0000000f0e0d0c0a
+DATA bytes<>+4008(SB)/8, $0x00000f0e0d0c0a08
+DATA bytes<>+4016(SB)/8, $0x00000f0e0d0c0a09
+DATA bytes<>+4024(SB)/8, $0x000f0e0d0c0a0908
+DATA bytes<>+4032(SB)/8, $0x0000000f0e0d0c0b
+DATA bytes<>+4040(SB)/8, $0x00000f0e0d0c0b08
+DATA bytes<>+4048(SB)/8, $0x00000f0e0d0c0b09
+DATA bytes<>+4056(SB)/8, $0x000f0e0d0c0b0908
+DATA bytes<>+4064(SB)/8, $0x00000f0e0d0c0b0a
+DATA bytes<>+4072(SB)/8, $0x000f0e0d0c0b0a08
+DATA bytes<>+4080(SB)/8, $0x000f0e0d0c0b0a09
+DATA bytes<>+4088(SB)/8, $0x0f0e0d0c0b0a0908
+DATA bytes<>+4096(SB)/8, $0x0000000000000000
+GLOBL bytes<>(SB), RODATA|NOPTR, $4104
 
 // func smallAVX2(values []uint8, lineEnds []uint32, window []byte, known int) (total int, lines int, ok bool)
 // Requires: AVX, AVX2, BMI, BMI2, POPCNT
-TEXT ·smallAVX2(SB), NOSPLIT, $32-97
+TEXT ·smallAVX2(SB), NOSPLIT, $0-97
 	MOVQ    window_base+48(FP), AX
-	MOVQ    values_base+0(FP), CX
-	MOVQ    known+72(FP), DX
+	MOVQ    window_len+56(FP), CX
+	MOVQ    values_base+0(FP), DX
+	MOVQ    known+72(FP), BX
+	MOVQ    lineEnds_base+24(FP), DI
+	XORL    R8, R8
 	VMOVDQU blanks<>+0(SB), Y0
 	VMOVDQU splat30303030<>+0(SB), Y1
 	VPXOR   Y2, Y2, Y2
 	VPXOR   Y3, Y3, Y3
-	LEAQ    bytes<>+0(SB), BX
 	VMOVDQU splat2f2f2f2f<>+0(SB), Y4
 	VMOVDQU splat0a0a0a0a<>+0(SB), Y5
-	MOVQ    lineEnds_base+24(FP), SI
-	XORL    DI, DI
-	MOVQ    window_len+56(FP), R8
-	LEAQ    -16(AX)(R8*1), R8
+	LEAQ    bytes<>+0(SB), SI
+	LEAQ    -16(AX)(CX*1), CX
 	ADDQ    $0x10, AX
 
-block:
-	MOVBLZX   (AX), R9
-	SHRL      $0x04, R9
-	ANDL      $0x01, R9
-	NEGQ      R9
-	VMOVDQU   (AX)(R9*1), Y6
-	VPXOR     splat30203020<>+0(SB), Y6, Y6
-	VMOVDQU   32(AX)(R9*1), Y7
-	VPXOR     splat30203020<>+0(SB), Y7, Y7
-	VPMAXUB   Y7, Y6, Y8
-	VPSUBUSB  splat09000900<>+0(SB), Y8, Y8
-	VPTEST    Y8, Y8
-	JNE       general
-	CMPB      64(AX)(R9*1), $0x20
-	JNE       general
-	CMPB      -1(AX), $0x0d
-	JEQ       general
-	VPSRLW    $0x08, Y6, Y6
-	VPSRLW    $0x08, Y7, Y7
-	VPACKUSWB Y7, Y6, Y6
-	VPERMQ    $0xd8, Y6, Y6
-	VMOVDQU   Y6, (CX)(DX*1)
-	ADDQ      $0x20, DX
-	JMP       next
+enterGeneral:
+	MOVQ $0x00000001, R10
 
 general:
 	VMOVDQU    (AX), Y6
@@ -839,7 +1073,7 @@ general:
 	VPANDN     Y10, Y9, Y10
 	VPOR       Y10, Y8, Y8
 	VPMAXUB    Y8, Y2, Y2
-	VPMOVMSKB  Y9, R9
+	VPMOVMSKB  Y9, R11
 	VPMINUB    Y7, Y6, Y8
 	VPMINUB    -2(AX), Y8, Y8
 	VPMAXUB    Y8, Y3, Y3
@@ -861,7 +1095,7 @@ general:
 	VPANDN     Y12, Y11, Y12
 	VPOR       Y12, Y10, Y10
 	VPMAXUB    Y10, Y2, Y2
-	VPMOVMSKB  Y11, R10
+	VPMOVMSKB  Y11, R9
 	VPMINUB    Y8, Y7, Y10
 	VPMINUB    30(AX), Y10, Y10
 	VPMAXUB    Y10, Y3, Y3
@@ -874,59 +1108,165 @@ general:
 	VPMADDUBSW splat010a010a<>+0(SB), Y7, Y7
 	VPACKSSWB  Y11, Y9, Y8
 	VPERMQ     $0xd8, Y8, Y8
-	VPMOVMSKB  Y8, R11
-	SHLQ       $0x20, R10
-	ORQ        R10, R9
+	VPMOVMSKB  Y8, R12
+	SHLQ       $0x20, R9
+	ORQ        R9, R11
+	MOVQ       R10, R9
+	ORQ        R11, R9
+	MOVQ       R11, R10
 
 line:
-	TZCNTQ    R9, R10
-	INCQ      R10
-	SHRQ      $0x01, R10
-	BZHIQ     R10, R11, R10
-	POPCNTQ   R10, R10
-	ADDQ      DX, R10
-	MOVL      R10, (SI)(DI*4)
-	CMPQ      R9, $0x01
-	SBBQ      $-1, DI
-	BLSRQ     R9, R9
-	JNE       line
-	VPACKUSWB Y7, Y6, Y6
-	VMOVDQU   Y6, (SP)
-	MOVBLZX   R11, R9
-	SHRQ      $0x08, R11
-	VMOVQ     (SP), X6
-	VPSHUFB   (BX)(R9*8), X6, X6
-	VMOVQ     X6, (CX)(DX*1)
-	POPCNTL   R9, R9
-	ADDQ      R9, DX
-	MOVBLZX   R11, R9
-	SHRQ      $0x08, R11
-	VMOVQ     16(SP), X6
-	VPSHUFB   (BX)(R9*8), X6, X6
-	VMOVQ     X6, (CX)(DX*1)
-	POPCNTL   R9, R9
-	ADDQ      R9, DX
-	MOVBLZX   R11, R9
-	SHRQ      $0x08, R11
-	VMOVQ     8(SP), X6
-	VPSHUFB   (BX)(R9*8), X6, X6
-	VMOVQ     X6, (CX)(DX*1)
-	POPCNTL   R9, R9
-	ADDQ      R9, DX
-	MOVBLZX   R11, R9
-	SHRQ      $0x08, R11
-	VMOVQ     24(SP), X6
-	VPSHUFB   (BX)(R9*8), X6, X6
-	VMOVQ     X6, (CX)(DX*1)
-	POPCNTL   R9, R9
-	ADDQ      R9, DX
+	TZCNTQ       R11, R13
+	INCQ         R13
+	SHRQ         $0x01, R13
+	BZHIQ        R13, R12, R13
+	POPCNTQ      R13, R13
+	ADDQ         BX, R13
+	MOVL         R13, (DI)(R8*4)
+	CMPQ         R11, $0x01
+	SBBQ         $-1, R8
+	BLSRQ        R11, R11
+	JNE          line
+	VPACKUSWB    Y7, Y6, Y6
+	VEXTRACTI128 $0x01, Y6, X7
+	RORXL        $0x00, R12, R11
+	MOVBLZX      R11, R11
+	VPSHUFB      (SI)(R11*8), X6, X8
+	VMOVQ        X8, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	RORXL        $0x08, R12, R11
+	MOVBLZX      R11, R11
+	VPSHUFB      (SI)(R11*8), X7, X8
+	VMOVQ        X8, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	RORXL        $0x10, R12, R11
+	MOVBLZX      R11, R11
+	VPSHUFB      2048(SI)(R11*8), X6, X6
+	VMOVQ        X6, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	RORXL        $0x18, R12, R11
+	MOVBLZX      R11, R11
+	VPSHUFB      2048(SI)(R11*8), X7, X6
+	VMOVQ        X6, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	ADDQ         $0x40, AX
+	CMPQ         AX, CX
+	JAE          done
+	TESTQ        R9, R9
+	JNE          general
+	CMPB         -1(AX), $0x0d
+	JEQ          general
 
-next:
-	ADDQ     $0x40, AX
-	CMPQ     AX, R8
-	JB       block
-	MOVQ     DX, total+80(FP)
-	MOVQ     DI, lines+88(FP)
+enterSpaced:
+	VMOVDQU splat20202020<>+0(SB), Y6
+	VMOVDQU splat010a010a<>+0(SB), Y7
+
+spaced:
+	VMOVDQU      (AX), Y8
+	VPCMPGTB     Y4, Y8, Y9
+	VPXOR        Y6, Y8, Y10
+	VPANDN       Y10, Y9, Y10
+	VMOVDQU      32(AX), Y11
+	VPCMPGTB     Y4, Y11, Y12
+	VPXOR        Y6, Y11, Y13
+	VPANDN       Y13, Y12, Y13
+	VPOR         Y13, Y10, Y10
+	VPTEST       Y10, Y10
+	JNE          enterGeneral
+	VMOVDQU      -1(AX), Y10
+	VMOVDQU      1(AX), Y13
+	VPCMPGTB     Y4, Y13, Y13
+	VPCMPGTW     splat2fff2fff<>+0(SB), Y8, Y14
+	VPBLENDVB    Y14, Y8, Y10, Y8
+	VPSUBUSB     Y1, Y8, Y8
+	VPMAXUB      Y8, Y2, Y2
+	VPMADDUBSW   Y7, Y8, Y8
+	VPAND        Y10, Y9, Y10
+	VPMINUB      -2(AX), Y10, Y10
+	VPMAXUB      Y10, Y3, Y3
+	VPAND        Y13, Y9, Y10
+	VPCMPEQW     Y9, Y10, Y9
+	VMOVDQU      31(AX), Y10
+	VMOVDQU      33(AX), Y13
+	VPCMPGTB     Y4, Y13, Y13
+	VPCMPGTW     splat2fff2fff<>+0(SB), Y11, Y14
+	VPBLENDVB    Y14, Y11, Y10, Y11
+	VPSUBUSB     Y1, Y11, Y11
+	VPMAXUB      Y11, Y2, Y2
+	VPMADDUBSW   Y7, Y11, Y11
+	VPAND        Y10, Y12, Y10
+	VPMINUB      30(AX), Y10, Y10
+	VPMAXUB      Y10, Y3, Y3
+	VPAND        Y13, Y12, Y10
+	VPCMPEQW     Y12, Y10, Y10
+	VPACKSSWB    Y10, Y9, Y9
+	VPMOVMSKB    Y9, R9
+	NOTL         R9
+	POPCNTL      R9, R10
+	VPACKUSWB    Y11, Y8, Y8
+	VEXTRACTI128 $0x01, Y8, X9
+	RORXL        $0x00, R9, R11
+	MOVBLZX      R11, R11
+	VPSHUFB      (SI)(R11*8), X8, X10
+	VMOVQ        X10, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	RORXL        $0x10, R9, R11
+	MOVBLZX      R11, R11
+	VPSHUFB      (SI)(R11*8), X9, X10
+	VMOVQ        X10, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	RORXL        $0x08, R9, R11
+	MOVBLZX      R11, R11
+	VPSHUFB      2048(SI)(R11*8), X8, X8
+	VMOVQ        X8, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	RORXL        $0x18, R9, R9
+	MOVBLZX      R9, R9
+	VPSHUFB      2048(SI)(R9*8), X9, X8
+	VMOVQ        X8, (DX)(BX*1)
+	POPCNTL      R9, R9
+	ADDQ         R9, BX
+	ADDQ         $0x40, AX
+	CMPQ         AX, CX
+	JAE          done
+	CMPL         R10, $0x20
+	JNE          spaced
+	MOVBLZX      (AX), R9
+	SHRL         $0x04, R9
+	ANDL         $0x01, R9
+	NEGQ         R9
+	VMOVDQU      splat30203020<>+0(SB), Y6
+	VMOVDQU      splat09000900<>+0(SB), Y7
+
+single:
+	VPXOR     (AX)(R9*1), Y6, Y8
+	VPXOR     32(AX)(R9*1), Y6, Y9
+	VPMAXUB   Y9, Y8, Y10
+	VPSUBUSB  Y7, Y10, Y10
+	VPTEST    Y10, Y10
+	JNE       enterSpaced
+	CMPB      64(AX)(R9*1), $0x20
+	JNE       enterSpaced
+	VPSRLW    $0x08, Y8, Y8
+	VPSRLW    $0x08, Y9, Y9
+	VPACKUSWB Y9, Y8, Y8
+	VPERMQ    $0xd8, Y8, Y8
+	VMOVDQU   Y8, (DX)(BX*1)
+	ADDQ      $0x20, BX
+	ADDQ      $0x40, AX
+	CMPQ      AX, CX
+	JB        single
+
+done:
+	MOVQ     BX, total+80(FP)
+	MOVQ     R8, lines+88(FP)
 	VPSUBUSB splat09090909<>+0(SB), Y2, Y0
 	VPSUBUSB splat2f2f2f2f<>+0(SB), Y3, Y1
 	VPOR     Y1, Y0, Y0
@@ -954,18 +1294,6 @@ DATA splat0a0a0a0a<>+16(SB)/8, $0x0a0a0a0a0a0a0a0a
 DATA splat0a0a0a0a<>+24(SB)/8, $0x0a0a0a0a0a0a0a0a
 GLOBL splat0a0a0a0a<>(SB), RODATA|NOPTR, $32
 
-DATA splat30203020<>+0(SB)/8, $0x3020302030203020
-DATA splat30203020<>+8(SB)/8, $0x3020302030203020
-DATA splat30203020<>+16(SB)/8, $0x3020302030203020
-DATA splat30203020<>+24(SB)/8, $0x3020302030203020
-GLOBL splat30203020<>(SB), RODATA|NOPTR, $32
-
-DATA splat09000900<>+0(SB)/8, $0x0900090009000900
-DATA splat09000900<>+8(SB)/8, $0x0900090009000900
-DATA splat09000900<>+16(SB)/8, $0x0900090009000900
-DATA splat09000900<>+24(SB)/8, $0x0900090009000900
-GLOBL splat09000900<>(SB), RODATA|NOPTR, $32
-
 DATA splat0d0d0d0d<>+0(SB)/8, $0x0d0d0d0d0d0d0d0d
 DATA splat0d0d0d0d<>+8(SB)/8, $0x0d0d0d0d0d0d0d0d
 DATA splat0d0d0d0d<>+16(SB)/8, $0x0d0d0d0d0d0d0d0d
@@ -989,6 +1317,24 @@ DATA splat010a010a<>+8(SB)/8, $0x010a010a010a010a
 DATA splat010a010a<>+16(SB)/8, $0x010a010a010a010a
 DATA splat010a010a<>+24(SB)/8, $0x010a010a010a010a
 GLOBL splat010a010a<>(SB), RODATA|NOPTR, $32
+
+DATA splat20202020<>+0(SB)/8, $0x2020202020202020
+DATA splat20202020<>+8(SB)/8, $0x2020202020202020
+DATA splat20202020<>+16(SB)/8, $0x2020202020202020
+DATA splat20202020<>+24(SB)/8, $0x2020202020202020
+GLOBL splat20202020<>(SB), RODATA|NOPTR, $32
+
+DATA splat30203020<>+0(SB)/8, $0x3020302030203020
+DATA splat30203020<>+8(SB)/8, $0x3020302030203020
+DATA splat30203020<>+16(SB)/8, $0x3020302030203020
+DATA splat30203020<>+24(SB)/8, $0x3020302030203020
+GLOBL splat30203020<>(SB), RODATA|NOPTR, $32
+
+DATA splat09000900<>+0(SB)/8, $0x0900090009000900
+DATA splat09000900<>+8(SB)/8, $0x0900090009000900
+DATA splat09000900<>+16(SB)/8, $0x0900090009000900
+DATA splat09000900<>+24(SB)/8, $0x0900090009000900
+GLOBL splat09000900<>(SB), RODATA|NOPTR, $32
 
 DATA splat09090909<>+0(SB)/8, $0x0909090909090909
 DATA splat09090909<>+8(SB)/8, $0x0909090909090909
@@ -2026,19 +2372,19 @@ GLOBL widens<>(SB), RODATA|NOPTR, $8192
 // Requires: AVX, AVX2, BMI, BMI2, POPCNT
 TEXT ·twoDigitsAVX2(SB), NOSPLIT, $32-97
 	MOVQ    window_base+48(FP), AX
-	MOVQ    values_base+0(FP), CX
-	MOVQ    known+72(FP), DX
+	MOVQ    window_len+56(FP), CX
+	MOVQ    values_base+0(FP), DX
+	MOVQ    known+72(FP), BX
+	MOVQ    lineEnds_base+24(FP), DI
+	XORL    R8, R8
 	VMOVDQU blanks<>+0(SB), Y0
 	VMOVDQU splat30303030<>+0(SB), Y1
 	VPXOR   Y2, Y2, Y2
 	VPXOR   Y3, Y3, Y3
-	LEAQ    widens<>+0(SB), BX
 	VMOVDQU splat2f2f2f2f<>+0(SB), Y4
 	VMOVDQU splat0a0a0a0a<>+0(SB), Y5
-	MOVQ    lineEnds_base+24(FP), SI
-	XORL    DI, DI
-	MOVQ    window_len+56(FP), R8
-	LEAQ    -16(AX)(R8*1), R8
+	LEAQ    widens<>+0(SB), SI
+	LEAQ    -16(AX)(CX*1), CX
 	ADDQ    $0x10, AX
 
 block:
@@ -2098,10 +2444,10 @@ line:
 	SHRQ         $0x01, R10
 	BZHIQ        R10, R11, R10
 	POPCNTQ      R10, R10
-	ADDQ         DX, R10
-	MOVL         R10, (SI)(DI*4)
+	ADDQ         BX, R10
+	MOVL         R10, (DI)(R8*4)
 	CMPQ         R9, $0x01
-	SBBQ         $-1, DI
+	SBBQ         $-1, R8
 	BLSRQ        R9, R9
 	JNE          line
 	VPACKUSWB    Y7, Y6, Y6
@@ -2110,39 +2456,39 @@ line:
 	SHRQ         $0x08, R11
 	SHLL         $0x05, R9
 	VPBROADCASTQ (SP), Y6
-	VPSHUFB      (BX)(R9*1), Y6, Y6
-	VMOVDQU      Y6, (CX)(DX*4)
+	VPSHUFB      (SI)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x05, R9
 	VPBROADCASTQ 16(SP), Y6
-	VPSHUFB      (BX)(R9*1), Y6, Y6
-	VMOVDQU      Y6, (CX)(DX*4)
+	VPSHUFB      (SI)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x05, R9
 	VPBROADCASTQ 8(SP), Y6
-	VPSHUFB      (BX)(R9*1), Y6, Y6
-	VMOVDQU      Y6, (CX)(DX*4)
+	VPSHUFB      (SI)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x05, R9
 	VPBROADCASTQ 24(SP), Y6
-	VPSHUFB      (BX)(R9*1), Y6, Y6
-	VMOVDQU      Y6, (CX)(DX*4)
+	VPSHUFB      (SI)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	ADDQ         $0x40, AX
-	CMPQ         AX, R8
+	CMPQ         AX, CX
 	JB           block
-	MOVQ         DX, total+80(FP)
-	MOVQ         DI, lines+88(FP)
+	MOVQ         BX, total+80(FP)
+	MOVQ         R8, lines+88(FP)
 	VPSUBUSB     splat09090909<>+0(SB), Y2, Y0
 	VPSUBUSB     splat2f2f2f2f<>+0(SB), Y3, Y1
 	VPOR         Y1, Y0, Y0
@@ -2156,17 +2502,17 @@ line:
 // Requires: AVX, AVX2, BMI, BMI2, POPCNT
 TEXT ·fourDigitsAVX2(SB), NOSPLIT, $0-97
 	MOVQ    window_base+48(FP), AX
-	MOVQ    values_base+0(FP), CX
-	MOVQ    known+72(FP), DX
+	MOVQ    window_len+56(FP), CX
+	MOVQ    values_base+0(FP), DX
+	MOVQ    known+72(FP), BX
+	MOVQ    lineEnds_base+24(FP), DI
+	XORL    R8, R8
 	VMOVDQU blanks<>+0(SB), Y0
 	VMOVDQU splat30303030<>+0(SB), Y1
 	VPXOR   Y2, Y2, Y2
 	VPXOR   Y3, Y3, Y3
-	LEAQ    packs<>+0(SB), BX
-	MOVQ    lineEnds_base+24(FP), SI
-	XORL    DI, DI
-	MOVQ    window_len+56(FP), R8
-	LEAQ    -16(AX)(R8*1), R8
+	LEAQ    packs<>+0(SB), SI
+	LEAQ    -16(AX)(CX*1), CX
 	ADDQ    $0x10, AX
 
 block:
@@ -2252,51 +2598,51 @@ line:
 	SHRQ         $0x01, R10
 	BZHIQ        R10, R11, R10
 	POPCNTQ      R10, R10
-	ADDQ         DX, R10
-	MOVL         R10, (SI)(DI*4)
+	ADDQ         BX, R10
+	MOVL         R10, (DI)(R8*4)
 	CMPQ         R9, $0x01
-	SBBQ         $-1, DI
+	SBBQ         $-1, R8
 	BLSRQ        R9, R9
 	JNE          line
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x04, R9
-	VPSHUFB      (BX)(R9*1), X5, X4
+	VPSHUFB      (SI)(R9*1), X5, X4
 	VPMOVZXWD    X4, Y4
-	VMOVDQU      Y4, (CX)(DX*4)
+	VMOVDQU      Y4, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x04, R9
 	VEXTRACTI128 $0x01, Y5, X4
-	VPSHUFB      (BX)(R9*1), X4, X4
+	VPSHUFB      (SI)(R9*1), X4, X4
 	VPMOVZXWD    X4, Y4
-	VMOVDQU      Y4, (CX)(DX*4)
+	VMOVDQU      Y4, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x04, R9
-	VPSHUFB      (BX)(R9*1), X6, X4
+	VPSHUFB      (SI)(R9*1), X6, X4
 	VPMOVZXWD    X4, Y4
-	VMOVDQU      Y4, (CX)(DX*4)
+	VMOVDQU      Y4, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x04, R9
 	VEXTRACTI128 $0x01, Y6, X4
-	VPSHUFB      (BX)(R9*1), X4, X4
+	VPSHUFB      (SI)(R9*1), X4, X4
 	VPMOVZXWD    X4, Y4
-	VMOVDQU      Y4, (CX)(DX*4)
+	VMOVDQU      Y4, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	ADDQ         $0x40, AX
-	CMPQ         AX, R8
+	CMPQ         AX, CX
 	JB           block
-	MOVQ         DX, total+80(FP)
-	MOVQ         DI, lines+88(FP)
+	MOVQ         BX, total+80(FP)
+	MOVQ         R8, lines+88(FP)
 	VPSUBUSB     splat09090909<>+0(SB), Y2, Y0
 	VPSUBUSB     splat2f2f2f2f<>+0(SB), Y3, Y1
 	VPOR         Y1, Y0, Y0
@@ -2322,17 +2668,17 @@ GLOBL splat00640064<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, AVX2, BMI, BMI2, POPCNT
 TEXT ·eightDigitsAVX2(SB), NOSPLIT, $0-97
 	MOVQ    window_base+48(FP), AX
-	MOVQ    values_base+0(FP), CX
-	MOVQ    known+72(FP), DX
+	MOVQ    window_len+56(FP), CX
+	MOVQ    values_base+0(FP), DX
+	MOVQ    known+72(FP), BX
+	MOVQ    lineEnds_base+24(FP), DI
+	XORL    R8, R8
 	VMOVDQU blanks<>+0(SB), Y0
 	VMOVDQU splat30303030<>+0(SB), Y1
 	VPXOR   Y2, Y2, Y2
 	VPXOR   Y3, Y3, Y3
-	LEAQ    packs<>+0(SB), BX
-	MOVQ    lineEnds_base+24(FP), SI
-	XORL    DI, DI
-	MOVQ    window_len+56(FP), R8
-	LEAQ    -16(AX)(R8*1), R8
+	LEAQ    packs<>+0(SB), SI
+	LEAQ    -16(AX)(CX*1), CX
 	ADDQ    $0x10, AX
 
 block:
@@ -2470,69 +2816,69 @@ line:
 	SHRQ         $0x01, R10
 	BZHIQ        R10, R11, R10
 	POPCNTQ      R10, R10
-	ADDQ         DX, R10
-	MOVL         R10, (SI)(DI*4)
+	ADDQ         BX, R10
+	MOVL         R10, (DI)(R8*4)
 	CMPQ         R9, $0x01
-	SBBQ         $-1, DI
+	SBBQ         $-1, R8
 	BLSRQ        R9, R9
 	JNE          line
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x04, R9
-	VPSHUFB      (BX)(R9*1), X5, X7
+	VPSHUFB      (SI)(R9*1), X5, X7
 	VPMOVZXWD    X7, Y7
-	VPSHUFB      (BX)(R9*1), X4, X9
+	VPSHUFB      (SI)(R9*1), X4, X9
 	VPMOVZXWD    X9, Y9
 	VPMADDWD     splat00002710<>+0(SB), Y9, Y9
 	VPADDD       Y9, Y7, Y7
-	VMOVDQU      Y7, (CX)(DX*4)
+	VMOVDQU      Y7, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x04, R9
 	VEXTRACTI128 $0x01, Y5, X5
-	VPSHUFB      (BX)(R9*1), X5, X5
+	VPSHUFB      (SI)(R9*1), X5, X5
 	VPMOVZXWD    X5, Y5
 	VEXTRACTI128 $0x01, Y4, X4
-	VPSHUFB      (BX)(R9*1), X4, X4
+	VPSHUFB      (SI)(R9*1), X4, X4
 	VPMOVZXWD    X4, Y4
 	VPMADDWD     splat00002710<>+0(SB), Y4, Y4
 	VPADDD       Y4, Y5, Y5
-	VMOVDQU      Y5, (CX)(DX*4)
+	VMOVDQU      Y5, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x04, R9
-	VPSHUFB      (BX)(R9*1), X8, X4
+	VPSHUFB      (SI)(R9*1), X8, X4
 	VPMOVZXWD    X4, Y4
-	VPSHUFB      (BX)(R9*1), X6, X5
+	VPSHUFB      (SI)(R9*1), X6, X5
 	VPMOVZXWD    X5, Y5
 	VPMADDWD     splat00002710<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y4, Y4
-	VMOVDQU      Y4, (CX)(DX*4)
+	VMOVDQU      Y4, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	MOVBLZX      R11, R9
 	SHRQ         $0x08, R11
 	SHLL         $0x04, R9
 	VEXTRACTI128 $0x01, Y8, X4
-	VPSHUFB      (BX)(R9*1), X4, X4
+	VPSHUFB      (SI)(R9*1), X4, X4
 	VPMOVZXWD    X4, Y4
 	VEXTRACTI128 $0x01, Y6, X5
-	VPSHUFB      (BX)(R9*1), X5, X5
+	VPSHUFB      (SI)(R9*1), X5, X5
 	VPMOVZXWD    X5, Y5
 	VPMADDWD     splat00002710<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y4, Y4
-	VMOVDQU      Y4, (CX)(DX*4)
+	VMOVDQU      Y4, (DX)(BX*4)
 	POPCNTL      R9, R9
-	ADDQ         R9, DX
+	ADDQ         R9, BX
 	ADDQ         $0x40, AX
-	CMPQ         AX, R8
+	CMPQ         AX, CX
 	JB           block
-	MOVQ         DX, total+80(FP)
-	MOVQ         DI, lines+88(FP)
+	MOVQ         BX, total+80(FP)
+	MOVQ         R8, lines+88(FP)
 	VPSUBUSB     splat09090909<>+0(SB), Y2, Y0
 	VPSUBUSB     splat2f2f2f2f<>+0(SB), Y3, Y1
 	VPOR         Y1, Y0, Y0

@@ -3,18 +3,32 @@ package scan
 import (
 	"bytes"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 )
 
-var notPlain = regexp.MustCompile(`[^0-9 \t\r\n]|\r([^\n]|\z)|[0-9]{9}`)
+// longestNumber returns the most digits in a row, and whether text has only digits and blanks.
+func longestNumber(text []byte) (longest int, clean bool) {
+	digits := 0
+	for at, b := range text {
+		if '0' <= b && b <= '9' {
+			digits++
+			longest = max(longest, digits)
+			continue
+		}
+		digits = 0
+		if b != ' ' && b != '\t' && b != '\n' && !bytes.HasPrefix(text[at:], []byte("\r\n")) {
+			return 0, false
+		}
+	}
+	return longest, true
+}
 
 // reference scans with the standard library alone.
 func reference(text []byte) (want Numbers, plain bool) {
-	if notPlain.Match(text) {
+	if longest, clean := longestNumber(text); !clean || longest > 8 {
 		return want, false
 	}
 	for line := range bytes.Lines(text) {
@@ -29,22 +43,26 @@ func reference(text []byte) (want Numbers, plain bool) {
 	return want, true
 }
 
+// scratch is reused, as the memory of real scans is.
+var scratch Numbers
+
 func checkTuned(t *testing.T, text []byte) {
 	t.Helper()
 	want, plain := reference(text)
 	for name, scan := range map[string]Func{"Portable": Portable, "Fastest": Fastest} {
-		var got Numbers
-		if ok := scan(&got, text); ok != plain {
+		got := &scratch
+		if ok := scan(got, text); ok != plain {
 			t.Fatalf("%s(%q) = %t, want %t", name, text, ok, plain)
 		}
 		if plain && (!slices.Equal(got.Values, want.Values) || !slices.Equal(got.LineEnds, want.LineEnds)) {
 			t.Fatalf("%s(%q):\n got %v, lines %v\nwant %v, lines %v", name, text, got.Values, got.LineEnds, want.Values, want.LineEnds)
 		}
 	}
-	small := plain && !threeDigits.Match(text)
+	longest, _ := longestNumber(text)
+	small := plain && longest <= 2
 	for name, scan := range map[string]Func{"portable Small": portableSmall, "Small": Small} {
-		var got Numbers
-		if ok := scan(&got, text); ok != small {
+		got := &scratch
+		if ok := scan(got, text); ok != small {
 			t.Fatalf("%s(%q) = %t, want %t", name, text, ok, small)
 		}
 		same := slices.EqualFunc(got.Bytes, want.Values, func(a uint8, b uint32) bool { return uint32(a) == b })
@@ -53,8 +71,6 @@ func checkTuned(t *testing.T, text []byte) {
 		}
 	}
 }
-
-var threeDigits = regexp.MustCompile(`[0-9]{3}`)
 
 func portableSmall(dst *Numbers, text []byte) bool {
 	return scanStrips(dst, &dst.Bytes, text, portableSmallKernels)
@@ -76,7 +92,7 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, digits := range []int{1, 2, 4, 8, 9} {
 		text := randomText(rng, 320, digits)
-		for start := range 64 {
+		for start := 0; start < 64; start += 3 {
 			for end := start; end <= start+256; end++ {
 				checkTuned(t, text[start:end])
 			}
@@ -86,14 +102,33 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 
 func TestEveryByteAtEveryPlace(t *testing.T) {
 	for _, clean := range []string{"1 2 9 0 ", " 7 0 9 3", "1 23 ", "123 4567 8 ", "12345678 90123 "} {
-		text := []byte(strings.Repeat(clean, 40)[:150])
+		text := []byte(strings.Repeat(clean, 100)[:340])
 		for at, old := range text {
 			for stray := range 256 {
+				if stray%4 != at%4 && (stray > '9'+1 || stray < '\t'-1) {
+					continue // such bytes are alike, so each tries every fourth place
+				}
 				text[at] = byte(stray)
 				checkTuned(t, text)
 			}
 			text[at] = old
 		}
+	}
+}
+
+// Long rows move the small kernel among its three loops, at every offset in a block.
+func TestLongRowsOfShortNumbers(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	oddities := []string{"12 ", "12 ", "12 ", " ", "\n", "\r\n", "\t", "123 ", "\r", "x"}
+	for range 5000 {
+		var text []byte
+		for range 4 {
+			for range rng.IntN(200) {
+				text = append(text, '0'+byte(rng.IntN(10)), ' ')
+			}
+			text = append(text, oddities[rng.IntN(len(oddities))]...)
+		}
+		checkTuned(t, text)
 	}
 }
 

@@ -1,0 +1,111 @@
+package chunks
+
+import (
+	"io"
+	"runtime"
+	"sync"
+)
+
+const (
+	// longFile is how many bytes make other cores worth waking.
+	longFile = 40 * Size
+	// chunksPerCore is how far reading may run ahead of the consumer.
+	chunksPerCore = 4
+	mostCores     = 4
+)
+
+type seekableFile interface {
+	io.ReaderAt
+	io.Seeker
+}
+
+// A readAhead reads and scans the chunks of a long file on several cores.
+//
+// The chunks' buffers overlap by a [Window], and both neighbours find the same cut
+// in it. So no chunk waits for another, and each is scanned by the core that read it.
+type readAhead struct {
+	file        seekableFile
+	offset, end int64    // of the next buffer, and of the file
+	queue       []*Chunk // in the file's order
+	unclaimed   chan *Chunk
+	helpers     sync.WaitGroup
+}
+
+// startReadAhead takes over from a first chunk that filled its buffer. It returns
+// nil if the file is better read in sequence.
+func startReadAhead(text io.Reader, size int64) *readAhead {
+	file, seekable := text.(seekableFile)
+	cores := min(runtime.GOMAXPROCS(0), mostCores)
+	if !seekable || size < longFile || cores < 2 {
+		return nil
+	}
+	at, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil
+	}
+	end, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil
+	}
+	a := &readAhead{file: file, offset: at - Window, end: max(at, end, size), unclaimed: make(chan *Chunk, cores*chunksPerCore)}
+	for range cores - 1 {
+		a.helpers.Go(func() {
+			for c := range a.unclaimed {
+				a.load(c)
+			}
+		})
+	}
+	return a
+}
+
+// next loads other chunks while it waits for the next one.
+func (a *readAhead) next() *Chunk {
+	for len(a.queue) < cap(a.unclaimed) && a.offset < a.end {
+		c := newChunk()
+		c.offset, c.Last = a.offset, a.offset+Size >= a.end
+		a.offset += Size - Window
+		if c.Last {
+			a.offset = a.end
+		}
+		a.queue = append(a.queue, c)
+		a.unclaimed <- c
+	}
+	head := a.queue[0]
+	a.queue = a.queue[1:]
+	for len(head.loaded) == 0 {
+		select {
+		case <-head.loaded:
+			return head
+		case c := <-a.unclaimed:
+			a.load(c)
+		}
+	}
+	<-head.loaded
+	return head
+}
+
+func (a *readAhead) load(c *Chunk) {
+	text := c.buffer[:min(Size, a.end-c.offset)]
+	filled, err := a.file.ReadAt(text, c.offset)
+	switch {
+	case filled < len(text) && err == io.EOF:
+		c.Last, c.Failure = true, ErrShrunk
+	case filled < len(text):
+		c.Last, c.Failure = true, err
+	case c.Last:
+		c.Text = text[cut(text[:Window]):]
+	default:
+		c.Text = text[cut(text[:Window]) : Size-Window+cut(text[Size-Window:])]
+	}
+	c.scan()
+	c.loaded <- struct{}{}
+}
+
+func (a *readAhead) close() {
+	close(a.unclaimed)
+	a.helpers.Wait()
+	for _, c := range a.queue {
+		<-c.loaded
+		c.Release()
+	}
+}

@@ -1,0 +1,148 @@
+// Package chunks is the first layer of reading. It decodes a file, cuts its text
+// into chunks, and offers each to the vector scanner: the fast path.
+package chunks
+
+import (
+	"bytes"
+	"encoding/binary"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/algolab/algolab/algos/internal/scan"
+)
+
+const (
+	// Size is the most text that a chunk holds.
+	Size = 64 << 10
+	// Window is how far back from its full size a chunk may end. A line that is
+	// shorter than this is never split between chunks.
+	Window = 2 << 10
+)
+
+// A Chunk is a stretch of text, and its numbers if the fast path took it.
+type Chunk struct {
+	Text []byte
+	// Last means that no chunk follows, and Failure that reading failed after Text.
+	Last    bool
+	Failure error
+
+	// Scanned means that Numbers is filled in: Bytes if Small, and else Values.
+	Scanned, Small bool
+	scan.Numbers
+	// Separator is the comma or semicolon that stood between the scanned numbers, or 0.
+	Separator byte
+	// Tail is how many bytes of scanned text follow its last LF.
+	Tail int
+
+	buffer []byte
+	loaded chan struct{} // gets one value when a chunk that is read ahead is ready
+	offset int64         // of the buffer in the file, for such a chunk
+}
+
+var (
+	spareChunks = sync.Pool{New: func() any { return &Chunk{buffer: make([]byte, Size), loaded: make(chan struct{}, 1)} }}
+	spareCopies = sync.Pool{New: func() any { return new([Size + 8]byte) }}
+)
+
+func newChunk() *Chunk {
+	c := spareChunks.Get().(*Chunk)
+	*c = Chunk{Numbers: c.Numbers, buffer: c.buffer, loaded: c.loaded}
+	return c
+}
+
+// Release gives up the chunk's memory for reuse.
+func (c *Chunk) Release() { spareChunks.Put(c) }
+
+// Len returns how many numbers the chunk has.
+func (c *Chunk) Len() int {
+	if c.Small {
+		return len(c.Bytes)
+	}
+	return len(c.Values)
+}
+
+// Value returns the chunk's number i.
+func (c *Chunk) Value(i int) uint32 {
+	if c.Small {
+		return uint32(c.Bytes[i])
+	}
+	return c.Values[i]
+}
+
+func (c *Chunk) scan() {
+	if c.scanAs(c.Text) {
+		return
+	}
+	c.Separator = ','
+	if bytes.IndexByte(c.Text, ';') >= 0 {
+		c.Separator = ';'
+	}
+	spaced := spareCopies.Get().(*[Size + 8]byte)
+	defer spareCopies.Put(spaced)
+	clear(spaced[copy(spaced[:], c.Text):][:8])
+	if blankOut(spaced[:len(c.Text)+7], c.Separator) {
+		c.scanAs(spaced[:len(c.Text)])
+	}
+}
+
+func (c *Chunk) scanAs(text []byte) bool {
+	c.Small = scan.Small(&c.Numbers, text)
+	c.Scanned = c.Small || scan.Fastest(&c.Numbers, text)
+	c.Tail = len(text)
+	if len(c.LineEnds) > 0 && c.Scanned {
+		c.Tail -= lastIndex(text, '\n') + 1
+	}
+	return c.Scanned
+}
+
+// lastIndex is bytes.LastIndexByte, sped up by the forward search, which uses vectors.
+func lastIndex(text []byte, b byte) int {
+	const stretch = 512
+	for len(text) > stretch && bytes.IndexByte(text[len(text)-stretch:], b) < 0 {
+		text = text[:len(text)-stretch]
+	}
+	if bytes.IndexByte(text[max(0, len(text)-stretch):], b) < 0 {
+		return -1
+	}
+	return bytes.LastIndexByte(text, b)
+}
+
+// blankOut turns separators into spaces, in whole words of eight bytes. It refuses
+// text in which they may do more than separate: one that follows no digit marks an
+// empty cell, and a blank after a digit suggests grouping, as in "1,024 2,048".
+func blankOut(text []byte, separator byte) bool {
+	const ones = 0x0101010101010101
+	var lastDigit, faults uint64
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		// Each of these has 1 in the bytes of its kind. That is exact for the bytes
+		// that the scanner accepts, and the scanner refuses the text if it has others.
+		others := word ^ uint64(separator)*ones
+		separators := ^((others&(0x7f*ones) + 0x7f*ones) | others) >> 7 & ones
+		digits := word >> 4 & ones &^ separators
+		blanks := ^(word>>4 | word>>2 | word>>1) & (word>>5 | word) & ones
+		afterDigit := digits<<8 | lastDigit
+		faults |= separators&^afterDigit | blanks&afterDigit
+		lastDigit = digits >> 56
+		binary.LittleEndian.PutUint64(text, word^separators*uint64(separator^' '))
+	}
+	return faults == 0
+}
+
+// cut returns where a chunk ends within its last [Window] bytes: after a line if
+// possible, else between numbers, and never inside a CRLF.
+func cut(window []byte) int {
+	window = bytes.TrimSuffix(window, []byte("\r"))
+	// A comma comes late since it may be a decimal mark; 0xa0 ends a no-break space.
+	for _, delimiter := range []byte("\n\r;\t ,\xa0") {
+		if at := lastIndex(window, delimiter); at >= 0 {
+			return at + 1
+		}
+	}
+	if at := bytes.LastIndexFunc(window, unicode.IsSpace); at >= 0 {
+		_, size := utf8.DecodeRune(window[at:])
+		return at + size
+	}
+	return len(window)
+}
