@@ -121,6 +121,18 @@ func BenchmarkB(b *testing.B) {
 	b.StopTimer()
 	on(b)
 }
+func BenchmarkParent(b *testing.B) {
+	off()
+	b.Run("child", func(b *testing.B) {
+		on("closure", b.N)
+	})
+}
+func BenchmarkEither(b *testing.B) {
+	if split {
+		b.Run("child", child)
+	}
+	on(b)
+}
 func helper(b *testing.B) {
 	off()
 	for b.Loop() {

@@ -64,6 +64,7 @@ func readTestFile(path string) (functions []testFunction) {
 }
 
 // findUntimed finds where the timer of the benchmark b is off, whichever branches are taken:
+//   - all through a parent of sub-benchmarks
 //   - before and after a "for b.Loop()"
 //   - before a ResetTimer of the function's own block
 //   - from a StopTimer to the next StartTimer within its block
@@ -72,6 +73,9 @@ func readTestFile(path string) (functions []testFunction) {
 // A function literal in such lines is another function, and timed code may call it.
 func (f *testFunction) findUntimed(body *ast.BlockStmt, b string, lineOf func(token.Pos) int) {
 	add := func(after, before token.Pos) { f.untimed = append(f.untimed, span{lineOf(after), lineOf(before)}) }
+	if isParent(body, b) {
+		add(body.Pos(), body.End())
+	}
 	ast.Inspect(body, func(node ast.Node) bool {
 		block, isBlock := node.(*ast.BlockStmt)
 		if !isBlock {
@@ -108,6 +112,27 @@ func timerCall(node ast.Node, benchmark string) string {
 		}
 	}
 	return ""
+}
+
+// isParent reports whether a function runs sub-benchmarks, and could not be timing anything itself.
+func isParent(body *ast.BlockStmt, benchmark string) bool {
+	runs, mayTime := false, false
+	ast.Inspect(body, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncLit:
+			return benchmarkOf(node.Type) == ""
+		case *ast.SelectorExpr:
+			if types.ExprString(node.X) == benchmark {
+				runs = runs || node.Sel.Name == "Run"
+				mayTime = mayTime || slices.Contains([]string{"N", "Loop", "RunParallel"}, node.Sel.Name)
+				return false
+			}
+		case *ast.Ident: // it is handed on
+			mayTime = mayTime || node.Name == benchmark
+		}
+		return true
+	})
+	return runs && !mayTime
 }
 
 func isLoop(statement ast.Stmt, benchmark string) bool {
