@@ -19,8 +19,8 @@ type answer struct {
 
 // A bar is an implementation's typical time over the fastest's.
 type bar struct {
-	Name, Width, Text string
-	Style             style
+	Name, Width, Text, Range string
+	Style                    style
 }
 
 // A winnerMap has a row for each series and a column for each size.
@@ -58,9 +58,13 @@ func (g *group) answer(links map[*verdict.Series]string) *answer {
 	for _, r := range records {
 		// The scale is logarithmic, and starts at half of the fastest time.
 		width := math.Log(2*r.Typical) / math.Log(2*slowest)
-		a.Bars = append(a.Bars, bar{r.Implementation, percent(width), g.describeRecord(r), g.styles[r.Implementation]})
+		b := bar{Name: r.Implementation, Width: percent(width), Text: g.describeRecord(r), Style: g.styles[r.Implementation]}
+		if r != records[0] && g.contests > 1 {
+			b.Range = ratioRange(r.Least, r.Most)
+		}
+		a.Bars = append(a.Bars, b)
 	}
-	if g.contests > 1 && len(g.Series) <= mostMapRows && len(sizesOf(g.Series)) <= mostMapColumns {
+	if g.contests > 1 && len(g.Records) <= mostBars && len(g.Series) <= mostMapRows && len(sizesOf(g.Series)) <= mostMapColumns {
 		a.Maps = g.winnerMaps(links)
 	}
 	return a
@@ -71,19 +75,19 @@ func (g *group) describeRecord(r *verdict.Record) string {
 	case g.contests == 1:
 		return standing(g.Contests()[0].Result(r.Implementation))
 	case r == g.Records[0] && len(r.Unconfirmed) > 0:
-		return fmt.Sprintf("leads %d of %d, %d unconfirmed", len(r.Won)+len(r.Tied)+len(r.Unconfirmed), g.contests, len(r.Unconfirmed))
+		return fmt.Sprintf("leads %d of %d, %d unconfirmed", r.Leads(), g.contests, len(r.Unconfirmed))
 	case r == g.Records[0] && len(r.Tied) == 0:
 		return fmt.Sprintf("wins %d of %d", len(r.Won), g.contests)
 	case r == g.Records[0]:
 		return fmt.Sprintf("wins %d of %d, ties %d", len(r.Won), g.contests, len(r.Tied))
 	}
-	return fmt.Sprintf("%s slower (%s)", units.Ratio(r.Typical), ratioRange(r.Least, r.Most))
+	return units.Ratio(r.Typical) + " slower"
 }
 
 // winnerMaps has a map for each value of the series' first part, such as the phase, if they have more parts than that.
 func (g *group) winnerMaps(links map[*verdict.Series]string) (all []*winnerMap) {
 	titleParts := 0
-	if g.hasAlikeSeries() && len(g.Series[0].Parts) > 1 {
+	if g.hasAlikeSeries() && len(g.Series) > 1 && len(g.Series[0].Parts) > 1 {
 		titleParts = 1
 	}
 	var panels lists[*verdict.Series]

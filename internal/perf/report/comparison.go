@@ -99,16 +99,6 @@ func (c Comparison) outcomeLine() string {
 	return string(outcome) + ": " + reason
 }
 
-// mostListed is how many benchmarks a remark names before it counts the rest.
-const mostListed = 4
-
-func someOf(names []string) string {
-	if len(names) > mostListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
-	}
-	return strings.Join(names, ", ")
-}
-
 // rowNotes has a line for each different note, with the rows that have it.
 func (c Comparison) rowNotes() (lines []string) {
 	var notes lists[string]
@@ -118,7 +108,7 @@ func (c Comparison) rowNotes() (lines []string) {
 		}
 	}
 	for _, note := range notes.keys {
-		lines = append(lines, someOf(notes.byKey[note])+": "+note)
+		lines = append(lines, joinedWithAnd(notes.byKey[note])+": "+note)
 	}
 	return lines
 }

@@ -18,17 +18,21 @@ func (g *group) headline() string {
 		return ""
 	}
 	best := g.Records[0]
+	// Plain advice needs a lead in two contests of three.
+	isClear := 3*best.Leads() >= 2*g.contests
 	switch {
+	case len(best.Won) > 0 && !isClear:
+		return "it depends on the workload; " + best.Implementation + " is the best on the whole"
 	case len(best.Won) > 0 && g.Rivalry == verdict.SourceRivals:
 		return best.Implementation + " is the fastest"
 	case len(best.Won) > 0:
 		return "use " + best.Implementation
-	case len(best.Tied) > 0:
+	case len(best.Tied) > 0 && isClear:
 		return joinedWithAnd(best.Tied[0].Leaders()) + " tie"
-	case len(best.Unconfirmed) > 0:
+	case len(best.Unconfirmed) > 0 && isClear:
 		return best.Implementation + " seems the fastest, unconfirmed"
 	}
-	return "no one implementation leads"
+	return "it depends on the workload"
 }
 
 // findings says in sentences who wins where, by how much, and where that changes.

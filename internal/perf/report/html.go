@@ -14,6 +14,7 @@ import (
 const (
 	mostSections = 100
 	mostViews    = 1000
+	mostCurves   = 40
 )
 
 type rankingPage struct {
@@ -56,7 +57,8 @@ func (r *Report) HTML() ([]byte, error) {
 	for _, g := range detailed {
 		s := section{ID: ids.of(g.Name), Title: g.title, Findings: g.findings(), Figures: figures(g), Flames: r.flamesOf(g)}
 		var links map[*verdict.Series]string
-		if views := len(g.Series) * len(g.units); views <= viewsLeft && slices.ContainsFunc(g.Series, isCurve) {
+		views := len(g.Series) * len(g.units)
+		if views <= viewsLeft && len(g.Implementations) <= mostCurves && slices.ContainsFunc(g.Series, isCurve) {
 			s.Explorer = g.explorer(ids)
 			links = s.Explorer.links
 			viewsLeft -= views
@@ -64,7 +66,7 @@ func (r *Report) HTML() ([]byte, error) {
 		if g.Scales || g.Rivalry == verdict.SourceRivals {
 			s.Overview = g.overview()
 		} else if s.Explorer == nil && g.fitsColumns() {
-			s.Overview = g.grid(g.Workloads(), g.units)
+			s.Overview = g.grid(g.Workloads(), false)
 		}
 		if !g.followsCommits {
 			s.Answer = g.answer(links)

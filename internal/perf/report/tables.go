@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/units"
@@ -88,23 +89,26 @@ func (g *group) overview() *table {
 	case !g.fitsColumns():
 		return nil
 	case g.Rivalry == verdict.SourceRivals:
-		return g.grid(g.Workloads(), g.units)
+		return g.grid(g.Workloads(), false)
 	}
 	var showcases []*verdict.Workload
 	for _, s := range g.Series {
 		showcases = append(showcases, showcase(s))
 	}
-	return g.grid(showcases, g.units[:min(1, len(g.units))])
+	return g.grid(showcases, slices.Contains(g.units, results.Time))
 }
 
-// grid has a column for each implementation, and a row for each workload in each unit.
-func (g *group) grid(workloads []*verdict.Workload, shownUnits []string) *table {
+// grid has a column for each implementation, and a row for each workload in each unit, or in time only.
+func (g *group) grid(workloads []*verdict.Workload, timeOnly bool) *table {
 	t := &table{head: wordColumns("workload", "unit")}
 	for _, implementation := range g.Implementations {
 		t.head = append(t.head, g.marked(implementation))
 	}
 	for _, w := range workloads {
-		for _, unit := range shownUnits {
+		for _, unit := range unitsOf([]*verdict.Workload{w}) {
+			if timeOnly && unit != results.Time {
+				continue
+			}
 			row := []cell{{text: g.label(w)}, {text: unitWords(unit)}}
 			for _, implementation := range g.Implementations {
 				row = append(row, valueCell(w.Result(implementation), unit))
@@ -112,7 +116,7 @@ func (g *group) grid(workloads []*verdict.Workload, shownUnits []string) *table 
 			t.add(row...)
 		}
 	}
-	if slices.Equal(shownUnits, []string{results.Time}) {
+	if timeOnly || slices.Equal(g.units, []string{results.Time}) {
 		t.dropColumn(1)
 	}
 	return t
@@ -129,13 +133,28 @@ func valueCell(r *verdict.Result, unit string) cell {
 	return cell{text: valueText(r, unit)}
 }
 
-// otherUnits returns the units of some groups, but for time.
+// mostUnitColumns is how many units beside time have a column each. The rest share one.
+const mostUnitColumns = 10
+
+// otherUnits returns the units of some groups that have a column beside time.
 func otherUnits(groups []*group) []string {
 	var workloads []*verdict.Workload
 	for _, g := range groups {
 		workloads = append(workloads, g.Workloads()...)
 	}
-	return slices.DeleteFunc(unitsOf(workloads), func(unit string) bool { return unit == results.Time })
+	others := slices.DeleteFunc(unitsOf(workloads), func(unit string) bool { return unit == results.Time })
+	return others[:min(len(others), mostUnitColumns)]
+}
+
+// unitsBeyond gives a result's values in the units that have no column.
+func unitsBeyond(r *verdict.Result, columns []string) string {
+	var values []string
+	for _, unit := range r.Source.Units {
+		if unit != results.Time && !slices.Contains(columns, unit) {
+			values = append(values, valueText(r, unit)+" "+unit)
+		}
+	}
+	return strings.Join(values, ", ")
 }
 
 // figures has a row for every result, and a column for every unit.
@@ -149,6 +168,7 @@ func figures(groups ...*group) *table {
 	for _, unit := range others {
 		t.head = append(t.head, cell{text: unitWords(unit)})
 	}
+	t.head = append(t.head, wordColumns("other units")...)
 	for _, g := range groups {
 		for _, w := range g.Workloads() {
 			benchmark, workload := cell{}, cell{text: g.label(w)}
@@ -184,7 +204,7 @@ func (g *group) resultCells(r *verdict.Result, others []string) []cell {
 	for _, unit := range others {
 		cells = append(cells, cell{text: valueText(r, unit)})
 	}
-	return cells
+	return append(cells, cell{text: unitsBeyond(r, others)})
 }
 
 // scaling has a row for each benchmark and a column for each GOMAXPROCS.

@@ -109,8 +109,14 @@ func counted(count int, noun string) string {
 	return strconv.Itoa(count) + " " + noun + "s"
 }
 
+// mostListed is how many names a sentence has before it counts the rest.
+const mostListed = 6
+
 // joinedWithAnd gives "a, b and c".
 func joinedWithAnd(words []string) string {
+	if len(words) > mostListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(words[:mostListed-1], ", "), len(words)-mostListed+1)
+	}
 	if last := len(words) - 1; last > 0 {
 		return strings.Join(words[:last], ", ") + " and " + words[last]
 	}

@@ -22,6 +22,9 @@ type Record struct {
 	lead float64
 }
 
+// Leads counts the contests in which no rival was ahead.
+func (r *Record) Leads() int { return len(r.Won) + len(r.Tied) + len(r.Unconfirmed) }
+
 // Contests returns the workloads in which rivals met.
 func (g *Group) Contests() []*Workload {
 	if g.Rivalry == GuessedRivals {
