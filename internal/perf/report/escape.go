@@ -2,10 +2,8 @@ package report
 
 import (
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -28,21 +26,18 @@ func Printable(text string) string {
 	return out.String()
 }
 
-func isHidden(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) }
+func isHidden(r rune) bool { return r == utf8.RuneError || !strconv.IsGraphic(r) }
 
 func escapeHTML(text string) string { return html.EscapeString(Printable(text)) }
 
-var (
-	// markdownCharacters could start markup, an entity or a mention.
-	markdownCharacters = strings.NewReplacer(
-		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "!", `\!`, "#", `\#`,
-		"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8203;", ":/", `:\/`, "www.", `www\.`)
-	listMarker = regexp.MustCompile(`^[-+] `)
-)
+// markdownCharacters could start markup, an entity or a mention.
+var markdownCharacters = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "!", `\!`, "#", `\#`,
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8203;", ":/", `:\/`, "www.", `www\.`)
 
 func escapeMarkdown(text string) string {
 	text = markdownCharacters.Replace(Printable(text))
-	if listMarker.MatchString(text) {
+	if strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "+ ") {
 		return `\` + text
 	}
 	return text

@@ -12,9 +12,8 @@ import (
 
 // A page must stay one that a browser can open. What lies past these limits is still in its tables.
 const (
-	mostSections = 100
-	mostViews    = 1000
-	mostCurves   = 40
+	mostViews  = 1000
+	mostCurves = 40
 )
 
 type rankingPage struct {
@@ -51,7 +50,7 @@ func (r *Report) HTML() ([]byte, error) {
 	if r.Trend != nil {
 		page.Trend = History{History: r.Trend}.page()
 	}
-	detailed, plain := r.divideGroups(mostSections)
+	detailed, plain := r.divideGroups()
 	ids := slugs{"tip": 1, "values": 1, "figures": 1} // the templates use these
 	viewsLeft := mostViews
 	for _, g := range detailed {

@@ -16,7 +16,7 @@ func (r *Report) Markdown() []byte {
 	if r.Trend != nil {
 		out.Write(History{History: r.Trend}.Markdown())
 	}
-	detailed, plain := r.divideGroups(len(r.groups))
+	detailed, plain := r.divideGroups()
 	for _, g := range detailed {
 		g.writeMarkdown(&out)
 	}
@@ -28,29 +28,6 @@ func (r *Report) Markdown() []byte {
 	writeList(&out, slices.Concat(r.machines(), r.meanings(), r.methods()))
 	out.WriteString(method + "\n")
 	return out.Bytes()
-}
-
-// divideGroups returns up to so many groups that have more to show than a list of figures, and the others.
-func (r *Report) divideGroups(most int) (detailed, plain []*group) {
-	for _, g := range r.groups {
-		hasCurve := slices.ContainsFunc(g.Series, isCurve)
-		if (len(g.Implementations) > 1 || hasCurve || g.Scales || len(r.flamesOf(g)) > 0) && len(detailed) < most {
-			detailed = append(detailed, g)
-		} else {
-			plain = append(plain, g)
-		}
-	}
-	return detailed, plain
-}
-
-func plainTitle(plain, detailed []*group) string {
-	switch {
-	case len(plain) == 1:
-		return plain[0].title
-	case len(detailed) > 0:
-		return "Other benchmarks"
-	}
-	return "Benchmarks"
 }
 
 func (g *group) writeMarkdown(out *bytes.Buffer) {

@@ -129,6 +129,32 @@ func markDifferences(keys map[string]bool, a, b results.Config) {
 	}
 }
 
+// mostSections is how many groups get a section of their own. The rest share one table.
+const mostSections = 100
+
+// divideGroups returns the groups that have more to show than a list of figures, and the others.
+func (r *Report) divideGroups() (detailed, plain []*group) {
+	for _, g := range r.groups {
+		hasCurve := slices.ContainsFunc(g.Series, isCurve)
+		if (len(g.Implementations) > 1 || hasCurve || g.Scales || len(r.flamesOf(g)) > 0) && len(detailed) < mostSections {
+			detailed = append(detailed, g)
+		} else {
+			plain = append(plain, g)
+		}
+	}
+	return detailed, plain
+}
+
+func plainTitle(plain, detailed []*group) string {
+	switch {
+	case len(plain) == 1:
+		return plain[0].title
+	case len(detailed) > 0:
+		return "Other benchmarks"
+	}
+	return "Benchmarks"
+}
+
 // label names a workload in plain words.
 func (g *group) label(w *verdict.Workload) string {
 	words := make([]string, len(w.Parts))

@@ -142,35 +142,59 @@ func (w *Workload) judge(base string, rivalry Rivalry) {
 	against := w.Result(base)
 	rankByTime(timed)
 	w.Results = append(timed, untimed...)
-	w.Paired = len(timed) > 1
-	for i, result := range timed {
-		if i > 0 {
-			w.Paired = w.Paired && SamplesOf(timed[0].Source, result.Source, results.Time).Paired
-		}
-		if against != nil && against != result && against.isTimed() {
-			result.Speedup = new(against.timeOver(result, len(timed)-1))
-		}
+	leader, rivals := timed[0], timed[1:]
+	if len(rivals) == 0 {
+		return
 	}
-	if len(timed) > 1 && rivalry != GuessedRivals {
-		w.assignStandings(timed[0], timed[1:])
+	w.Paired = !slices.ContainsFunc(rivals, func(r *Result) bool { return !SamplesOf(leader.Source, r.Source, results.Time).Paired })
+	if rivalry != GuessedRivals {
+		w.assignStandings(leader, rivals)
+	}
+	if against != nil && against.isTimed() {
+		measureSpeedups(timed, against)
 	}
 }
 
-// rankByTime sets each ratio and sorts by it. Rivals may have stopped after
-// different rounds, so it goes by the rounds that two share, not by their means.
-func rankByTime(rivals []*Result) {
-	leader := 0
-	for i := 1; i < len(rivals); i++ {
-		if rivals[i].timeOver(rivals[leader], 1).Value < 1 {
-			leader = i
+// rankByTime sets each ratio and sorts by it. Rivals may have stopped after different
+// rounds, so the best mean is only a first guess: the rounds that two share decide.
+func rankByTime(timed []*Result) {
+	slices.SortStableFunc(timed, func(a, b *Result) int { return cmp.Compare(a.Seconds.Value, b.Seconds.Value) })
+	leader, rivals := timed[0], timed[1:]
+	// Three rivals can each beat the next in a circle, so the lead passes only so often.
+	for passesLeft := 2; ; passesLeft-- {
+		leader.Ratio = Estimate{Value: 1}
+		for _, rival := range rivals {
+			rival.Ratio = rival.timeOver(leader, len(rivals))
+		}
+		slices.SortStableFunc(rivals, func(a, b *Result) int { return cmp.Compare(a.Ratio.Value, b.Ratio.Value) })
+		if len(rivals) == 0 || rivals[0].Ratio.Value >= 1 || passesLeft == 0 {
+			return
+		}
+		leader, rivals[0] = rivals[0], leader
+		timed[0] = leader
+	}
+}
+
+func measureSpeedups(ranked []*Result, base *Result) {
+	for _, result := range ranked {
+		switch {
+		case result == base:
+		case result == ranked[0]:
+			result.Speedup = new(base.Ratio)
+		case base == ranked[0]:
+			result.Speedup = new(inverse(result.Ratio))
+		default:
+			result.Speedup = new(base.timeOver(result, len(ranked)-1))
 		}
 	}
-	rivals[0], rivals[leader] = rivals[leader], rivals[0]
-	rivals[0].Ratio.Value = 1
-	for _, rival := range rivals[1:] {
-		rival.Ratio = rival.timeOver(rivals[0], len(rivals)-1)
+}
+
+func inverse(ratio Estimate) Estimate {
+	inverted := Estimate{Value: 1 / ratio.Value}
+	if ratio.Interval != nil {
+		inverted.Interval = &Interval{1 / ratio.Interval.High, 1 / ratio.Interval.Low}
 	}
-	slices.SortStableFunc(rivals[1:], func(a, b *Result) int { return cmp.Compare(a.Ratio.Value, b.Ratio.Value) })
+	return inverted
 }
 
 func (w *Workload) assignStandings(leader *Result, rivals []*Result) {

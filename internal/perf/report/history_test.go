@@ -1,0 +1,45 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/algolab/algolab/internal/perf/verdict"
+)
+
+// sampleHistory has a step at its third commit, and one that a skipped commit leaves in doubt.
+func sampleHistory(t *testing.T) History {
+	h := &verdict.History{}
+	for i, subject := range []string{"Start", "Tidy", "Add a lock", "Break the build", "Mend it"} {
+		h.Commits = append(h.Commits, verdict.Commit{Hash: strings.Repeat(string(rune('a'+i)), 40), Subject: subject})
+	}
+	h.Commits[3].Skipped = "does not build"
+	step := func(old, fresh float64) *verdict.Row {
+		return comparisonOf(t, samples("X", old), samples("X", fresh)).Rows[0]
+	}
+	h.Tracks = []*verdict.Track{{
+		Name: "X", Unit: "ns/op", Values: []*verdict.Estimate{{Value: 100}, {Value: 100}, {Value: 110}, nil, {Value: 55}},
+		Steps: []*verdict.Step{
+			{Row: step(100, 110), From: 1, To: 2, Command: "lab diff -old bbbb -new cccc -profile"},
+			{Row: step(110, 55), From: 2, To: 4, Note: "a skipped commit may be the cause"},
+		},
+	}}
+	return History{History: h}
+}
+
+func TestHistoryNamesEachStep(t *testing.T) {
+	forms := formsOf(t, sampleHistory(t))
+	for _, form := range []string{"text", "markdown", "html"} {
+		wantInOrder(t, forms[form], "cccccccc Add a lock", "10.0%", "lab diff -old bbbb", "cccccccc..eeeeeeee (2 commits)", "-50.0%",
+			"may be the cause", "skipped dddddddd Break the build: does not build")
+		wantInOrder(t, forms[form], "2 steps found; 4 of 5 commits measured")
+	}
+	wantInOrder(t, forms["html"], `class="band worse"`, `class="band better"`)
+	wantInOrder(t, forms["json"], `"version": 1`, `"steps"`, `"verdict": "worse"`, `"commit": "`+strings.Repeat("c", 40), `"range": true`)
+}
+
+func TestAnEmptyHistorySaysThatNothingWasMeasured(t *testing.T) {
+	forms := formsOf(t, History{History: &verdict.History{Commits: []verdict.Commit{{Hash: "v1"}}}})
+	wantInOrder(t, forms["text"], "0 of 1 commit measured")
+	wantInOrder(t, forms["json"], `"steps": []`)
+}
