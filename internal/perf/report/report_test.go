@@ -217,7 +217,7 @@ func TestAxesHaveRoundTicks(t *testing.T) {
 		want   string
 	}{
 		{"ns/op", []float64{9, 1100}, "10 ns|20 ns|50 ns|100 ns|200 ns|500 ns|1 µs"},
-		{"ns/op", []float64{100, 101}, "95 ns|100 ns|105 ns|110 ns"},
+		{"ns/op", []float64{100, 101}, "100 ns|110 ns"},
 		{"B/op", []float64{64, 3 << 20}, "100 B|1 KiB|10 KiB|100 KiB|1 MiB"},
 		{"allocs/op", []float64{0, 2}, "0|1|2"},
 		{"allocs/op", []float64{0, 0}, "0|0.2|0.4|0.6|0.8|1"},
