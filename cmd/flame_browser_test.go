@@ -56,8 +56,8 @@ func saveProfile(t *testing.T, path string, stacks ...[]string) {
 		sample := &profile.Sample{Value: []int64{1000}}
 		for _, name := range stack {
 			id := uint64(len(data.Function) + 1)
-			function := &profile.Function{ID: id, Name: name, Filename: name + ".go"}
-			location := &profile.Location{ID: id, Line: []profile.Line{{Function: function, Line: 7}}}
+			function := &profile.Function{ID: id, Name: name, Filename: filepath.Join(filepath.Dir(path), "p.go")}
+			location := &profile.Location{ID: id, Line: []profile.Line{{Function: function, Line: 4}}}
 			data.Function = append(data.Function, function)
 			data.Location = append(data.Location, location)
 			sample.Location = append(sample.Location, location)
@@ -96,7 +96,19 @@ func TestFlameGraphsInABrowser(t *testing.T) {
 		page.search("p.(*search).add")
 		page.want(".match", "add")
 		page.Keyboard.MustType(input.Enter)
-		page.want("#source", "add.go:7")
+		page.want("#source", "p.go:4")
+	})
+
+	t.Run("source", func(t *testing.T) {
+		const source = "package p\n\nfunc Solve() {\n\tsearch(\"<b>\")\n}\n"
+		if err := os.WriteFile(filepath.Join(dir, "p.go"), []byte(source), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		page := draw(t, "new")
+		page.box("p.Solve").MustClick()
+		page.want("#source tr.heat", "3.00 µs\t4\t\tsearch(\"<b>\")")
+		page.MustElementR("#tables button", "step").MustClick()
+		page.want("#source", "the source is not available")
 	})
 
 	t.Run("keyboard", func(t *testing.T) {

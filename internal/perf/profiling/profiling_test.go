@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -215,6 +216,27 @@ func TestLengthenFindsTheCountInFewRuns(t *testing.T) {
 			t.Errorf("%v: %d operations after %d runs, %v", test, long.operations, runs, err)
 		}
 	}
+}
+
+func TestLengthenGivesUpOnARunThatDragsOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// The timer sees a millionth of each operation.
+		try := func(ctx context.Context, operations int) (trial, error) {
+			wall := time.Duration(operations) * 50 * time.Millisecond
+			select {
+			case <-time.After(wall):
+				return trial{operations, map[string]float64{"ns/op": 50}, wall, nil}, nil
+			case <-ctx.Done():
+				return trial{}, ctx.Err()
+			}
+		}
+		start := time.Now()
+		short, _ := try(t.Context(), shortOperations)
+		long, err := lengthen(t.Context(), short, 3*time.Second, try)
+		if err != nil || long.wall < 2*time.Second || time.Since(start) > 40*time.Second {
+			t.Errorf("%d operations after %v, %v", long.operations, time.Since(start), err)
+		}
+	})
 }
 
 func TestACutTraceIsRefused(t *testing.T) {
