@@ -72,7 +72,8 @@ func TestCasesCheckTheirAnswers(t *testing.T) {
 		workloads, _ := Workloads(subject, "quick")
 		for _, phase := range []Phase{Solve, Total} {
 			w := workloads[0]
-			if w.N = 10; subject != Scan {
+			w.N = 10
+			if subject != Scan {
 				w.Phase = phase
 			}
 			inputs, err := w.Load(1)

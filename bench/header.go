@@ -26,7 +26,8 @@ func Header(seed uint64) string {
 		version = strings.TrimPrefix(info.Main.Version, "(devel)")
 	}
 	commit := describe(settings["vcs.revision"], settings["vcs.modified"] == "true")
-	if commit = cmp.Or(commit, version); commit == "" {
+	commit = cmp.Or(commit, version)
+	if commit == "" {
 		commit = cmp.Or(commitFromGit(), "unknown")
 	}
 	return fmt.Sprintf("go: %s\ncommit: %s\ntags: %s\npgo: %s\nseed: %d\nUnit steps/op assume=exact\n",
@@ -34,7 +35,8 @@ func Header(seed uint64) string {
 }
 
 func describe(revision string, modified bool) string {
-	if revision = fmt.Sprintf("%.12s", revision); modified && revision != "" {
+	revision = fmt.Sprintf("%.12s", revision)
+	if modified && revision != "" {
 		return revision + "-modified"
 	}
 	return revision
@@ -44,7 +46,7 @@ func describe(revision string, modified bool) string {
 // any repository but this project's.
 func commitFromGit() string {
 	git := func(args ...string) string {
-		out, _ := exec.Command("git", args...).Output()
+		out, _ := exec.Command("git", append([]string{"--no-optional-locks"}, args...)...).Output()
 		return strings.TrimSpace(string(out))
 	}
 	if !strings.HasPrefix(git("show", "HEAD:go.mod"), "module "+module+"\n") {

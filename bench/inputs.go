@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strconv"
 
-	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -14,7 +12,7 @@ import (
 type Inputs struct {
 	Workload
 
-	problem   *problem.Problem // nil for Scan
+	subject   *Subject
 	instances []instance
 }
 
@@ -38,34 +36,14 @@ func instanceCount(n int, sizes problem.Sizes) int {
 
 // Load generates the workload's instances from a seed.
 func (w Workload) Load(seed uint64) (*Inputs, error) {
-	if w.Problem == Scan {
-		return w.loadScan(seed)
-	}
-	p, err := algos.Find(w.Problem)
+	s, err := FindSubject(w.Problem)
 	if err != nil {
 		return nil, err
 	}
-	in := &Inputs{w, p, make([]instance, instanceCount(w.N, p.Sizes))}
+	in := &Inputs{w, s, make([]instance, instanceCount(w.N, s.sizes(w.Shape)))}
 	for i := range in.instances {
-		input, err := p.Generate(w.Shape, w.N, seed+uint64(i))
+		in.instances[i], err = s.generate(w, seed+uint64(i))
 		if err != nil {
-			return nil, err
-		}
-		if in.instances[i].cases = []problem.Input{input}; w.Phase != Solve {
-			in.instances[i].text = p.Format(in.instances[i].cases)
-		}
-	}
-	return in, nil
-}
-
-func (w Workload) loadScan(seed uint64) (*Inputs, error) {
-	shape, err := problem.Find("shape", w.Shape, algos.ScanShapes(), func(s algos.ScanShape) string { return s.Name })
-	if err != nil {
-		return nil, err
-	}
-	in := &Inputs{Workload: w, instances: make([]instance, instanceCount(w.N, shape.Source.Sizes))}
-	for i := range in.instances {
-		if in.instances[i].text, err = shape.Text(w.N, seed+uint64(i)); err != nil {
 			return nil, err
 		}
 	}
@@ -75,34 +53,21 @@ func (w Workload) loadScan(seed uint64) (*Inputs, error) {
 // LoadText makes a user's file the one instance of a workload of shape "file".
 // Its N is that of the largest case, or for Scan the count of numbers.
 func LoadText(subject string, phase Phase, text []byte, options problem.ReadOptions) (*Inputs, error) {
-	in := &Inputs{Workload: Workload{subject, phase, "file", 0}, instances: []instance{{text: text}}}
-	if subject == Scan {
-		scanners := algos.Scanners()
-		numbers, err := scanners[len(scanners)-1].New()(text)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", options.Name, err)
-		}
-		in.Phase, in.N = "", len(numbers)
-	} else {
-		var err error
-		if in.problem, err = algos.Find(subject); err != nil {
-			return nil, err
-		}
-		if in.instances[0].cases, err = in.problem.ReadValid(bytes.NewReader(text), options); err != nil {
-			return nil, err
-		}
-		for _, input := range in.instances[0].cases {
-			in.N = max(in.N, input.Size())
-		}
-		if phase == Process {
-			// Other people's programs expect the judge's format.
-			in.instances[0].text = in.problem.Format(in.instances[0].cases)
-		}
+	s, err := FindSubject(subject)
+	if err != nil {
+		return nil, err
 	}
-	if in.N == 0 {
+	if len(s.Phases) == 1 {
+		phase = s.Phases[0]
+	}
+	it, size, err := s.parse(text, phase, options)
+	if err != nil {
+		return nil, err
+	}
+	if size == 0 {
 		return nil, fmt.Errorf("%s has nothing to time", options.Name)
 	}
-	return in, nil
+	return &Inputs{Workload{subject, phase, "file", size}, s, []instance{it}}, nil
 }
 
 // Len returns the number of instances.
@@ -117,7 +82,7 @@ func (in *Inputs) CheckOutput(instance int, output []byte) error {
 	if it.rightOutput != nil && bytes.Equal(output, it.rightOutput) {
 		return nil
 	}
-	err := in.problem.CheckOutput(it.cases, output, false)
+	err := in.subject.Problem.CheckOutput(it.cases, output, false)
 	if err == nil {
 		it.rightOutput = bytes.Clone(output)
 	}
@@ -130,25 +95,10 @@ func (in *Inputs) checkAnswers(instance int, answers [][]int) error {
 		return nil
 	}
 	for i, input := range it.cases {
-		if err := in.problem.Check(input, answers[i]); err != nil {
+		if err := in.subject.Problem.Check(input, answers[i]); err != nil {
 			return fmt.Errorf("case %d: %w", i+1, err)
 		}
 	}
 	it.rightAnswers = slices.Clone(answers)
-	return nil
-}
-
-func checkNumbers(text []byte, numbers []uint32) error {
-	count := 0
-	for word := range bytes.FieldsSeq(text) {
-		want, err := strconv.Atoi(string(word))
-		if err != nil || count == len(numbers) || int(numbers[count]) != want {
-			return fmt.Errorf("number %d, %q, was misread", count+1, word)
-		}
-		count++
-	}
-	if count < len(numbers) {
-		return fmt.Errorf("found %d numbers, expected %d", len(numbers), count)
-	}
 	return nil
 }

@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/cmdline"
 )
@@ -21,37 +21,38 @@ func list(_ context.Context, c *cli.Command) error {
 		return err
 	}
 	var out strings.Builder
-	line := func(title string, names []string) {
-		fmt.Fprintf(&out, "  %-16s %s\n", title, strings.Join(names, ", "))
-	}
-	for _, p := range algos.Problems() {
-		fmt.Fprintf(&out, "%s: %s\n", p.Name, p.Summary)
-		var implementations, shapes, explanations []string
-		for _, implementation := range p.Implementations {
-			implementations = append(implementations, implementation.Name)
+	for _, name := range bench.Subjects() {
+		subject, err := bench.FindSubject(name)
+		if err != nil {
+			return err
 		}
+		describeSubject(&out, subject)
+	}
+	return cmdline.WriteOutput("", []byte(out.String()))
+}
+
+func describeSubject(out io.Writer, subject *bench.Subject) {
+	line := func(title string, names ...string) {
+		fmt.Fprintf(out, "  %-16s %s\n", title, strings.Join(names, ", "))
+	}
+	fmt.Fprintf(out, "%s: %s\n", subject.Name, subject.Summary)
+	var implementations, explanations []string
+	for _, implementation := range subject.Implementations {
+		implementations = append(implementations, implementation.Name)
+	}
+	p := subject.Problem
+	if p != nil {
 		implementations[0] += " (baseline)"
 		implementations[len(implementations)-1] += " (default)"
-		for _, shape := range p.Shapes {
-			shapes = append(shapes, shape.Name)
-		}
-		for _, explanation := range p.Explanations {
-			explanations = append(explanations, strings.TrimSuffix(explanation.Name+":"+explanation.Argument, ":"))
-		}
-		line("implementations", implementations)
-		line("shapes", shapes)
-		line("explanations", explanations)
-		line("sizes", []string{fmt.Sprintf("%d to %d", p.Sizes.Min, p.Sizes.Max), fmt.Sprintf("to %d in the contest", p.Sizes.Contest)})
 	}
-	var scanners, shapes []string
-	for _, scanner := range algos.Scanners() {
-		scanners = append(scanners, scanner.Name)
+	line("implementations", implementations...)
+	line("shapes", subject.Shapes...)
+	if p == nil {
+		return
 	}
-	for _, shape := range algos.ScanShapes() {
-		shapes = append(shapes, shape.Name)
+	for _, explanation := range p.Explanations {
+		explanations = append(explanations, strings.TrimSuffix(explanation.Name+":"+explanation.Argument, ":"))
 	}
-	fmt.Fprintf(&out, "%s: read integers (for benchmarks and profiles only)\n", bench.Scan)
-	line("implementations", scanners)
-	line("shapes", shapes)
-	return cmdline.WriteOutput("", []byte(out.String()))
+	line("explanations", explanations...)
+	line("sizes", fmt.Sprintf("%d to %d", p.Sizes.Min, p.Sizes.Max), fmt.Sprintf("to %d in the contest", p.Sizes.Contest))
 }
