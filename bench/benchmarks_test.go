@@ -1,8 +1,8 @@
-package bench
+package bench_test
 
 import "testing"
 
 func BenchmarkNetwork(b *testing.B) { benchmark(b, "network") }
 func BenchmarkLabels(b *testing.B)  { benchmark(b, "labels") }
 func BenchmarkJelly(b *testing.B)   { benchmark(b, "jelly") }
-func BenchmarkScan(b *testing.B)    { benchmark(b, Scan) }
+func BenchmarkScan(b *testing.B)    { benchmark(b, "scan") }

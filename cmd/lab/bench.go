@@ -1,126 +1,76 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/perf/measure"
 	"github.com/algolab/algolab/internal/perf/verdict"
-	"github.com/algolab/algolab/internal/rounds"
-)
-
-const (
-	benchFile  = "bench.txt"
-	reportFile = "report.html"
+	"github.com/algolab/algolab/internal/process"
 )
 
 func benchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "bench", Usage: "race the implementations, and say who wins where", ArgsUsage: "[PROBLEM...]",
-		Description: "Writes DIR/bench.txt and DIR/report.html.\n\nExample: lab bench jelly -filter '/shape:random /n:100' -exec mine=./a.out",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "suite", Value: "quick", Usage: "`SUITE` is quick or full"},
-			&cli.StringFlag{Name: "filter", Value: "*", Usage: "run only the cases that match `QUERY`, in benchstat's filter language"},
-			&cli.IntFlag{Name: "rounds", Value: 8, Usage: "take `R` samples of each case"},
-			&cli.DurationFlag{Name: "benchtime", Value: 40 * time.Millisecond, Usage: "run each sample for at least `D`"},
-			&cli.StringSliceFlag{Name: "exec", Usage: "enter a program as `NAME=COMMAND`, and time whole processes"},
-			&cli.StringFlag{Name: "input", Usage: "use `FILE` in place of the suite's workloads"},
-			&cli.BoolFlag{Name: "profile", Usage: "afterwards, capture a flame graph of each implementation", HideDefault: true},
-			seedFlag(), outFlag(),
-		},
+		Name: "bench", Usage: "race the implementations of the problems, or a package's own benchmarks", ArgsUsage: "[PROBLEM... | PACKAGE...]",
+		Description: "An argument with a dot or a slash is a package. Writes DIR/bench.txt and DIR/report.html.\n\n" +
+			"Examples:\n  lab bench jelly -filter '/shape:random /n:100' -exec mine.cpp\n  lab bench . -bench Sort",
+		Flags: slices.Concat(problemFlags(), packageFlags(), []cli.Flag{cpuFlag()}, timingFlags("10s for a package, and "+problemTime.String()+" for a problem"), rivalFlags(), []cli.Flag{
+			&cli.BoolFlag{Name: "profile", Usage: "afterwards, capture a flame graph of each rival", HideDefault: true},
+			&cli.StringFlag{Name: "out", Usage: "write to `DIR`", DefaultText: "a new folder under results/local, or for a package in your cache directory"},
+		}),
 		Action: runBench,
 	}
 }
 
-func runBench(ctx context.Context, c *cli.Command) error {
-	race := &rounds.Race{Rounds: c.Int("rounds"), Benchtime: c.Duration("benchtime")}
-	if race.Rounds < 1 || race.Benchtime <= 0 {
-		return command.Usagef("-rounds and -benchtime must be positive")
-	}
-	var err error
-	if race.Scratch, err = os.MkdirTemp("", "algolab-bench"); err != nil {
+// A benchRun is what both forms of the command share.
+type benchRun struct {
+	flags   *cli.Command
+	plan    *measure.Plan
+	names   verdict.RankOptions
+	scratch string
+}
+
+func isPackage(argument string) bool { return strings.ContainsAny(argument, `./\`) }
+
+func runBench(ctx context.Context, c *cli.Command) (err error) {
+	onPackages := slices.ContainsFunc(c.Args().Slice(), isPackage)
+	if err := refuseForeignFlags(c, onPackages); err != nil {
 		return err
 	}
-	defer os.RemoveAll(race.Scratch)
-	if race.Heats, err = plan(c, race.Scratch); err != nil {
+	run := benchRun{flags: c}
+	if run.plan, err = parsePlan(c, c.Args().Slice()); err != nil {
 		return err
 	}
-	dir, err := outdir.Prepare(c.String("out"), "bench", benchFile, reportFile, profilesFolder)
+	if run.names, err = parseRivalFlags(c); err != nil {
+		return err
+	}
+	scratch, removeScratch, err := process.Scratch("bench")
 	if err != nil {
 		return err
 	}
-	ctx = cmdline.Interruptible(ctx)
-	race.Progress = rounds.NewProgress(os.Stderr, cmdline.IsTerminal(os.Stderr), race)
-	measured, stopped := record(ctx, race, dir, c.Uint64("seed"))
-	race.Progress.Clear()
-	if stopped == nil && c.Bool("profile") {
-		stopped = profileRivals(ctx, racedWorkloads(race), dir)
+	defer removeScratch()
+	run.scratch = scratch
+	if onPackages {
+		return run.racePackages(cmdline.Interruptible(ctx))
 	}
-	if bytes.Contains(measured, []byte("\nBenchmark")) {
-		stopped = errors.Join(stopped, summarise(dir, race.Wrong))
-	}
-	for _, wrong := range race.Wrong {
-		fmt.Printf("WRONG: %s has no time: %v\n", wrong.Rival, wrong.Reason)
-	}
-	if stopped == nil && len(race.Wrong) > 0 {
-		return command.WithCode(command.Failure, errors.New("not every answer was right"))
-	} else if stopped == nil && !bytes.Contains(measured, []byte("\nBenchmark")) {
-		return errors.New("every case was skipped, so nothing was timed")
-	}
-	return stopped
+	return run.raceProblems(ctx)
 }
 
-func racedWorkloads(race *rounds.Race) (raced []racedWorkload) {
-	for _, heat := range race.Heats {
-		w := racedWorkload{Workload: heat.Workload, load: heat.Load}
-		for _, rival := range heat.Rivals {
-			w.rivals = append(w.rivals, rival.Name)
-		}
-		raced = append(raced, w)
+// refuseForeignFlags keeps a flag of the command's other form from being quietly ignored.
+func refuseForeignFlags(c *cli.Command, onPackages bool) error {
+	foreign, needed := append(packageFlags(), cpuFlag()), "a PACKAGE, such as ."
+	if onPackages {
+		foreign, needed = problemFlags(), "a PROBLEM, and not a package"
 	}
-	return raced
-}
-
-// record runs the race into the result file, and returns what that holds even if the race was cut short.
-func record(ctx context.Context, race *rounds.Race, dir outdir.Dir, seed uint64) ([]byte, error) {
-	file, err := dir.Create(benchFile)
-	if err != nil {
-		return nil, err
-	}
-	var measured bytes.Buffer
-	race.Results = io.MultiWriter(file, &measured)
-	if _, err = io.WriteString(race.Results, rounds.Header(seed)); err == nil {
-		err = race.Run(ctx)
-	}
-	err = errors.Join(err, file.Close())
-
-	// A program that was right at first and wrong later has times to take back.
-	var kept []byte
-	for line := range bytes.Lines(measured.Bytes()) {
-		if !slices.ContainsFunc(race.Wrong, func(d rounds.Disqualification) bool { return d.Covers(string(line)) }) {
-			kept = append(kept, line...)
+	for _, flag := range foreign {
+		if name := flag.Names()[0]; c.IsSet(name) {
+			return command.Usagef("-%s needs %s", name, needed)
 		}
 	}
-	if len(kept) < measured.Len() {
-		err = errors.Join(err, os.WriteFile(dir.Path(benchFile), kept, 0o666))
-	}
-	return kept, err
-}
-
-func summarise(dir outdir.Dir, wrong []rounds.Disqualification) error {
-	var warnings []string
-	for _, d := range wrong {
-		warnings = append(warnings, fmt.Sprintf("%s is wrong and has no time: %v", d.Rival, d.Reason))
-	}
-	return summariseRun(dir.Path(benchFile), verdict.RankOptions{Complexity: complexity}, warnings...)
+	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/urfave/cli/v3"
 
@@ -63,16 +64,22 @@ func compare(_ context.Context, c *cli.Command) error {
 	return gateError(comparison)
 }
 
+// compareFiles lets one side be empty, so that the table still shows what the other has.
 func compareFiles(oldPath, newPath string, gate verdict.Gate, ignoredKeys ...string) (*verdict.Comparison, error) {
-	old, err := readResultsFile(oldPath, ignoredKeys...)
-	if err != nil {
-		return nil, err
+	var files [2]*results.File
+	var emptiness []string
+	for i, path := range []string{oldPath, newPath} {
+		var err error
+		files[i], err = readResultsFile(path, ignoredKeys...)
+		if errors.Is(err, results.ErrNoResults) && emptiness == nil {
+			files[i], emptiness = new(results.File), []string{err.Error()}
+		} else if err != nil {
+			return nil, err
+		}
 	}
-	fresh, err := readResultsFile(newPath, ignoredKeys...)
-	if err != nil {
-		return nil, err
-	}
-	return verdict.Compare(old, fresh, gate), nil
+	comparison := verdict.Compare(files[0], files[1], gate)
+	comparison.Notes = append(comparison.Notes, emptiness...)
+	return comparison, nil
 }
 
 // readResultsFile takes a file, a folder that lab bench wrote, or "-".

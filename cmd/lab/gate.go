@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -65,7 +66,7 @@ func gateError(c *verdict.Comparison) error {
 	case verdict.Passed:
 		return nil
 	case verdict.Regressed:
-		return command.WithCode(command.Failure, errors.New("regression: "+reason))
+		return command.WithCode(command.Failure, errors.New("regression: "+report.Printable(reason)))
 	}
-	return command.WithCode(command.CannotJudge, errors.New(reason))
+	return command.WithCode(command.CannotJudge, errors.New(report.Printable(reason)))
 }

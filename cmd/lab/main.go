@@ -17,10 +17,11 @@ func main() {
 	process.ServeStopwatch()
 	os.Exit(cmdline.Run(context.Background(), &cli.Command{
 		Name:        "lab",
-		Usage:       "check, stress and race solutions of contest problems",
-		Description: "Example: lab bench jelly",
+		Usage:       "compare the speed of Go code, and check, stress and race solutions of contest problems",
+		Description: "Examples:\n  lab diff ./...\n  lab bench jelly",
 		Commands: []*cli.Command{
-			listCommand(), genCommand(), checkCommand(), stressCommand(), benchCommand(), compareCommand(), reportCommand(),
+			listCommand(), genCommand(), checkCommand(), stressCommand(), benchCommand(),
+			diffCommand(), historyCommand(), compareCommand(), reportCommand(),
 		},
 		Action: unknownCommand,
 	}, command.CannotJudge))

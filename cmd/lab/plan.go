@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,135 +14,155 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v3"
-	"golang.org/x/perf/benchfmt"
-	"golang.org/x/perf/benchproc"
 
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/contest"
+	"github.com/algolab/algolab/internal/lineup"
 	"github.com/algolab/algolab/internal/process"
-	"github.com/algolab/algolab/internal/rounds"
 )
 
-// plan turns lab bench's arguments into heats.
-func plan(c *cli.Command, scratch string) ([]*rounds.Heat, error) {
-	filter, err := benchproc.NewFilter(c.String("filter"))
+// planContests turns lab bench's arguments into contests.
+func planContests(ctx context.Context, c *cli.Command, scratch string) ([]*lineup.Contest, error) {
+	wanted, err := lineup.NewFilter(c.String("filter"), c.Uint64("seed"))
 	if err != nil {
 		return nil, command.Usagef("-filter: %w", err)
 	}
-	heats, err := chooseHeats(c)
+	contests, err := chooseWorkloads(c)
 	if err != nil {
 		return nil, err
 	}
-	guests, err := parseGuests(c.StringSlice("exec"), heats[0].Workload.Rivals())
+	guests, err := prepareGuests(ctx, c.StringSlice("exec"), contests[0].Workload.Rivals(), scratch)
 	if err != nil {
 		return nil, err
 	}
 	var solve string
 	if len(guests) > 0 {
-		if solve, err = findSolve(scratch); err != nil {
+		if solve, err = findSolve(ctx, scratch); err != nil {
 			return nil, err
 		}
 	}
-	for _, heat := range heats {
-		wanted := func(name string) bool {
-			match, _ := filter.Match(&benchfmt.Result{Name: benchfmt.Name(heat.Name(name)), Values: []benchfmt.Value{{Unit: "sec/op", OrigUnit: "ns/op"}}})
-			return match.Any()
-		}
-		for _, rival := range heat.Workload.Rivals() {
+	for _, contest := range contests {
+		for _, rival := range contest.Workload.Rivals() {
 			switch {
-			case !wanted(rival.Name):
+			case !wanted(contest.FullName(rival.Name)):
 			case rival.Skip != "":
-				fmt.Fprintf(os.Stderr, "skipped %s: %s\n", heat.Name(rival.Name), rival.Skip)
+				fmt.Fprintf(os.Stderr, "skipped %s: %s\n", contest.Name(rival.Name), rival.Skip)
 			case solve != "":
-				heat.Rivals = append(heat.Rivals, rounds.Rival{Name: rival.Name, Program: process.Program{solve, heat.Problem, "-impl", rival.Name}})
+				contest.Rivals = append(contest.Rivals, lineup.Rival{Name: rival.Name, Program: process.Program{solve, contest.Problem, "-impl", rival.Name}})
 			default:
-				heat.Rivals = append(heat.Rivals, rounds.Rival{Name: rival.Name})
+				contest.Rivals = append(contest.Rivals, lineup.Rival{Name: rival.Name})
 			}
 		}
-		heat.Rivals = append(heat.Rivals, slices.DeleteFunc(slices.Clone(guests), func(guest rounds.Rival) bool { return !wanted(guest.Name) })...)
+		for _, guest := range guests {
+			if wanted(contest.FullName(guest.Name)) {
+				contest.Rivals = append(contest.Rivals, guest)
+			}
+		}
 	}
-	example := heats[0].Name(heats[0].Workload.Rivals()[0].Name)
-	if heats = slices.DeleteFunc(heats, func(heat *rounds.Heat) bool { return len(heat.Rivals) == 0 }); len(heats) == 0 {
+	example := contests[0].Name(contests[0].Workload.Rivals()[0].Name)
+	contests = slices.DeleteFunc(contests, func(contest *lineup.Contest) bool { return len(contest.Rivals) == 0 })
+	if len(contests) == 0 {
 		return nil, command.Usagef("no case that can run matches -filter %q in the %s suite; names look like %s", c.String("filter"), c.String("suite"), example)
 	}
-	return heats, nil
+	return contests, nil
 }
 
-// chooseHeats returns at least one heat, with no rivals yet.
-func chooseHeats(c *cli.Command) (heats []*rounds.Heat, err error) {
-	subjects, processes := c.Args().Slice(), c.IsSet("exec")
-	switch {
-	case (processes || c.IsSet("input")) && len(subjects) != 1:
+// chooseWorkloads returns at least one contest, with no rivals yet.
+func chooseWorkloads(c *cli.Command) (contests []*lineup.Contest, err error) {
+	names := c.Args().Slice()
+	if (c.IsSet("exec") || c.IsSet("input")) && len(names) != 1 {
 		return nil, command.Usagef("-exec and -input take exactly one PROBLEM")
-	case processes && subjects[0] == bench.Scan:
-		return nil, command.Usagef("-exec needs a problem to solve, and scan is none")
-	case len(subjects) == 0:
-		subjects = bench.Subjects()
 	}
-	for i, subject := range subjects {
-		workloads, err := bench.Workloads(subject, c.String("suite"))
+	if len(names) == 0 {
+		names = bench.Subjects()
+	}
+	for i, name := range names {
+		workloads, err := bench.Workloads(name, c.String("suite"))
 		if err != nil {
 			return nil, err
 		}
-		if c.IsSet("input") {
-			return heatsOnFile(c, subject)
+		phases, err := choosePhases(c, name)
+		switch {
+		case err != nil:
+			return nil, err
+		case c.IsSet("input"):
+			return contestsOnFile(c.String("input"), name, phases)
+		case slices.Index(names, name) < i:
+			continue
 		}
 		for _, w := range workloads {
-			if processes && w.Phase == bench.Total || slices.Index(subjects, subject) < i {
-				continue
-			} else if processes {
+			if c.IsSet("exec") && w.Phase == bench.Solve {
 				w.Phase = bench.Process
 			}
-			heats = append(heats, &rounds.Heat{Workload: w, Load: func() (*bench.Inputs, error) { return w.Load(c.Uint64("seed")) }})
+			if slices.Contains(phases, w.Phase) {
+				contests = append(contests, &lineup.Contest{Workload: w, Load: func() (*bench.Inputs, error) { return w.Load(c.Uint64("seed")) }})
+			}
 		}
 	}
-	return heats, nil
+	return contests, nil
 }
 
-func heatsOnFile(c *cli.Command, subject string) (heats []*rounds.Heat, err error) {
-	text, name, err := command.ReadFile(c.String("input"))
+func choosePhases(c *cli.Command, name string) ([]bench.Phase, error) {
+	subject, err := bench.FindSubject(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !c.IsSet("exec"):
+		return subject.Phases, nil
+	case subject.Problem == nil:
+		return nil, command.Usagef("-exec needs a problem to solve, and %s is none", name)
+	}
+	return []bench.Phase{bench.Process}, nil
+}
+
+func contestsOnFile(path, subject string, phases []bench.Phase) (contests []*lineup.Contest, err error) {
+	text, name, err := command.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	phases, options := []bench.Phase{bench.Solve, bench.Total}, command.ReadOptions("lab", name)
-	if c.IsSet("exec") {
-		phases = []bench.Phase{bench.Process}
-	} else if subject == bench.Scan {
-		phases = phases[:1]
-	}
+	options := command.ReadOptions("lab", name)
 	for _, phase := range phases {
 		inputs, err := bench.LoadText(subject, phase, text, options)
 		if err != nil {
 			return nil, err
 		}
-		heats, options.Note = append(heats, &rounds.Heat{Workload: inputs.Workload, Load: func() (*bench.Inputs, error) { return inputs, nil }}), nil
+		contests = append(contests, &lineup.Contest{Workload: inputs.Workload, Load: func() (*bench.Inputs, error) { return inputs, nil }})
+		options.Note = nil // once is enough
 	}
-	return heats, nil
+	return contests, nil
 }
 
-var guestName = regexp.MustCompile(`^\w+$`)
+var notInName = regexp.MustCompile(`\W`)
 
-func parseGuests(entries []string, builtIn []bench.Rival) (guests []rounds.Rival, err error) {
+// prepareGuests builds the programs that -exec enters.
+func prepareGuests(ctx context.Context, entries []string, builtIn []bench.Rival, scratch string) (guests []lineup.Rival, err error) {
+	taken := map[string]bool{}
+	for _, rival := range builtIn {
+		taken[rival.Name] = true
+	}
 	for _, entry := range entries {
-		name, line, found := strings.Cut(entry, "=")
-		if !found || !guestName.MatchString(name) {
-			return nil, command.Usagef("-exec takes NAME=COMMAND, where NAME is letters, digits and _, not %q", entry)
+		name, text, found := strings.Cut(entry, "=")
+		if !found && filepath.Ext(entry) != "" {
+			name, text = notInName.ReplaceAllString(filepath.Base(entry), "_"), entry
+		} else if !found || name == "" || notInName.MatchString(name) {
+			return nil, command.Usagef("-exec takes a file such as mine.cpp, or NAME=COMMAND where NAME is letters, digits and _, not %q", entry)
 		}
-		if slices.ContainsFunc(builtIn, func(r bench.Rival) bool { return r.Name == name }) || slices.ContainsFunc(guests, func(r rounds.Rival) bool { return r.Name == name }) {
+		if taken[name] {
 			return nil, command.Usagef("-exec: the name %s is taken", name)
 		}
-		guest := rounds.Rival{Name: name}
-		if guest.Program, err = contest.Parse(line); err != nil {
+		taken[name] = true
+		program, err := contest.Prepare(ctx, text, scratch, process.Limits{Stack: process.DefaultStack()}, os.Stderr)
+		if err != nil {
 			return nil, err
 		}
-		guests = append(guests, guest)
+		guests = append(guests, lineup.Rival{Name: name, Program: program})
 	}
 	return guests, nil
 }
 
 // findSolve returns the solve command beside this one, or builds it from the checkout.
-func findSolve(scratch string) (string, error) {
+func findSolve(ctx context.Context, scratch string) (string, error) {
 	file := "solve"
 	if runtime.GOOS == "windows" {
 		file += ".exe"
@@ -152,7 +173,8 @@ func findSolve(scratch string) (string, error) {
 		}
 	}
 	built := filepath.Join(scratch, file)
-	if output, err := exec.Command("go", "build", "-o", built, path.Join(path.Dir(bench.Package), "cmd/solve")).CombinedOutput(); err != nil {
+	build := process.Command(ctx, "go", "build", "-o", built, path.Join(path.Dir(bench.Package), "cmd/solve"))
+	if output, err := build.CombinedOutput(); err != nil {
 		return "", errors.Join(errors.New("-exec needs solve: install it beside lab, or run lab in the checkout"), fmt.Errorf("go build: %w: %s", err, output))
 	}
 	return built, nil

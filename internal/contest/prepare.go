@@ -50,16 +50,6 @@ func Prepare(ctx context.Context, text, scratch string, limits process.Limits, l
 	return program, err
 }
 
-// Parse is [Prepare] for a command alone.
-func Parse(text string) (process.Program, error) {
-	words, err := split(text)
-	if err != nil {
-		return nil, err
-	}
-	words[0], err = findExecutable(words[0])
-	return words, err
-}
-
 // split leaves a source file's name whole, whatever spaces or quotes it has.
 func split(text string) ([]string, error) {
 	if _, isSource := languages[filepath.Ext(text)]; isSource && isFile(text) {

@@ -2,10 +2,7 @@
 package process
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 )
 
@@ -48,24 +45,4 @@ type Result struct {
 	Usage  Usage
 	// Failure is nil, or wraps [ErrCrash], [ErrTimeout] or [ErrMemory].
 	Failure error
-}
-
-// Measure runs the program once, with a file as its standard input and the
-// [DefaultStack]. A [Result.Failure] is returned as the error, in one line.
-// The executable's main must call [ServeStopwatch].
-func (p Program) Measure(ctx context.Context, inputPath string, timeout time.Duration) (output []byte, usage Usage, err error) {
-	watch, err := StartStopwatch(ctx)
-	if err != nil {
-		return nil, Usage{}, err
-	}
-	defer watch.Close()
-	result, err := watch.Run(Job{Program: p, InputPath: inputPath, Limits: Limits{Time: timeout, Stack: DefaultStack()}})
-	if err != nil {
-		return nil, Usage{}, err
-	}
-	if errors.Is(result.Failure, ErrCrash) && len(result.Errors) > 0 {
-		said := strings.Join(Excerpt(result.Errors, 1, 2), "\n")
-		return nil, result.Usage, fmt.Errorf("%w, after saying %q", result.Failure, said)
-	}
-	return result.Output, result.Usage, result.Failure
 }

@@ -67,18 +67,19 @@ func TestAProgramThatCannotStartIsNoCrash(t *testing.T) {
 	}
 }
 
-func TestMeasure(t *testing.T) {
+func TestARunsInputOutputAndUsage(t *testing.T) {
 	input := filepath.Join(t.TempDir(), "input")
 	if err := os.WriteFile(input, []byte("text\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	output, usage, err := shell("cat; ulimit -s").Measure(t.Context(), input, time.Minute)
-	if want := fmt.Sprintf("text\n%d\n", DefaultStack()>>10); string(output) != want || usage.Elapsed <= 0 || usage.PeakBytes <= 0 {
-		t.Errorf("got %q, %+v, %v; want %q", output, usage, err, want)
+	limits := Limits{Time: time.Minute, Stack: DefaultStack()}
+	r, err := runJob(t, Job{Program: shell("cat; ulimit -s"), InputPath: input, Limits: limits})
+	if want := fmt.Sprintf("text\n%d\n", DefaultStack()>>10); string(r.Output) != want || r.Usage.Elapsed <= 0 || r.Usage.PeakBytes <= 0 {
+		t.Errorf("got %q, %+v, %v; want %q", r.Output, r.Usage, err, want)
 	}
-	_, _, err = shell("cat >&2; exit 7").Measure(t.Context(), input, time.Minute)
-	if !errors.Is(err, ErrCrash) || err.Error() != `crash: exit status 7, after saying "text"` {
-		t.Errorf("got %v", err)
+	r, err = runJob(t, Job{Program: shell("cat >&2; exit 7"), InputPath: input, Limits: limits})
+	if err != nil || r.Failure.Error() != "crash: exit status 7" || string(r.Errors) != "text\n" {
+		t.Errorf("got %v, %q, %v", r.Failure, r.Errors, err)
 	}
 }
 

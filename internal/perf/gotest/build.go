@@ -115,7 +115,7 @@ func (p *Package) Binary(ctx context.Context, layout int) (string, error) {
 	if p.linked[layout] {
 		return path, nil
 	}
-	linkFlags := []string{"-s", "-w"} // as go test does, and it links in half the time
+	linkFlags := []string{"-s", "-w", "-buildid="} // go test strips too, and it links in half the time
 	goVersion, _, _ := strings.Cut(p.Builder.GoVersion, " ")
 	if !isBefore(goVersion, "go1.23") {
 		linkFlags = append(linkFlags, fmt.Sprintf("-randlayout=%d", layoutSeed+layout))

@@ -28,10 +28,13 @@ func FullName(name string, procs int) string {
 	return name + "-" + strconv.Itoa(procs)
 }
 
+// Pattern returns the -bench pattern that matches this benchmark.
+func (b Benchmark) Pattern() string { return exactly(b.Name) }
+
 // Flags returns the test binary's flags that run this benchmark, and nothing else.
 func (b Benchmark) Flags() []string {
 	// A sibling called "x/y" would match the pattern for "x".
-	return []string{"-test.run=^$", "-test.bench=" + exactly(b.Name), "-test.skip=" + exactly(b.Name) + "/."}
+	return []string{"-test.run=^$", "-test.bench=" + b.Pattern(), "-test.skip=" + b.Pattern() + "/."}
 }
 
 func exactly(name string) string {

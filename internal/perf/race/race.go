@@ -68,7 +68,7 @@ type Outcome struct {
 	Err error
 }
 
-// ErrSkipped withdraws a contender that has done nothing wrong.
+// ErrSkipped withdraws a contender without recording a failure. An error that wraps it is shown to the user.
 var ErrSkipped = errors.New("skipped")
 
 // Values returns the contender's samples in one unit, as they are stored.
@@ -142,7 +142,9 @@ func (r *Race) record(c *Contender, outcome Outcome) error {
 	switch {
 	case errors.Is(outcome.Err, ErrSkipped):
 		c.stopped = true
-		r.Progress.Printf("%v", outcome.Err)
+		if outcome.Err != ErrSkipped {
+			r.Progress.Printf("%v", outcome.Err)
+		}
 		return nil
 	case outcome.Err != nil:
 		c.stopped = true

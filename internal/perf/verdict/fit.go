@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -133,8 +134,20 @@ func trimmedMean(values []float64, cut, layouts int) fit {
 
 // tQuantile returns how many standard errors an interval reaches to each side.
 func tQuantile(freedom, alpha float64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - alpha/2)
+	// Working one out is slow, and rounding down, which only widens an interval, lets rows share them.
+	key := [2]float64{math.Floor(10*freedom) / 10, alpha}
+	quantiles.Lock()
+	defer quantiles.Unlock()
+	if quantiles.known[key] == 0 {
+		quantiles.known[key] = distuv.StudentsT{Sigma: 1, Nu: key[0]}.Quantile(1 - alpha/2)
+	}
+	return quantiles.known[key]
 }
+
+var quantiles = struct {
+	sync.Mutex
+	known map[[2]float64]float64
+}{known: map[[2]float64]float64{}}
 
 // holm returns the p-values corrected for all of them being tested at once.
 func holm(p []float64) []float64 {

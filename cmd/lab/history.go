@@ -1,0 +1,107 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/history"
+	"github.com/algolab/algolab/internal/perf/report"
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/process"
+)
+
+// comparisonsFolder holds the results of each pair of commits that lab history compared.
+const comparisonsFolder = "comparisons"
+
+func historyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "history", Usage: "find the commits at which benchmarks changed", ArgsUsage: "OLD..NEW [PACKAGE...]",
+		Description: "Writes DIR/report.html and DIR/comparisons, and nothing in your repository.\n\n" +
+			"Example: lab history v1.2.0..HEAD -bench Decode",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.BoolFlag{Name: "all", Usage: "measure every commit, which also finds changes that cancel", HideDefault: true},
+		}, packageFlags(), timingFlags("10s"), gateFlags(results.Time, results.Bytes, results.Allocs),
+			[]cli.Flag{tableFormatFlag(), cacheOutFlag()}),
+		Action: runHistory,
+	}
+}
+
+func runHistory(ctx context.Context, c *cli.Command) error {
+	ctx = cmdline.Interruptible(ctx)
+	format, err := parseTableFormat(c)
+	if err != nil {
+		return err
+	}
+	search, err := newSearch(ctx, c)
+	if err != nil {
+		return err
+	}
+	dir, err := outdir.PrepareInCache(c.String("out"), "history", reportFile, comparisonsFolder)
+	if err != nil {
+		return err
+	}
+	search.Keep = func(name string, contents []byte) error {
+		folder, err := outdir.Prepare(dir.Path(comparisonsFolder), "")
+		return cmp.Or(err, folder.Write(name, contents))
+	}
+	scratch, removeScratch, err := process.Scratch("history")
+	if err != nil {
+		return err
+	}
+	defer removeScratch()
+	search.Scratch = scratch
+	title := fmt.Sprintf("%s, %d commits, in %s", c.Args().First(), len(search.Commits)-1, search.Repository.Root)
+	fmt.Fprintln(os.Stderr, report.Printable(title))
+
+	found, stopped := search.Run(ctx)
+	if stopped != nil && len(found.Tracks) == 0 {
+		return stopped
+	}
+	if stopped != nil {
+		found.Notes = append(found.Notes, "The search ended early, so there may be more steps.")
+	}
+	shown := report.History{History: found, Title: title}
+	return cmp.Or(publish(shown, shown, format, dir), stopped)
+}
+
+func newSearch(ctx context.Context, c *cli.Command) (s *history.Search, err error) {
+	oldName, newName, isRange := strings.Cut(c.Args().First(), "..")
+	if !isRange || oldName == "" || strings.HasPrefix(newName, ".") {
+		return nil, command.Usagef("usage: lab history %s, as in: lab history HEAD~20..HEAD", c.ArgsUsage)
+	}
+	s = &history.Search{All: c.Bool("all")}
+	if s.Plan, err = parsePlan(c, c.Args().Tail()); err != nil {
+		return nil, err
+	}
+	if s.Gate, err = parseGate(c); err != nil {
+		return nil, err
+	}
+	if s.Flags, err = parseBuildFlags(c, "build"); err != nil {
+		return nil, err
+	}
+	if s.Repository, err = checkout.Find(ctx, "."); err != nil {
+		return nil, err
+	}
+	oldest, oldErr := resolve(ctx, s.Repository, oldName)
+	newest, newErr := resolve(ctx, s.Repository, cmp.Or(newName, "HEAD"))
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return nil, err
+	}
+	later, err := s.Repository.FirstParents(ctx, oldest, newest)
+	if err == nil && len(later) == 0 {
+		err = errors.New(c.Args().First() + " has no commits")
+	}
+	s.Commits = append([]checkout.Revision{oldest}, later...)
+	return s, command.WithCode(command.BadUsage, err)
+}

@@ -1,0 +1,109 @@
+package lineup
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/algolab/algolab/bench"
+	"github.com/algolab/algolab/internal/perf/results"
+)
+
+// Loop is the timing loop of go test -bench and of lab bench alike. It runs
+// extraPercent more cycles than it counts, which plants a slowdown of a known size.
+func Loop(b *testing.B, c *bench.Case, extraPercent int) (err error) {
+	b.ReportAllocs()
+	for owed := 0; b.Loop(); {
+		for owed += 100 + extraPercent; owed >= 100 && err == nil; owed -= 100 {
+			err = c.Cycle()
+		}
+	}
+	if c.Bytes > 0 {
+		b.ReportMetric(float64(c.Bytes)*float64(b.N)/1e6/b.Elapsed().Seconds(), results.Throughput)
+	}
+	//lint:ignore SA3001 The loop is over. It counted cycles, and an operation is one input.
+	b.N *= c.Operations
+	return err
+}
+
+// builtIns times implementations in this process.
+type builtIns struct {
+	*track
+	cases []*bench.Case
+}
+
+func (t *track) wakeBuiltIns(ctx context.Context, inputs *bench.Inputs) error {
+	timer := builtIns{track: t}
+	for _, rival := range t.Rivals {
+		c, err := inputs.Case(rival.Name)
+		if err != nil {
+			return err
+		}
+		timer.cases = append(timer.cases, c)
+	}
+	t.timer = timer
+	// testing.Benchmark takes its duration from this flag alone.
+	testing.Init()
+	if err := flag.Set("test.benchtime", t.lineup.SampleTime.String()); err != nil {
+		return err
+	}
+	if t.steps != nil {
+		return nil
+	}
+	t.steps = make([]float64, len(t.Rivals))
+	return unlessInterrupted(ctx, timer.countSteps)
+}
+
+// countSteps uses every core, as nothing is being timed.
+func (t builtIns) countSteps() {
+	var counting sync.WaitGroup
+	for i, c := range t.cases {
+		counting.Go(func() { t.steps[i] = c.Steps() })
+	}
+	counting.Wait()
+}
+
+func (t builtIns) close() {}
+
+func (t builtIns) sample(ctx context.Context, rival int, firstRound bool) (results.Sample, error) {
+	c := t.cases[rival]
+	var result testing.BenchmarkResult
+	var wrong error
+	err := unlessInterrupted(ctx, func() {
+		result = testing.Benchmark(func(b *testing.B) { wrong = Loop(b, c, 0) })
+		if wrong == nil && firstRound {
+			wrong = c.Check()
+		}
+	})
+	if err != nil {
+		return results.Sample{}, err
+	}
+	if wrong != nil {
+		return results.Sample{}, wrongAnswer{fmt.Errorf("wrong answer: %w", wrong)}
+	}
+	s := timedSample(result.N, result.T, c.Bytes*int64(result.N/c.Operations))
+	s.Values = append(s.Values,
+		results.Value{Value: float64(result.AllocedBytesPerOp()), Unit: results.Bytes},
+		results.Value{Value: float64(result.AllocsPerOp()), Unit: results.Allocs})
+	if t.steps[rival] > 0 {
+		s.Values = append(s.Values, results.Value{Value: t.steps[rival], Unit: "steps/op"})
+	}
+	return s, nil
+}
+
+// unlessInterrupted abandons the work if ctx ends first, so that Ctrl-C need not wait for a long cycle.
+func unlessInterrupted(ctx context.Context, work func()) error {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
