@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"embed"
 	"html/template"
+	"sync"
 )
 
 var (
@@ -17,17 +18,17 @@ var (
 	pageScript string
 )
 
-// renderPage fills in one of the templates. The page is one file that needs no network.
-func renderPage[Content any](name string, content Content) ([]byte, error) {
-	pages, err := template.New(name).Funcs(template.FuncMap{
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
 		"style":  func() template.CSS { return template.CSS(chartStyle + pageStyle) },
 		"script": func() template.JS { return template.JS(pageScript) },
 		"text":   Printable,
-	}).ParseFS(templates, "assets/*.html")
-	if err != nil {
-		return nil, err
-	}
+	}).ParseFS(templates, "assets/*.html"))
+})
+
+// renderPage fills in one of the templates. The page is one file that needs no network.
+func renderPage[Content any](name string, content Content) ([]byte, error) {
 	var out bytes.Buffer
-	err = pages.Execute(&out, content)
+	err := pages().ExecuteTemplate(&out, name, content)
 	return out.Bytes(), err
 }

@@ -6,19 +6,14 @@ import (
 	"html/template"
 	"slices"
 	"strings"
-
-	"github.com/rivo/uniseg"
 )
-
-// terminalWidth is the most columns that a line takes, where names allow.
-const terminalWidth = 100
 
 // A table is laid out once, for the terminal, Markdown and HTML. It holds plain
 // text, which each of the three escapes in its own way.
 type table struct {
 	head []cell
 	rows [][]cell
-	// hanging gives each first cell a line of its own in the terminal, to make the table narrower.
+	// hanging gives a first cell a line of its own if it would make the table too wide for the terminal.
 	hanging bool
 }
 
@@ -83,78 +78,6 @@ func (c cell) String() string {
 		return c.text + c.detail
 	}
 	return c.text + " " + c.detail
-}
-
-const columnGap = "  "
-
-func (t *table) columnWidths() []int {
-	widths := make([]int, len(t.head))
-	for _, row := range t.headAndRows() {
-		for column, c := range row {
-			widths[column] = max(widths[column], uniseg.StringWidth(Printable(c.String())))
-		}
-	}
-	if t.hanging {
-		widths[0] = 0
-	}
-	return widths
-}
-
-func (t *table) fitsTerminal() bool {
-	total := -len(columnGap)
-	for _, width := range t.columnWidths() {
-		total += width + len(columnGap)
-	}
-	return total <= terminalWidth
-}
-
-func (t *table) writeText(out *bytes.Buffer) {
-	widths := t.columnWidths()
-	for i, row := range t.headAndRows() {
-		var line strings.Builder
-		for column, c := range row {
-			text := Printable(c.String())
-			if t.hanging && column == 0 {
-				if i > 0 && text != "" {
-					out.WriteString(text + "\n")
-				}
-				text = ""
-			}
-			// One very long name must not pad every other line to its length.
-			padding := strings.Repeat(" ", max(0, min(widths[column], terminalWidth)-uniseg.StringWidth(text)))
-			if t.head[column].left {
-				line.WriteString(text + padding + columnGap)
-			} else {
-				line.WriteString(padding + text + columnGap)
-			}
-		}
-		out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
-	}
-}
-
-func writeTitle(out *bytes.Buffer, title string) {
-	if title != "" {
-		out.WriteString(Printable(title) + "\n\n")
-	}
-}
-
-// writeWrapped writes a paragraph for the terminal. Lines after the first are indented.
-func writeWrapped(out *bytes.Buffer, paragraph string) {
-	const indent = "  "
-	column := 0
-	for i, word := range strings.Split(Printable(paragraph), " ") {
-		width := uniseg.StringWidth(word)
-		if i > 0 && column+1+width > terminalWidth {
-			out.WriteString("\n" + indent)
-			column = len(indent)
-		} else if i > 0 {
-			out.WriteString(" ")
-			column++
-		}
-		out.WriteString(word)
-		column += width
-	}
-	out.WriteString("\n")
 }
 
 func (t *table) writeMarkdown(out *bytes.Buffer) {

@@ -36,7 +36,7 @@ func (r *Report) Text() []byte {
 		out.WriteString("\n")
 	}
 	if len(plain) > 0 {
-		listing(plain...).writeText(&out)
+		writeListing(&out, plain...)
 		out.WriteString("\n")
 	}
 	for _, method := range r.methods() {
@@ -62,7 +62,7 @@ func (g *group) writeInFull(out *bytes.Buffer) {
 			return
 		}
 	}
-	listing(g).writeText(out)
+	writeListing(out, g)
 }
 
 // mostListedResults is how many lines a group may take before it is shown as a grid, which has only times.
@@ -107,13 +107,13 @@ func gridText(w *verdict.Workload, r *verdict.Result) string {
 	return units.Ratio(r.Ratio.Value)
 }
 
-// listing has a line for each result, with as many units as fit.
-func listing(groups ...*group) *table {
+// writeListing writes a line for each result, with as many units as fit.
+func writeListing(out *bytes.Buffer, groups ...*group) {
 	others := otherUnits(groups)
 	if at := slices.Index(others, peakMemory); at > 0 {
 		others = slices.Insert(slices.Delete(others, at, at+1), 0, peakMemory)
 	}
-	t := &table{head: slices.Concat(wordColumns("benchmark", ""), figureColumns("time"), wordColumns("", "95% interval"))}
+	t := &table{hanging: true, head: slices.Concat(wordColumns("benchmark", ""), figureColumns("time"), wordColumns("", "95% interval"))}
 	if groups[0].hasRivals() {
 		t.head[0].text = "workload"
 	}
@@ -128,11 +128,15 @@ func listing(groups ...*group) *table {
 		}
 	}
 	t.dropEmptyColumns()
-	t.hanging = groups[0].hasRivals() && !t.fitsTerminal()
-	for columns := len(t.head) - len(others) + 1; len(t.head) > columns && !t.fitsTerminal(); {
+	shown := len(others)
+	for shown > 1 && !t.fitsTerminal() {
 		t.dropColumn(len(t.head) - 1)
+		shown--
 	}
-	return t
+	t.writeText(out)
+	if shown < len(others) || len(others) == mostUnitColumns {
+		out.WriteString("The other forms of the report have every unit.\n")
+	}
 }
 
 func (g *group) listed(w *verdict.Workload, r *verdict.Result, others []string) []cell {

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"math"
+	"slices"
 )
 
 // A GrowthFit is the k in time = c·size^k.
@@ -24,8 +25,8 @@ type Crossover struct {
 	By    *Workload `json:"-"`
 }
 
-// fitGrowth fits each implementation that has times at two sizes or more.
-func (s *Series) fitGrowth() {
+// fitGrowth fits each implementation that has times at two sizes or more, and lists them in the order given.
+func (s *Series) fitGrowth(order map[string]int) {
 	type curve struct {
 		implementation string
 		sizes, times   []float64
@@ -41,6 +42,7 @@ func (s *Series) fitGrowth() {
 			}
 		}
 	}
+	slices.SortFunc(curves.items, func(a, b *curve) int { return order[a.implementation] - order[b.implementation] })
 	for _, c := range curves.items {
 		if last := len(c.sizes) - 1; last >= 1 {
 			s.Growth = append(s.Growth, GrowthFit{

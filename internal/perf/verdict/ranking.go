@@ -210,12 +210,16 @@ func (g *Group) judge(options RankOptions) {
 	if slices.Contains(g.Implementations, options.Base) {
 		g.Base = options.Base
 	}
+	order := map[string]int{}
+	for i, implementation := range g.Implementations {
+		order[implementation] = i
+	}
 	for _, s := range g.Series {
 		slices.SortStableFunc(s.Workloads, func(a, b *Workload) int { return cmp.Compare(a.Position, b.Position) })
 		for _, w := range s.Workloads {
 			w.judge(g.Base, g.Rivalry)
 		}
-		s.fitGrowth()
+		s.fitGrowth(order)
 		s.findCrossovers()
 		for i, growth := range s.Growth {
 			if options.Complexity != nil {

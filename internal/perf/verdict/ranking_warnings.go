@@ -45,11 +45,15 @@ func (r *Ranking) configWarning() string {
 
 // rivalsWarning says which flag names the rivals, where the names do not.
 func (r *Ranking) rivalsWarning() string {
-	for _, g := range r.Groups {
-		if len(g.rivalFlags) > 0 {
-			return fmt.Sprintf("The sub-benchmarks of %s may be rivals or different inputs, so no winner is named. If they are rivals, give %s.",
-				g.Name, strings.Join(g.rivalFlags, " or "))
+	open := slices.DeleteFunc(slices.Clone(r.Groups), func(g *Group) bool { return len(g.rivalFlags) == 0 })
+	if len(open) > 0 {
+		example := open[max(0, slices.IndexFunc(open, func(g *Group) bool { return g.Rivalry == GuessedRivals }))]
+		subject := example.Name
+		if len(open) > 1 {
+			subject += fmt.Sprintf(", and of %d more,", len(open)-1)
 		}
+		return fmt.Sprintf("The sub-benchmarks of %s may be rivals or different inputs, so no winner is named. If they are rivals, give %s.",
+			subject, strings.Join(example.rivalFlags, " or "))
 	}
 	hasRivals := slices.ContainsFunc(r.Groups, func(g *Group) bool { return g.Rivalry != NoRivals })
 	if !hasRivals && slices.ContainsFunc(r.Groups, func(g *Group) bool { return g.Name != r.Groups[0].Name }) {

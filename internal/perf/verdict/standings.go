@@ -122,7 +122,11 @@ func (r *Result) measure() {
 
 // timeOver returns r's time over another's, with an interval that holds for so many comparisons at once.
 func (r *Result) timeOver(other *Result, comparisons int) Estimate {
-	return withoutWideInterval(SamplesOf(other.Source, r.Source, results.Time).Ratio(Alpha / float64(comparisons)))
+	samples := SamplesOf(other.Source, r.Source, results.Time)
+	if !arePositive(samples.Base) || !arePositive(samples.Other) { // a time of 0 in a shared round has no ratio
+		return Estimate{Value: r.Seconds.Value / other.Seconds.Value}
+	}
+	return withoutWideInterval(samples.Ratio(Alpha / float64(comparisons)))
 }
 
 // judge ranks the rivals, and compares each with the fastest and with the base.
