@@ -20,19 +20,20 @@ func (g *group) headline() string {
 	best := g.Records[0]
 	// Plain advice needs a lead in two contests of three.
 	isClear := 3*best.Leads() >= 2*g.contests
+	isConfirmed := len(best.Unconfirmed) <= len(best.Won)+len(best.Tied)
 	switch {
-	case len(best.Won) > 0 && !isClear:
-		return "it depends on the workload; " + best.Implementation + " is the best on the whole"
-	case len(best.Won) > 0 && g.Rivalry == verdict.SourceRivals:
-		return best.Implementation + " is the fastest"
-	case len(best.Won) > 0:
-		return "use " + best.Implementation
-	case len(best.Tied) > 0 && isClear:
-		return joinedWithAnd(best.Tied[0].Leaders()) + " tie"
-	case len(best.Unconfirmed) > 0 && isClear:
+	case !isConfirmed && isClear:
 		return best.Implementation + " seems the fastest, unconfirmed"
+	case !isConfirmed:
+		return tooFewRounds + " to name a winner"
+	case !isClear:
+		return "it depends on the workload; " + best.Implementation + " is the best on the whole"
+	case len(best.Won) == 0:
+		return joinedWithAnd(best.Tied[0].Leaders()) + " tie"
+	case g.Rivalry == verdict.SourceRivals:
+		return best.Implementation + " is the fastest"
 	}
-	return "it depends on the workload"
+	return "use " + best.Implementation
 }
 
 // findings says in sentences who wins where, by how much, and where that changes.

@@ -188,6 +188,16 @@ func TestTooFewRoundsLeaveARankingUnconfirmed(t *testing.T) {
 	}
 }
 
+func TestARivalFarBehindIsSlowerOnFewRoughSamples(t *testing.T) {
+	var text strings.Builder
+	for _, slow := range []int{400, 700, 1300} {
+		fmt.Fprintf(&text, "BenchmarkX/impl=fast-2 1 1 ns/op\nBenchmarkX/impl=slow-2 1 %d ns/op\n", slow)
+	}
+	if w := mustRank(t, RankOptions{}, text.String()).Groups[0].Series[0].Workloads[0]; w.Winner != "fast" {
+		t.Errorf("no winner: %+v", w.Results[1])
+	}
+}
+
 func TestTheBestOnTheWholeIsNotOneThatMissedContests(t *testing.T) {
 	text := slowerInTurn(100, "X/n=1/impl=toy-2", "X/n=1/impl=good-2", "X/n=1/impl=bad-2") +
 		slowerInTurn(100, "X/n=2/impl=good-2", "X/n=2/impl=bad-2") + slowerInTurn(100, "X/n=3/impl=good-2", "X/n=3/impl=bad-2")

@@ -126,7 +126,11 @@ func (r *Result) timeOver(other *Result, comparisons int) Estimate {
 	if !arePositive(samples.Base) || !arePositive(samples.Other) { // a time of 0 in a shared round has no ratio
 		return Estimate{Value: r.Seconds.Value / other.Seconds.Value}
 	}
-	return withoutWideInterval(samples.Ratio(Alpha / float64(comparisons)))
+	ratio := samples.Ratio(Alpha / float64(comparisons))
+	if ratio.Excludes(1) { // a wide interval still shows who is ahead
+		return ratio
+	}
+	return withoutWideInterval(ratio)
 }
 
 // judge ranks the rivals, and compares each with the fastest and with the base.
