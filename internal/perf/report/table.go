@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
-	"strings"
 )
 
 // A table is laid out once, for the terminal, Markdown and HTML. It holds plain
@@ -131,7 +130,7 @@ func writeFolded(out *bytes.Buffer, summary string, writeBody func(*bytes.Buffer
 
 // HTML is written without a template, which would take seconds on a large table.
 func (t *table) HTML() template.HTML {
-	var out strings.Builder
+	var out bytes.Buffer
 	out.WriteString(`<div class="scroll" tabindex="0"><table><thead><tr>`)
 	for _, c := range t.head {
 		c.writeHTML(&out, "th", c.left)
@@ -148,23 +147,30 @@ func (t *table) HTML() template.HTML {
 	return template.HTML(out.String())
 }
 
-func (c cell) writeHTML(out *strings.Builder, element string, left bool) {
-	class := string(c.tone)
-	if left {
-		class = strings.TrimSpace(class + " words")
+func (c cell) writeHTML(out *bytes.Buffer, element string, left bool) {
+	write := func(pieces ...string) {
+		for _, piece := range pieces {
+			out.WriteString(piece)
+		}
 	}
-	out.WriteString("<" + element)
-	if class != "" {
-		out.WriteString(` class="` + class + `"`)
+	switch {
+	case left && c.tone != "":
+		write("<", element, ` class="words `, string(c.tone), `">`)
+	case left:
+		write("<", element, ` class="words">`)
+	case c.tone != "":
+		write("<", element, ` class="`, string(c.tone), `">`)
+	default:
+		write("<", element, ">")
 	}
-	out.WriteString(">" + string(c.marker.Marker()))
+	write(string(c.marker.Marker()))
 	if c.folded == "" {
-		out.WriteString(escapeHTML(c.text))
+		write(escapeHTML(c.text))
 	} else {
-		out.WriteString("<details><summary>" + escapeHTML(c.text) + "</summary>" + escapeHTML(c.folded) + "</details>")
+		write("<details><summary>", escapeHTML(c.text), "</summary>", escapeHTML(c.folded), "</details>")
 	}
 	if c.detail != "" {
-		out.WriteString(" <small>" + escapeHTML(c.detail) + "</small>")
+		write(" <small>", escapeHTML(c.detail), "</small>")
 	}
-	out.WriteString("</" + element + ">")
+	write("</", element, ">")
 }

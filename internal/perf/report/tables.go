@@ -171,40 +171,42 @@ func figures(groups ...*group) *table {
 	t.head = append(t.head, wordColumns("other units")...)
 	for _, g := range groups {
 		for _, w := range g.Workloads() {
-			benchmark, workload := cell{}, cell{text: g.label(w)}
+			benchmark, workload := "", g.label(w)
 			if len(groups) > 1 {
-				benchmark.text = g.title
+				benchmark = g.title
 			}
 			if len(groups) > 1 && len(w.Parts) == 0 {
-				workload.text = ""
+				workload = ""
 			}
 			for _, r := range w.Results {
-				t.add(append([]cell{benchmark, workload}, g.resultCells(r, others)...)...)
+				row := append(make([]cell, 0, len(t.head)), cell{text: benchmark}, cell{text: workload}, cell{})
+				if g.hasRivals() && len(groups) == 1 {
+					row[2] = g.marked(r.Implementation)
+				} else if g.hasRivals() {
+					row[2].text = r.Implementation
+				}
+				t.add(g.appendFigures(row, r, others)...)
 			}
 		}
 	}
 	return t.dropEmptyColumns()
 }
 
-func (g *group) resultCells(r *verdict.Result, others []string) []cell {
-	var implementation, speedup cell
-	if g.hasRivals() {
-		implementation = g.marked(r.Implementation)
-	}
+func (g *group) appendFigures(row []cell, r *verdict.Result, others []string) []cell {
+	var speedup cell
 	if r.Speedup != nil && g.Rivalry != verdict.GuessedRivals {
 		speedup = cell{text: units.Ratio(r.Speedup.Value), detail: interval(*r.Speedup, units.Number)}
 	}
-	cells := []cell{
-		implementation,
-		{text: valueText(r, results.Time), detail: interval(r.Values[results.Time], formatOf(results.Time))},
-		{text: standing(r), detail: ratioInterval(r)},
+	row = append(row,
+		cell{text: valueText(r, results.Time), detail: interval(r.Values[results.Time], formatOf(results.Time))},
+		cell{text: standing(r), detail: ratioInterval(r)},
 		speedup,
-		{text: strconv.Itoa(r.Samples), folded: sampleList(r.Source.Samples[results.Time], results.Time)},
-	}
+		cell{text: strconv.Itoa(r.Samples), folded: sampleList(r.Source.Samples[results.Time], results.Time)},
+	)
 	for _, unit := range others {
-		cells = append(cells, cell{text: valueText(r, unit)})
+		row = append(row, cell{text: valueText(r, unit)})
 	}
-	return append(cells, cell{text: unitsBeyond(r, others)})
+	return append(row, cell{text: unitsBeyond(r, others)})
 }
 
 // scaling has a row for each benchmark and a column for each GOMAXPROCS.

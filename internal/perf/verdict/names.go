@@ -69,6 +69,9 @@ func parseSize(text string) float64 {
 	if !startsWithDigit(text) {
 		return 0
 	}
+	if whole, err := strconv.ParseUint(text, 10, 53); err == nil { // most sizes, and far quicker
+		return float64(whole)
+	}
 	match := sizePattern.FindStringSubmatch(text)
 	if match == nil {
 		return 0

@@ -100,7 +100,7 @@ func Rank(files []*results.File, options RankOptions) (*Ranking, error) {
 		r.Warnings = append(r.Warnings, file.Warnings...)
 	}
 	sources := sourcesOf(files)
-	if overlap(sources) {
+	if len(sources) > 1 && overlap(sources) {
 		r.Sources = sources
 		r.Trend = trendOf(sources)
 	}
