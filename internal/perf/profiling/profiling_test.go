@@ -64,7 +64,7 @@ func TestSetUpIsDropped(t *testing.T) {
 		long.spend(200, "testing.(*B).launch", "p.Benchmark", "p.helper", "p.setUp")
 		long.spend(100, "testing.(*B).launch", "p.Benchmark", "p.helper", "p.work")
 		short.spend(100, "runtime.gcBgMarkWorker")
-		long.spend(170, "runtime.gcBgMarkWorker")
+		long.spend(200, "runtime.gcBgMarkWorker")
 		work, collection := long.samplesIn("p.work"), long.samplesIn("runtime.gcBgMarkWorker")-short.samplesIn("runtime.gcBgMarkWorker")
 
 		dropSetUp(long.data, short.data, 1e6)
@@ -74,6 +74,16 @@ func TestSetUpIsDropped(t *testing.T) {
 		if left := long.samplesIn("runtime.gcBgMarkWorker"); math.Abs(left-collection) > 0.01 {
 			t.Fatalf("trial %d leaves %v of the collector's %v", trial, left, collection)
 		}
+	}
+}
+
+func TestTheSetUpsOwnGarbageCollectionIsDropped(t *testing.T) {
+	short, long := newModel(rand.New(rand.NewPCG(1, 2))), newModel(rand.New(rand.NewPCG(1, 2)))
+	short.spend(100, "runtime.gcBgMarkWorker")
+	long.spend(120, "runtime.gcBgMarkWorker")
+	dropSetUp(long.data, short.data, 1e6)
+	if len(long.data.Sample) > 0 {
+		t.Errorf("%d samples are left", len(long.data.Sample))
 	}
 }
 

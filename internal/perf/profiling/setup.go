@@ -39,6 +39,9 @@ func keepTimed(long, short *profile.Profile, operations int, functions []testFun
 // measure is the index of the time, or of the bytes allocated, in each of Go's profiles.
 const measure = 1
 
+// paceNoise is by how much the same work may cost more in one run than in another.
+const paceNoise = 0.3
+
 // A call is a function, or one of its lines, under one chain of callers.
 type call struct {
 	long, short float64 // with its callees
@@ -75,7 +78,10 @@ func dropSetUp(long, short *profile.Profile, operations int) {
 	// Timed code grows by about this much, and set-up by 1. The line is drawn between them.
 	growth := float64(operations+1) / (shortOperations + 1)
 	s := sieve{threshold: min(math.Sqrt(growth), 2), period: float64(long.Period)}
-	long.Sample = slices.Concat(s.timed(&program, 0), background.reduced())
+	long.Sample = s.timed(&program, 0)
+	if background.long > (1+paceNoise)*background.short {
+		long.Sample = append(long.Sample, background.reduced()...)
+	}
 }
 
 func isBackground(stack []string) bool {
