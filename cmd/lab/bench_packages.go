@@ -37,6 +37,9 @@ func (run benchRun) racePackages(ctx context.Context) error {
 	}
 	stopped := run.plan.Rivals(ctx, measure.Side{Survey: survey, Results: file}, contests)
 	stopped = errors.Join(stopped, file.Close())
+	if stopped == nil && run.flags.Bool("profile") {
+		stopped = profileBenchmarks(ctx, run.plan, survey, dir)
+	}
 	summaryErr := summariseRun(dir.Path(benchFile), run.names)
 	return cmp.Or(stopped, failureIn(dir.Path(benchFile)), summaryErr)
 }

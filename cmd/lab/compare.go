@@ -54,6 +54,11 @@ func compare(_ context.Context, c *cli.Command) error {
 	if format != "text" { // in a terminal, the command is just above
 		shown.Title = "old: " + paths[0] + ", new: " + paths[1]
 	}
+	if format == "html" {
+		if shown.Flames, err = storedDiffFlames(comparison, paths[0], paths[1]); err != nil {
+			return err
+		}
+	}
 	contents, err := render(shown, format)
 	if err != nil {
 		return err

@@ -34,7 +34,10 @@ func diffCommand() *cli.Command {
 			&cli.StringFlag{Name: "old-build", Usage: "more build `FLAGS` for the old side"},
 			&cli.StringFlag{Name: "new-build", Usage: "more build `FLAGS` for the new side"},
 		}, packageFlags(), timingFlags("10s"), gateFlags(results.Time, results.Bytes, results.Allocs),
-			[]cli.Flag{cpuFlag(), tableFormatFlag(), cacheOutFlag()}),
+			[]cli.Flag{
+				&cli.BoolFlag{Name: "profile", Usage: "afterwards, profile each benchmark that changed, and show what explains it", HideDefault: true},
+				cpuFlag(), tableFormatFlag(), cacheOutFlag(),
+			}),
 		Action: runDiff,
 	}
 }
@@ -68,7 +71,7 @@ func runDiff(ctx context.Context, c *cli.Command) error {
 	if err := d.survey(ctx, scratch); err != nil {
 		return err
 	}
-	if d.dir, err = outdir.PrepareInCache(c.String("out"), "diff", oldFile, newFile, reportFile); err != nil {
+	if d.dir, err = outdir.PrepareInCache(c.String("out"), "diff", oldFile, newFile, reportFile, profilesFolder); err != nil {
 		return err
 	}
 	stopped := d.measure(ctx)
@@ -76,8 +79,10 @@ func runDiff(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return cmp.Or(stopped, err)
 	}
-	shown := report.Comparison{Comparison: comparison, Title: d.title}
-	return cmp.Or(d.show(shown), stopped, gateError(comparison))
+	if stopped == nil && c.Bool("profile") {
+		stopped = profileChanges(ctx, d.plan, d.surveys[0], d.surveys[1], d.oldName(), comparison, d.dir)
+	}
+	return cmp.Or(d.show(comparison), stopped, gateError(comparison))
 }
 
 func newDiff(ctx context.Context, c *cli.Command) (d *diff, err error) {
@@ -141,12 +146,16 @@ func (d *diff) defaultOld(ctx context.Context, c *cli.Command) (string, error) {
 
 // announce makes the title the first line of the text, before the wait. The other formats carry their own.
 func (d *diff) announce() error {
-	out := os.Stderr
-	if d.format == "text" {
-		out = os.Stdout
-	}
-	_, err := fmt.Fprintln(out, report.Printable(d.title))
+	_, err := fmt.Fprintln(d.remarks(), report.Printable(d.title))
 	return err
+}
+
+// remarks is where text beside the table goes. Markdown and JSON have standard output to themselves.
+func (d *diff) remarks() *os.File {
+	if d.format == "text" {
+		return os.Stdout
+	}
+	return os.Stderr
 }
 
 func (d *diff) survey(ctx context.Context, scratch string) error {
@@ -181,10 +190,29 @@ func (d *diff) judge() (*verdict.Comparison, error) {
 	return compareFiles(d.dir.Path(oldFile), d.dir.Path(newFile), d.gate)
 }
 
-func (d *diff) show(page report.Comparison) error {
+// oldName is what a flame graph calls the old side.
+func (d *diff) oldName() string {
+	if len(d.builds[0].Flags)+len(d.builds[1].Flags) > 0 {
+		return "the old build"
+	}
+	return d.builds[0].Revision.String()
+}
+
+func (d *diff) show(comparison *verdict.Comparison) error {
+	explanations, err := storedExplanations(comparison, string(d.dir))
+	if err != nil {
+		return err
+	}
+	page := report.Comparison{Comparison: comparison, Title: d.title}
+	if page.Flames, err = pagesOf(explanations); err != nil {
+		return err
+	}
 	table := page
 	if d.format == "text" {
 		table.Title = ""
 	}
-	return publish(page, table, d.format, d.dir)
+	if err := publish(page, table, d.format, d.dir); err != nil {
+		return err
+	}
+	return writeExplanations(d.remarks(), explanations)
 }

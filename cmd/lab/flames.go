@@ -125,6 +125,19 @@ func storedExplanations(c *verdict.Comparison, dir string) (explanations []expla
 	return explanations, nil
 }
 
+// storedDiffFlames draws the profiles beside two result files, if one lab diff wrote both.
+func storedDiffFlames(c *verdict.Comparison, oldPath, newPath string) (map[*verdict.Row][]byte, error) {
+	dir := filepath.Dir(oldPath)
+	if filepath.Base(oldPath) != oldFile || filepath.Clean(newPath) != filepath.Join(dir, newFile) {
+		return nil, nil
+	}
+	explanations, err := storedExplanations(c, dir)
+	if err != nil {
+		return nil, err
+	}
+	return pagesOf(explanations)
+}
+
 // pagesOf draws the explanations as [report.Comparison] takes them.
 func pagesOf(explanations []explanation) (pages map[*verdict.Row][]byte, err error) {
 	pages = map[*verdict.Row][]byte{}

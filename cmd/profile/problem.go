@@ -7,7 +7,6 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/algolab/algolab/algos"
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/capture"
@@ -24,14 +23,18 @@ type problemTarget struct {
 	implementations []string // the one to profile, then any base of a diff
 }
 
-func chooseImplementation(c *cli.Command, subject string) (t problemTarget, err error) {
+func chooseImplementation(c *cli.Command, name string) (t problemTarget, err error) {
 	t.flags = c
+	subject, err := bench.FindSubject(name)
+	if err != nil {
+		return t, err
+	}
 	if t.workload, err = chooseWorkload(c, subject); err != nil {
 		return t, err
 	}
 	fastest := ""
-	for _, rival := range t.workload.Rivals() {
-		if rival.Skip == "" || subject != bench.Scan {
+	for _, rival := range subject.Implementations {
+		if rival.Skip == "" {
 			fastest = rival.Name
 		}
 	}
@@ -40,34 +43,23 @@ func chooseImplementation(c *cli.Command, subject string) (t problemTarget, err 
 		t.implementations = append(t.implementations, c.String("diff"))
 	}
 	for _, name := range t.implementations {
-		rival, err := problem.Find("implementation", name, t.workload.Rivals(), func(r bench.Rival) string { return r.Name })
+		rival, err := problem.Find("implementation", name, subject.Implementations, func(r bench.Rival) string { return r.Name })
 		if err != nil {
 			return t, err
 		}
-		if rival.Skip != "" && subject == bench.Scan {
+		if rival.Skip != "" {
 			return t, command.Usagef("%s is %s", name, rival.Skip)
 		}
 	}
 	return t, nil
 }
 
-func chooseWorkload(c *cli.Command, subject string) (w bench.Workload, err error) {
-	if w, err = bench.Typical(subject); err != nil {
-		return w, err
-	}
+func chooseWorkload(c *cli.Command, subject *bench.Subject) (w bench.Workload, err error) {
 	if c.IsSet("input") && (c.IsSet("shape") || c.IsSet("n") || c.IsSet("seed")) {
 		return w, command.Usagef("-input takes the place of -shape, -n and -seed")
 	}
 	phase, err := cmdline.Choice(c, "phase", string(bench.Solve), string(bench.Total))
-	w.Shape = cmp.Or(c.String("shape"), w.Shape)
-	if subject != bench.Scan {
-		w.Phase = bench.Phase(phase)
-	}
-	for _, shape := range algos.ScanShapes() {
-		if subject == bench.Scan && shape.Name == w.Shape {
-			w.N = shape.Source.Sizes.Contest
-		}
-	}
+	w = subject.Typical(bench.Phase(phase), c.String("shape"))
 	if c.IsSet("n") {
 		w.N = c.Int("n")
 	}

@@ -12,7 +12,9 @@ import (
 type functionCost struct {
 	name        string
 	self, total cost
-	lines       map[lineKey]*lineCost
+	// blame is its own cost and that of the library code that it calls.
+	blame cost
+	lines map[lineKey]*lineCost
 }
 
 // A lineCost is what a line took by itself, and in total with what it calls.
@@ -54,6 +56,7 @@ func (g Graph) costs() map[string]*functionCost {
 				total[i] += value
 			}
 			functions[s.leaf().Function].self[i] += value
+			functions[s.culpritFunction()].blame[i] += value
 			lines.of(s.leaf()).self[i] += value
 			lines.of(s.culprit()).blame[i] += value
 		}

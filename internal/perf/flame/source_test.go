@@ -85,6 +85,7 @@ func TestAStoredProfileHasItsSourceAndNoPaths(t *testing.T) {
 func TestALibraryCallIsBlamedOnItsLine(t *testing.T) {
 	p := cpu(t, 1, "m.F@m/m.go:1:4;fmt.Sprint@fmt/print.go:1:2;runtime.mallocgc@runtime/malloc.go:1:9 3", "runtime.bgsweep@runtime/sweep.go:1:2 1")
 	expect(t, Of(p).Text(), "75.0% m.go:4 m.F", "!malloc.go", "!sweep.go")
+	expect(t, diff(t, p, cpu(t, 1)).Text(), "3.00 ns dearer m.F", "1.00 ns dearer runtime.bgsweep", "!mallocgc")
 }
 
 func TestDiffFollowsALineThatMoved(t *testing.T) {

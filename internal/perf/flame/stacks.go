@@ -97,3 +97,11 @@ func (s stack) culprit() *frame {
 	}
 	return culprit
 }
+
+// culpritFunction is the culprit's, except that a thread of the runtime's own counts as a whole.
+func (s stack) culpritFunction() string {
+	if culprit := s.culprit(); culprit.layer != goRuntime {
+		return culprit.Function
+	}
+	return s.frames[0].Function
+}

@@ -39,7 +39,11 @@ type row struct {
 func (g Graph) functionTable(functions map[string]*functionCost) table {
 	var rows []row
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		rows = append(rows, row{Function: name, Label: shortName(name), cost: functions[name].self})
+		r := row{Function: name, Label: shortName(name), cost: functions[name].self}
+		if g.isDiff() { // a change is explained by the code that changed, and not by the allocator under it
+			r.cost = functions[name].blame
+		}
+		rows = append(rows, r)
 	}
 	t := g.table("function", rows)
 	if !g.isDiff() {
