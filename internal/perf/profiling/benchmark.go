@@ -33,8 +33,8 @@ const (
 	shortOperations = 2
 	leastOperations = 6
 	mostOperations  = 1_000_000_000 // as for go test
-	// mostGrowth bounds the step from one run's count to the next.
-	mostGrowth = 10_000
+	// These bound the step from one run's count to the next, with the benchmark's ns/op to go by and without.
+	mostGrowth, mostBlindGrowth = 10_000, 50
 )
 
 // A trial is one profiled run of a benchmark.
@@ -107,6 +107,9 @@ func lengthen(ctx context.Context, short trial, duration time.Duration, try func
 	ceiling := mostOperations
 	foreseen := func(t trial) int {
 		growth := min(float64(duration)/float64(max(t.length(short), 1)), mostGrowth)
+		if t.reported["ns/op"] == 0 {
+			growth = min(growth, mostBlindGrowth)
+		}
 		return int(min(float64(t.operations)*growth, float64(ceiling)))
 	}
 	for operations := foreseen(short); ; {
