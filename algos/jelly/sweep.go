@@ -30,7 +30,7 @@ func tableWords(width uint8) int { return 1 << (max(width, 6) - 6) }
 // possible at all. A later end keeps cells on the frontier for longer.
 func planSweep(a arrivals, done int, steps int64) (end, narrowUpTo int) {
 	// These are indexed by grade: the frontier's size then, and when that cell retires.
-	width, retires := make([]uint8, 1, 4*done), make([]int32, 1, 4*done)
+	width, retires := make([]uint8, 1, len(a.order)+1), make([]int32, 1, len(a.order)+1)
 	// A corridor's paths lengthen in step with the grade, so searching costs its square.
 	searching := wordsPerStep * float64(steps) / float64(done) / float64(done)
 	words, bestSaving := 0, 0.0
@@ -53,6 +53,8 @@ func planSweep(a arrivals, done int, steps int64) (end, narrowUpTo int) {
 		otherwise := float64(grade-done) * min(searching*float64(grade+done), wordsPerElimination)
 		if saving := otherwise - float64(words); saving > bestSaving {
 			end, bestSaving = grade, saving
+		} else if end > 0 && saving < 0.9*bestSaving-1<<14 {
+			return end, index // the corridor has ended
 		}
 	}
 	return end, len(a.order)
