@@ -11,14 +11,15 @@ type ascent struct {
 
 	maySweep         bool
 	stepsAtSweepPlan int64
-	stepsAtShare     int64
-	gradeAtShare     int
-	otherSteps       int64 // the work of sweeps and eliminations, counted as steps
+	ensembleMeter    meter
+	ensemblePatience int64 // the steps to search before trying an ensemble
+	sharingMeter     meter
+	otherSteps       int64 // the work of the other methods, counted as steps
 }
 
 // ascend settles the grades after start, while it can claim any.
 func (c *crew) ascend(start int, grades *unclaimed) (steps int64) {
-	s := &ascent{crew: c, board: newBoard(c.N), grade: start, maySweep: start == 0,
+	s := &ascent{crew: c, board: newBoard(c.N), grade: start, maySweep: start == 0, ensemblePatience: int64(len(c.order)),
 		batches: batcher{grades: grades, progress: c.progress}, planner: planner{arrivals: c.arrivals}}
 	if start > 0 {
 		s.pieces = s.board.addUnordered(c.Grid, 0, start)
@@ -31,9 +32,12 @@ func (c *crew) ascend(start int, grades *unclaimed) (steps int64) {
 			s.eliminate(w)
 		}
 		s.considerSharing()
+		s.considerEnsemble()
 	}
-	return s.board.steps + s.otherSteps
+	return s.allSteps()
 }
+
+func (s *ascent) allSteps() int64 { return s.board.steps + s.otherSteps }
 
 func (s *ascent) search(count int) {
 	b, best, grade, pieces := s.board, s.best, s.grade, s.pieces
@@ -50,7 +54,8 @@ func (s *ascent) search(count int) {
 // resumeSearching forgets what searches have cost so far, as the grades ahead are of another kind.
 func (s *ascent) resumeSearching() {
 	s.planner.restart(s.grade, s.board.steps)
-	s.stepsAtShare, s.gradeAtShare = s.board.steps, s.grade
+	s.ensembleMeter = meter{s.grade, s.board.steps}
+	s.sharingMeter = meter{s.grade, s.allSteps()}
 }
 
 // considerSweep sweeps if the grid begins with a narrow corridor.
@@ -79,8 +84,8 @@ func (s *ascent) considerSweep() {
 // checked against the board's matching at both ends.
 func (s *ascent) eliminate(w window) {
 	e := newElimination(s.arrivals, w, s.weights())
-	defer func() { s.otherSteps += e.work / stepCost }()
 	if !e.addEarlier() || e.pieces != s.pieces {
+		s.otherSteps += e.work / stepCost
 		return
 	}
 	reached := w.start
@@ -104,22 +109,56 @@ func (s *ascent) eliminate(w window) {
 		s.board.addUnordered(s.Grid, 0, w.start)
 		s.search(reached - w.start)
 	}
+	s.otherSteps += e.work / stepCost
 	s.maySweep = false
 	s.resumeSearching()
+}
+
+// considerEnsemble tries an ensemble if searches cost more than crossing the grid, and
+// keeps to it for as long as it is the cheaper. If it never is, the next try comes later.
+func (s *ascent) considerEnsemble() {
+	rate, ok := s.ensembleMeter.read(s.grade, s.board.steps, s.ensemblePatience)
+	if !ok || rate < float64(2*s.board.width) {
+		return
+	}
+	e, start := newEnsemble(s.arrivals, s.board, s.grade, s.pieces), s.grade
+	// Savings are credited only up to the first allowance, so a turn for the worse ends it soon.
+	allowance := s.ensemblePatience / 2
+	// The rate goes stale too, so searching gets another turn now and then.
+	mostWork := 16 * s.allSteps()
+	for credit := allowance; credit > 0 && e.work < mostWork; {
+		count, before := s.batches.take(2), e.work
+		if count == 0 {
+			break
+		}
+		for range count {
+			s.grade++
+			if e.add(s.grade) {
+				s.best[e.pieces-1] = s.grade
+			}
+		}
+		credit = min(allowance, credit+int64(rate)*int64(count)-(e.work-before))
+		s.otherSteps += e.work - before
+		s.considerSharing()
+	}
+	s.pieces = e.pieces
+	if float64(2*e.work) > rate*float64(s.grade-start) {
+		s.ensemblePatience *= 4
+	}
+	s.board.addUnordered(s.Grid, start, s.grade)
+	s.ensembleMeter = meter{s.grade, s.board.steps}
 }
 
 // considerSharing gives the upper half of the unclaimed grades to an idle core, if at
 // the recent rate they cost far more than the board that it must fill first.
 func (s *ascent) considerSharing() {
 	fillSteps := int64(len(s.order)) // a generous estimate
-	recent := s.board.steps - s.stepsAtShare
-	if recent < fillSteps {
+	rate, ok := s.sharingMeter.read(s.grade, s.allSteps(), fillSteps)
+	if !ok {
 		return
 	}
 	half := s.batches.grades.Load() / 2
-	stepsAhead := recent * half / int64(s.grade-s.gradeAtShare)
-	s.stepsAtShare, s.gradeAtShare = s.board.steps, s.grade
-	if stepsAhead < 4*fillSteps || !s.reserveCore() {
+	if int64(rate*float64(half)) < 4*fillSteps || !s.reserveCore() {
 		return
 	}
 	// The helper takes this ascent's place opposite whoever shares its grades.

@@ -12,7 +12,10 @@ package jelly
 // while it searches back. If there is no path, whichever side runs out first has
 // visited a closed set, usually a small one, which can leave the sea.
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Bitboard searches 64 cells at a time, from both ends of the path that it hopes
 // for. It is O(N⁴) at worst.
@@ -108,7 +111,7 @@ func (b *board) place(s point, c colour, preferred direction) bool {
 	if inOther != 0 {
 		own.class[o] |= mask
 		own.free |= mask
-		if b.connect(s, c, class(o)) {
+		if b.connect(s, c, class(o), math.MaxInt64) {
 			return true
 		}
 		b.settle(c, sea)
@@ -127,7 +130,7 @@ func (b *board) place(s point, c colour, preferred direction) bool {
 			b.targets[c].mark(s)
 			return false
 		}
-		if b.connect(s, c, sea) {
+		if b.connect(s, c, sea, math.MaxInt64) {
 			b.adrift[o]--
 			return true
 		}
@@ -164,15 +167,15 @@ func (b *board) pair(own *plane, s point, c colour, d direction) {
 }
 
 // connect looks within a class for an augmenting path from s, and flips it. If
-// there is none, the flood from s is left standing: it has run out, or else the
-// sea has no free cell left for it.
-func (b *board) connect(s point, c colour, within class) (found bool) {
+// there is none, the flood from s is left standing: it has run out, or has taken
+// limit steps, or else the sea has no free cell left for it.
+func (b *board) connect(s point, c colour, within class, limit int64) (found bool) {
 	o := c.other()
 	forward, backward := &b.floods[c&1], &b.floods[o&1]
 	b.within = within
 	b.start(c, s, s)
 	steps, targetsLeft := int64(0), true
-	for turn := 0; !found && !forward.queue.empty(); turn++ {
+	for turn := 0; !found && !forward.queue.empty() && steps < limit; turn++ {
 		if turn >= blindSteps && targetsLeft && len(backward.touched) == 0 {
 			var target point
 			target, targetsLeft = b.nearestTarget(o, s)

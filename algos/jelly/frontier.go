@@ -8,9 +8,9 @@ package jelly
 // balanced on any input, and the answer does not depend on where they met. If much work
 // is left and a further core is idle, it takes the upper half of an ascent's grades.
 //
-// And when searches grow long, it asks whether the grades ahead form a corridor. If so,
-// it settles them with no paths at all: by a sweep if the corridor is narrow, and else
-// by elimination.
+// And when searches grow long, it changes its method. A corridor is settled with no
+// paths at all: by a sweep if it is narrow, and else by elimination. Regions that meet
+// at a bottleneck are settled by an ensemble.
 
 import (
 	"runtime"
@@ -58,7 +58,6 @@ type crew struct {
 	weights   func() weighting
 	idleCores atomic.Int32
 	helpers   sync.WaitGroup
-	started   atomic.Int32 // helpers
 	steps     atomic.Int64
 }
 
@@ -80,7 +79,6 @@ func (c *crew) reserveCore() bool {
 
 // start runs a job on a core that has been reserved.
 func (c *crew) start(job func() (steps int64)) {
-	c.started.Add(1)
 	c.helpers.Go(func() { c.finish(job()) })
 }
 

@@ -59,6 +59,20 @@ func arrivalsOf(t *testing.T, g Grid) arrivals {
 var parts = map[string]method{
 	"two cores": func(a arrivals, best []int) int64 { return frontierOn(2, a, best) },
 	"one core":  frontierOnOneCore,
+	"ensemble": func(a arrivals, best []int) int64 {
+		b, start, pieces := newBoard(a.N), len(a.order)/3, 0
+		addInOrder(b, arrivals{Grid: a.Grid, order: a.order[:start]}, best)
+		for best[pieces] != 0 {
+			pieces++
+		}
+		e := newEnsemble(a, b, start, pieces)
+		for grade := start + 1; grade <= len(a.order); grade++ {
+			if e.add(grade) {
+				best[e.pieces-1] = grade
+			}
+		}
+		return e.work
+	},
 	"descent": func(a arrivals, best []int) int64 {
 		return (&crew{arrivals: a, best: best}).descend(newUnclaimed(len(a.order)))
 	},

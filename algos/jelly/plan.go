@@ -6,6 +6,23 @@ package jelly
 // stepCost is what one step of a flood costs, with its share of flipping the path.
 const stepCost = 70
 
+// A meter measures what recent searches have cost.
+type meter struct {
+	grade int // at the last reading
+	steps int64
+}
+
+// read returns the steps for each grade since the last reading. There is no reading
+// until they number at least enough, so that a single long search cannot mislead.
+func (m *meter) read(grade int, steps, enough int64) (rate float64, ok bool) {
+	if steps-m.steps < enough || grade == m.grade {
+		return 0, false
+	}
+	rate = float64(steps-m.steps) / float64(grade-m.grade)
+	*m = meter{grade, steps}
+	return rate, true
+}
+
 // A window is a stretch of grades that is worth eliminating.
 type window struct {
 	start, end int   // the grades after start, up to end
@@ -28,26 +45,22 @@ var forecasts = [...]forecast{
 type planner struct {
 	arrivals
 	firstSteps int64 // the board's steps when this spell of searching began
-	lastSteps  int64 // and when the planner last looked
-	lastGrade  int
+	meter      meter
 	lostStake  int64 // the budget of the last window that could not be started
 }
 
 // restart begins a new spell of searching.
 func (p *planner) restart(grade int, steps int64) {
-	*p = planner{arrivals: p.arrivals, firstSteps: steps, lastSteps: steps, lastGrade: grade}
+	*p = planner{arrivals: p.arrivals, firstSteps: steps, meter: meter{grade, steps}}
 }
 
 // propose returns a window that starts at grade, if there is a good one. It only
 // looks each time the search work has grown by a third, so it is cheap to ask.
 func (p *planner) propose(grade int, steps int64) (window, bool) {
-	spent, recent := steps-p.firstSteps, steps-p.lastSteps
-	if recent < spent/4+int64(len(p.order)/16) || grade == p.lastGrade {
-		return window{}, false
-	}
-	searchCost := stepCost * recent / int64(grade-p.lastGrade)
-	p.lastSteps, p.lastGrade = steps, grade
-	if searchCost < 3*cellCost {
+	spent := steps - p.firstSteps
+	rate, ok := p.meter.read(grade, steps, spent/4+int64(len(p.order)/16))
+	searchCost := int64(stepCost * rate)
+	if !ok || searchCost < 3*cellCost {
 		return window{}, false
 	}
 	for _, f := range forecasts {

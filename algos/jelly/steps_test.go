@@ -27,11 +27,11 @@ func TestGrowthOfFrontier(t *testing.T) {
 		{"split", ranked(split(16)), 120, 2.3},
 		{"noisy", ranked(noisy(3, 5)), 120, 2.3},
 		{"spiral", ranked(spiral(8)), 160, 2.5},
-		{"block", ranked(block(3)), 120, 2.8},
+		{"block", ranked(block(3)), 120, 3},
 		{"random", shapes[0].Generate, 100, 3.4},
 		{"tide", tide, 100, 3.3},
-		{"rooms", rooms, 80, 4.2},
-		{"dumbbell", dumbbell, 80, 4.2},
+		{"rooms", rooms, 120, 3.6},
+		{"dumbbell", dumbbell, 120, 3.3},
 	} {
 		got := growth(frontierOnOneCore, c.generate, c.n)
 		t.Logf("%s: N^%.2f", c.shape, got)
@@ -45,6 +45,15 @@ func TestCorridorsAreCliffsForSearching(t *testing.T) {
 	for shape, stageOf := range map[string]stage{"wide": corridor(11), "split": split(16), "block": block(3), "noisy": noisy(3, 5), "spiral": spiral(8)} {
 		if got := growth(bitboard, ranked(stageOf), 64); got < 3 {
 			t.Errorf("%s: the steps of bitboard grow only as N^%.2f", shape, got)
+		}
+	}
+}
+
+func TestEnsembleSavesMostStepsAtBottlenecks(t *testing.T) {
+	for shape, g := range map[string]Grid{"rooms": rooms(200, seeded(3)), "dumbbell": dumbbell(140, seeded(3))} {
+		kept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g)
+		if 2*kept > searched {
+			t.Errorf("%s: %d steps with an ensemble, %d without", shape, kept, searched)
 		}
 	}
 }
@@ -90,7 +99,7 @@ func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
 	for _, c := range []struct {
 		g      Grid
 		shared bool
-	}{{dumbbell(140, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
+	}{{rooms(160, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
 		want, _ := Bitboard(c.g)
 		// Without a descent, what the first ascent does cannot depend on timing.
 		team := &crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(want)), weights: freshWeights}
@@ -98,10 +107,10 @@ func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
 		own := team.ascend(0, newUnclaimed(len(c.g.Entries)))
 		team.helpers.Wait()
 		if !slices.Equal(team.best, want) {
-			t.Errorf("a wrong answer with %d helpers", team.started.Load())
+			t.Error("a wrong answer")
 		}
-		if others := team.steps.Load(); c.shared && others < 2*own || !c.shared && others > 0 {
-			t.Errorf("the first ascent took %d steps, and its %d helpers %d", own, team.started.Load(), others)
+		if others := team.steps.Load(); c.shared && others < own/2 || !c.shared && others > 0 {
+			t.Errorf("the first ascent took %d steps, and its helpers %d", own, others)
 		}
 	}
 }

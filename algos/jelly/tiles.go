@@ -82,6 +82,12 @@ func (l *lattice) pointOf(c cell) point {
 	return point{(row+column+1)>>1 + 8, (row-column+l.n+1)>>1 + 8}
 }
 
+// cellAt undoes pointOf for a cell of colour c.
+func (l *lattice) cellAt(p point, c colour) cell {
+	x, y := p.x-8, p.y-8
+	return cell{uint16(x + y - l.n/2 - int(c)), uint16(x - y + l.n/2)}
+}
+
 func (l *lattice) indexOf(p point) int { return p.y>>3*l.width + p.x>>3 }
 
 func (l *lattice) tileOf(p point) *tile { return &l.tiles[l.indexOf(p)] }
