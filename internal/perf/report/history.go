@@ -31,10 +31,19 @@ func describeCommit(c verdict.Commit) string {
 
 // place names the commit that made a step, or the range that holds it.
 func (h History) place(step *verdict.Step) string {
-	if step.To == step.From+1 {
-		return describeCommit(h.Commits[step.To])
+	suspects := h.Commits[step.From+1 : step.To+1]
+	if len(suspects) == 1 {
+		return describeCommit(suspects[0])
 	}
-	return fmt.Sprintf("%s..%s (%s)", shortHash(h.Commits[step.From].Hash), shortHash(h.Commits[step.To].Hash), counted(step.To-step.From, "commit"))
+	text := fmt.Sprintf("%s..%s (%s)", shortHash(h.Commits[step.From].Hash), shortHash(h.Commits[step.To].Hash), counted(len(suspects), "commit"))
+	if len(suspects) > mostListed {
+		return text
+	}
+	var described []string
+	for _, commit := range suspects {
+		described = append(described, describeCommit(commit))
+	}
+	return text + ": " + strings.Join(described, "; ")
 }
 
 func (h History) steps() (steps []*verdict.Step) {

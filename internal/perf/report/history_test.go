@@ -30,7 +30,7 @@ func sampleHistory(t *testing.T) History {
 func TestHistoryNamesEachStep(t *testing.T) {
 	forms := formsOf(t, sampleHistory(t))
 	for _, form := range []string{"text", "markdown", "html"} {
-		wantInOrder(t, forms[form], "cccccccc Add a lock", "10.0%", "lab diff -old bbbb", "cccccccc..eeeeeeee (2 commits)", "-50.0%",
+		wantInOrder(t, forms[form], "cccccccc Add a lock", "10.0%", "lab diff -old bbbb", "cccccccc..eeeeeeee (2 commits): dddddddd Break the build; eeeeeeee Mend it", "-50.0%",
 			"may be the cause", "skipped dddddddd Break the build: does not build")
 		wantInOrder(t, forms[form], "2 steps found; 4 of 5 commits measured")
 	}
