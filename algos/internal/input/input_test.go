@@ -77,7 +77,8 @@ func TestDataThatLooksLikeIndicesIsKept(t *testing.T) {
 func TestFaultsOfNamedMatrices(t *testing.T) {
 	for text, want := range map[string]string{
 		"NA,2,3\n2,0,3\n3,3,0\n":              `f:1:1: case 1: row 1, column 1: not a number: found "NA"`,
-		"Title\n#N/A,2,3\n2,0,3\n3,3,0\n":     `f:2:1: case 1: row 1, column 1: not a number: found "#N/A"`,
+		"Title\n#N/A,2,3\n2,0,3\n3,3,0\n":     `f:2:1: case 1: not a number: found "#N/A"`,
+		",A,B\nA,0,3\nB,#DIV/0!,0\n":          `f:3:3: case 1: row 2, column 1: not a number: found "#DIV/0!"`,
 		",2,3\n2,0,3\n3,3,0\n":                "f:1:1: case 1: empty cell",
 		"3\nNA 2 3\n2 0 3\n3 3 0\n":           "f:2:1: case 1: row 1, column 1: not a number",
 		",A,B\nA,0,3\nB,NA,0\n":               "f:3:3: case 1: row 2, column 1: not a number",

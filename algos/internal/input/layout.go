@@ -54,7 +54,7 @@ func (f Format[T]) detectLayout(r *numbers.Reader) (layout, *problem.InputError)
 	return found, nil
 }
 
-// badFirstCell returns a fault if the line that was skipped last is the matrix's first row.
+// badFirstCell returns a fault if the last title is in fact the matrix's first row.
 func (s survey[T]) badFirstCell() *problem.InputError {
 	preamble, first := s.Preamble(), s.head[0]
 	fault := preamble.BadCell
@@ -64,9 +64,7 @@ func (s survey[T]) badFirstCell() *problem.InputError {
 	if rows, odd := s.equalLines(first); odd.Length > 0 || rows != first.Length-1 && s.Farthest().Final() {
 		return nil
 	}
-	if last := len(preamble.Titles) - 1; last >= 0 && preamble.Titles[last].Line == fault.Line {
-		preamble.Titles = preamble.Titles[:last]
-	}
+	preamble.Titles = preamble.Titles[:len(preamble.Titles)-1]
 	fault.Cells = []problem.Cell{{Row: 1, Column: 1}}
 	return fault
 }

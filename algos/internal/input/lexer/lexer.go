@@ -101,7 +101,8 @@ func (x *Lexer) readPreamble(c *chunks.Chunk) {
 		var settled bool
 		x.Preamble, settled = survey(head, x.At)
 		x.surveyed = settled || c.Last || len(head) >= longestHead
-		for goal := 2 * len(head); !x.surveyed && !c.Last && len(head) < goal; {
+		for goal := min(4*len(head)+1, longestHead); !x.surveyed && !c.Last && len(head) < goal; {
+			head = slices.Grow(head, goal-len(head)+chunks.Size)
 			c = x.source.Next()
 			x.waiting, head = append(x.waiting, c), append(head, c.Text...)
 		}
@@ -171,7 +172,7 @@ func (x *Lexer) check(piece, ending []byte, endsLine bool) *problem.InputError {
 		}
 	}
 	if len(x.Titles) > mostTitles && x.At.Line == x.Titles[mostTitles].Line {
-		x.Titles = nil
+		x.Titles, x.BadCell = nil, nil
 		return x.fault(1, tooLong("more titles", fmt.Sprint(mostTitles)))
 	}
 	return nil
@@ -180,7 +181,7 @@ func (x *Lexer) check(piece, ending []byte, endsLine bool) *problem.InputError {
 // readPiece adds the numbers of a piece to b.
 func (x *Lexer) readPiece(b *Block, piece []byte, endsLine bool) *problem.InputError {
 	startsLine := x.At.Column == 1
-	x.ignoring = x.ignoring || x.At.Line < x.dataLine || startsLine && isRemark(piece)
+	x.ignoring = x.ignoring || x.At.Line < x.dataLine || startsLine && (isRemark(piece) || endsLine && isEmptyRow(piece))
 	if x.ignoring {
 		return nil
 	}
@@ -190,7 +191,7 @@ func (x *Lexer) readPiece(b *Block, piece []byte, endsLine bool) *problem.InputE
 		column += utf8.RuneCount(piece[:len(piece)-len(rest)])
 		piece, x.cells.filled = rest, len(rest) < len(piece)
 	}
-	piece, _, x.ignoring = bytes.Cut(piece, []byte("#"))
+	piece, x.ignoring = cutComment(piece)
 	x.semicolons = x.semicolons || hasSemicolonCells(piece)
 	for w := range x.cells.words(piece, column, x.semicolons) {
 		n, fault := parse(w.text, x.semicolons)

@@ -2,8 +2,6 @@ package lexer
 
 import (
 	"bytes"
-	"slices"
-	"unicode"
 
 	"github.com/algolab/algolab/algos/problem"
 )
@@ -18,7 +16,7 @@ type Preamble struct {
 	// Names says how the rows are named, from NamesLine on.
 	Names     Naming
 	NamesLine int
-	// BadCell is not nil if the line just before the data, though skipped, would
+	// BadCell is not nil if the last title would
 	// be a row of BadRowLength numbers but for its first cell.
 	BadCell      *problem.InputError
 	BadRowLength int
@@ -44,10 +42,10 @@ const (
 
 // An outline sums up a line.
 type outline struct {
-	line           int
-	text, previous []byte // its own, and that of the line before
-	letter, named  bool   // it starts with a letter; with a name
-	corner         bool   // its first cell is empty
+	line          int
+	text          []byte
+	letter, named bool // it starts with a letter; with a name
+	corner        bool // its first cell is empty
 	// These describe what follows the name or the corner.
 	cells, numbers int
 	startsAtZero   bool
@@ -56,10 +54,22 @@ type outline struct {
 
 func (o outline) isNamedRow() bool { return o.named && o.cells > 1 && 2*o.numbers > o.cells }
 
+// asBadRow returns the fault of a title that is a row of numbers but for its first cell, or nil.
+func (o outline) asBadRow(semicolons bool) *problem.InputError {
+	if o.named && o.cells == o.numbers && !o.indices {
+		for w := range new(cells).words(o.text, 1, semicolons) {
+			fault := explain(problem.NotANumber, w.text)
+			fault.Line, fault.Column = o.line, w.column
+			return fault
+		}
+	}
+	return nil
+}
+
 func outlineOf(text []byte, semicolons bool) outline {
 	rest := cutName(text, semicolons, Words)
 	o := outline{text: text, letter: startsWithLetter(text), named: len(rest) < len(text), indices: true}
-	rest, _, _ = bytes.Cut(rest, []byte("#"))
+	rest, _ = cutComment(rest)
 	var first uint32
 	for w := range (&cells{filled: o.named}).words(rest, 1, semicolons) {
 		if len(w.text) == 0 && o.cells == 0 && !o.named {
@@ -85,21 +95,21 @@ func outlineOf(text []byte, semicolons bool) outline {
 func survey(head []byte, at Place) (p Preamble, settled bool) {
 	const rowsNeeded = 4 // after the titles, to tell sizes, names and a short matrix apart
 	var lines []outline
-	var previous []byte
 	p.semicolons = anySemicolonCells(head)
 	for line, others := at.Line, 0; len(head) > 0 && len(lines) <= mostTitles+rowsNeeded && others < rowsNeeded; line++ {
 		var text []byte
 		text, _, head = cutLine(head)
-		if !isRemark(text) {
-			if o := outlineOf(text, p.semicolons); o.named || o.letter || o.cells > 0 {
-				o.line, o.previous = line, previous
-				lines = append(lines, o)
-				if !o.letter {
-					others++
-				}
-			}
+		if isEmptyRow(text) || isRemark(text) {
+			continue
 		}
-		previous = text
+		o := outlineOf(text, p.semicolons)
+		o.line = line
+		if o.named || o.letter || o.cells > 0 {
+			lines = append(lines, o)
+		}
+		if !o.letter {
+			others++
+		}
 	}
 	if at.Numbers == 0 {
 		lines = p.takeTitles(lines)
@@ -108,7 +118,7 @@ func survey(head []byte, at Place) (p Preamble, settled bool) {
 		lines = lines[1:]
 	}
 	if len(lines) == 0 {
-		return p, false
+		return p, len(p.Titles) > mostTitles
 	}
 	// A wrapped row hides the next name, but a row of distances starts with 0.
 	first := lines[0]
@@ -126,21 +136,10 @@ func (p *Preamble) takeTitles(lines []outline) []outline {
 		lines = lines[1:]
 		p.Titles = append(p.Titles, Title{title.line, quote(bytes.TrimRight(title.text, ",; \t"))})
 		p.dataLine = title.line + 1
+		p.BadCell, p.BadRowLength = title.asBadRow(p.semicolons), 1+title.cells
 		if title.corner && !title.indices && len(lines) > 0 && (lines[0].named || lines[0].cells == title.cells+1) {
 			p.Names = FirstCells
 			return lines
-		}
-	}
-	if len(lines) == 0 || lines[0].named || len(lines[0].previous) == 0 {
-		return lines
-	}
-	// Here "#" starts no comment, since a spreadsheet writes a missing value as #N/A.
-	skipped := bytes.ReplaceAll(lines[0].previous, []byte("#"), []byte("_"))
-	if row := outlineOf(skipped, p.semicolons); row.named && row.cells == row.numbers && !row.indices {
-		for w := range new(cells).words(lines[0].previous, 1, p.semicolons) {
-			p.BadCell, p.BadRowLength = explain(problem.NotANumber, w.text), 1+row.cells
-			p.BadCell.Line, p.BadCell.Column = lines[0].line-1, w.column
-			break
 		}
 	}
 	return lines
@@ -155,82 +154,4 @@ func isTitle(lines []outline) bool {
 	// Two lines that look like named rows may be titles, unless the text ends with them.
 	startsRows := len(lines) > 1 && first.isNamedRow() && lines[1].isNamedRow() && (len(lines) == 2 || lines[2].isNamedRow())
 	return first.letter && !startsRows
-}
-
-// cutName returns what follows the name at the start of a line, or the whole line if it has none.
-func cutName(line []byte, semicolons bool, naming Naming) (rest []byte) {
-	text := bytes.TrimLeftFunc(line[:min(len(line), longestWord)], isBlank)
-	separator := byte(',')
-	if semicolons {
-		separator = ';'
-	} else if bytes.IndexByte(text, '\t') >= 0 {
-		separator = '\t'
-	}
-	end := bytes.IndexByte(text, separator)
-	if len(text) > 0 && text[0] == '"' {
-		end = quotedLength(text)
-	} else if end < 0 {
-		end = wordsLength(text)
-	}
-	name := text[:end]
-	if naming == Words && (!bytes.ContainsFunc(name, unicode.IsLetter) || wordsLength(bytes.Trim(name, `"`)) == 0) {
-		return line
-	}
-	return line[min(len(line), longestWord)-len(text)+end:]
-}
-
-// quotedLength returns the length of the quoted cell that text starts with, or 0 if it has no end.
-func quotedLength(text []byte) int {
-	for at := 1; at < len(text); at++ {
-		if bytes.HasPrefix(text[at:], []byte(`""`)) {
-			at++
-		} else if text[at] == '"' {
-			return at + 1
-		}
-	}
-	return 0
-}
-
-// wordsLength returns how many bytes precede the first word of text that is a number, fraction or not.
-func wordsLength(text []byte) int {
-	rest := text
-	for field := range bytes.FieldsFuncSeq(text, func(r rune) bool { return isBlank(r) || r == '#' }) {
-		if _, fault := parse(field, true); fault != problem.NotANumber {
-			break
-		}
-		_, rest, _ = bytes.Cut(rest, field)
-	}
-	return len(text) - len(rest)
-}
-
-// isRemark reports whether a line is a comment, or the fence around pasted code.
-func isRemark(line []byte) bool {
-	line = trimOpening(line)
-	return bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("```"))
-}
-
-func startsWithLetter(line []byte) bool {
-	r, _ := decodeRune(trimOpening(line))
-	return unicode.IsLetter(r)
-}
-
-func trimOpening(line []byte) []byte {
-	return bytes.TrimLeftFunc(line, func(r rune) bool { return r == '"' || isBlank(r) })
-}
-
-// anySemicolonCells looks at many lines, since a size has no separator to tell by.
-func anySemicolonCells(text []byte) bool {
-	for bytes.IndexByte(text, ';') >= 0 {
-		var line []byte
-		line, _, text = cutLine(text)
-		line, _, _ = bytes.Cut(line, []byte("#"))
-		if hasSemicolonCells(line) && (!startsWithLetter(line) || outlineOf(line, true).isNamedRow()) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasSemicolonCells(piece []byte) bool {
-	return bytes.IndexByte(piece, ';') >= 0 && slices.ContainsFunc(piece, isDigit)
 }
