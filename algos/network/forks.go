@@ -22,8 +22,8 @@ type forkCounter struct {
 	atLeast []int   // how many switches have at least so many forks
 }
 
-// degrees takes each computer's fork and depth.
-func (c *forkCounter) degrees(forks []fork, depths []uint16) ([]int, error) {
+// degreesOf takes each computer's fork and depth.
+func degreesOf[T entry](c *forkCounter, forks []fork, depths []T) ([]int, error) {
 	c.firstOn = resized(c.firstOn, len(forks))
 	switches := int32(0)
 	for i := 1; i < len(forks); i++ {
@@ -53,4 +53,4 @@ func (c *forkCounter) degrees(forks []fork, depths []uint16) ([]int, error) {
 }
 
 // resized returns n elements of unspecified value, in the memory of s if it can.
-func resized[T fork | int32 | branch](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func resized[Element any](s []Element, n int) []Element { return slices.Grow(s[:0], n)[:n] }

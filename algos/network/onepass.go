@@ -16,7 +16,6 @@ package network
 import (
 	"slices"
 
-	"github.com/algolab/algolab/algos/internal/input"
 	"github.com/algolab/algolab/algos/internal/pages"
 	"github.com/algolab/algolab/algos/internal/square"
 	"github.com/algolab/algolab/algos/internal/vector"
@@ -27,7 +26,7 @@ func OnePass(m Matrix) ([]int, error) {
 	if err := square.CheckSize(m, sizes); err != nil {
 		return nil, err
 	}
-	f := follower{rowsLast: true}
+	f := follower[uint16]{rowsLast: true}
 	for i := range m.N {
 		if !f.Follow(i, m.Row(i)) {
 			return nil, diagnose(m)
@@ -36,23 +35,24 @@ func OnePass(m Matrix) ([]int, error) {
 	return f.Answer()
 }
 
-type branch struct {
-	row     []uint16 // kept while any are waiting
-	waiting int      // later computers that fork here
+// An entry is a type that holds every entry of a matrix.
+type entry interface{ uint8 | uint16 }
+
+type branch[T entry] struct {
+	row     []T // kept while any are waiting
+	waiting int // later computers that fork here
 }
 
-type follower struct {
+type follower[T entry] struct {
 	rowsLast bool // the caller keeps every row, so none need be copied
-	depths   []uint16
+	depths   []T
 	forks    []fork
-	branches []branch
-	spare    [][]uint16 // memory for copies
+	branches []branch[T]
+	spare    [][]T // memory for copies
 	forkCounter
 }
 
-func newFollower() input.Follower[uint16] { return new(follower) }
-
-func (f *follower) Follow(i int, row []uint16) bool {
+func (f *follower[T]) Follow(i int, row []T) bool {
 	if i == 0 {
 		return f.start(row)
 	}
@@ -66,32 +66,33 @@ func (f *follower) Follow(i int, row []uint16) bool {
 		return false
 	}
 	parent := &f.branches[own.branch]
-	if parent.waiting -= 1 + moved; parent.waiting == 0 && !f.rowsLast {
+	parent.waiting -= 1 + moved
+	if parent.waiting == 0 && !f.rowsLast {
 		f.spare = append(f.spare, parent.row)
 	}
 	if moved > 0 {
-		f.branches[i] = branch{f.keep(i, row), moved}
+		f.branches[i] = branch[T]{f.keep(i, row), moved}
 	}
 	return true
 }
 
-func (f *follower) start(depths []uint16) bool {
+func (f *follower[T]) start(depths []T) bool {
 	f.depths = append(f.depths[:0], depths...)
 	f.forks, f.branches = resized(f.forks, len(depths)), resized(f.branches, len(depths))
 	clear(f.forks)
-	f.branches[0] = branch{f.keep(0, depths), len(depths) - 1}
+	f.branches[0] = branch[T]{f.keep(0, depths), len(depths) - 1}
 	return depths[0] == 0 && slices.Min(depths[1:]) >= 2
 }
 
 // keep returns row i in memory that lasts.
-func (f *follower) keep(i int, row []uint16) []uint16 {
+func (f *follower[T]) keep(i int, row []T) []T {
 	if f.rowsLast {
 		return row
 	}
 	if len(f.spare) == 0 {
 		// Slabs grow with the text read until they get huge pages, and are used from the front.
 		const growth, mostEntries = 8, 4 << 20
-		slab := pages.Make[uint16](len(row) * min(growth*i+1, len(row)/4+1, mostEntries/len(row)))
+		slab := pages.Make[T](len(row) * min(growth*i+1, len(row)/4+1, mostEntries/len(row)))
 		f.spare = slices.AppendSeq(f.spare, slices.Chunk(slab, len(row)))
 		slices.Reverse(f.spare)
 	}
@@ -101,7 +102,7 @@ func (f *follower) keep(i int, row []uint16) []uint16 {
 }
 
 // scan checks row i, and moves the later computers that go on along its branch.
-func (f *follower) scan(i int, row []uint16) (moved int, fits bool) {
+func (f *follower[T]) scan(i int, row []T) (moved int, fits bool) {
 	own, depths, forks := f.forks[i], f.depths[:len(row)], f.forks[:len(row)]
 	depth, parentRow := int32(depths[i]), f.branches[own.branch].row
 	overRoot, overParent := depth-2*own.depth, depth-int32(depths[own.branch])
@@ -127,7 +128,7 @@ func (f *follower) scan(i int, row []uint16) (moved int, fits bool) {
 }
 
 // Recall needs only the forks: the way to a later computer passes its fork.
-func (f *follower) Recall(rows []uint16) {
+func (f *follower[T]) Recall(rows []uint16) {
 	n := len(f.depths)
 	for i := range len(rows) / n {
 		row := rows[i*n:][:n]
@@ -142,4 +143,4 @@ func (f *follower) Recall(rows []uint16) {
 	}
 }
 
-func (f *follower) Answer() ([]int, error) { return f.degrees(f.forks, f.depths) }
+func (f *follower[T]) Answer() ([]int, error) { return degreesOf(&f.forkCounter, f.forks, f.depths) }

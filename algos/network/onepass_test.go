@@ -21,7 +21,7 @@ func damage(m Matrix, rng *rand.Rand) {
 
 func TestRecallGivesBackTheAcceptedRows(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
-	var f follower // one for all, as in a file of many cases
+	f := newFollower() // one for all, as in a file of many cases
 	for range 20000 {
 		m := shapes[rng.IntN(len(shapes))].Generate(2+rng.IntN(30), rng)
 		damage(m, rng)
@@ -61,6 +61,28 @@ func TestStreamedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 			if got := outcome(name, text); got != want {
 				t.Fatalf("trial %d, %s: %s\nwant %s", trial, name, got, want)
 			}
+		}
+	}
+}
+
+func TestStreamingAroundTheLongestDistanceThatAByteHolds(t *testing.T) {
+	for depth := 125; depth <= 130; depth++ {
+		// Computer 0 is next to a hub, and 39 others are as far from it as depth allows.
+		rows := make([][]int, 40)
+		for i := range rows {
+			rows[i] = slices.Repeat([]int{2 * (depth - 1)}, len(rows))
+			rows[i][0], rows[i][i] = depth, 0
+			rows[0][i] = rows[i][0]
+		}
+		m, _ := NewMatrix(rows)
+		f := newFollower()
+		for i := range m.N {
+			if !f.Follow(i, m.Row(i)) {
+				t.Fatalf("depth %d: row %d was refused", depth, i)
+			}
+		}
+		if degrees, err := f.Answer(); err != nil || Check(m, degrees) != nil {
+			t.Errorf("depth %d: wrong answer, %v", depth, err)
 		}
 	}
 }

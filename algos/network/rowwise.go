@@ -33,7 +33,7 @@ func Rowwise(m Matrix) ([]int, error) {
 	if !parallel.All((m.N+band-1)/band, m.N*m.N, p.placeBand) {
 		return nil, diagnose(m)
 	}
-	return p.degrees(p.forks, m.Row(0))
+	return degreesOf(&p.forkCounter, p.forks, m.Row(0))
 }
 
 // band is how many rows are checked together; a square of that side fits the cache.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -12,10 +14,12 @@ func vectorKernels() {
 	narrow16()
 	narrow8()
 	widen8()
+	halve()
 	tally()
 	productMatches()
 	leastSum()
-	envelopeLength()
+	envelopeLength(byteLanes)
+	envelopeLength(wordLanes)
 	mirrors()
 }
 
@@ -153,30 +157,50 @@ func leastSum() {
 	leave()
 }
 
-// lifter returns a function that adds the named 32-bit parameter to 16-bit
-// lanes, and clamps the sums to what a lane holds.
-func lifter(parameter string) func(lanes operand.Mem) reg.VecVirtual {
+// lanes describes vectors of one unsigned type.
+type lanes struct {
+	bits                                  uint8
+	add, subtract, least, greatest, equal binaryOp // the sums saturate
+	each                                  func(value int) operand.Mem
+}
+
+var (
+	byteLanes = lanes{8, build.VPADDUSB, build.VPSUBUSB, build.VPMINUB, build.VPMAXUB, build.VPCMPEQB,
+		func(value int) operand.Mem { return eachByte(uint8(value)) }}
+	wordLanes = lanes{16, build.VPADDUSW, build.VPSUBUSW, build.VPMINUW, build.VPMAXUW, build.VPCMPEQW,
+		func(value int) operand.Mem { return eachWord(uint16(value)) }}
+)
+
+// clamp returns lanes that all hold the nearest value to that in wide's 32-bit lanes.
+func (l lanes) clamp(wide reg.VecVirtual) reg.VecVirtual {
+	if l.bits == 16 {
+		return apply(build.VPACKUSDW, wide, wide)
+	}
+	words := apply(build.VPACKSSDW, wide, wide)
+	return apply(build.VPACKUSWB, words, words)
+}
+
+// lifter returns a function that adds the named 32-bit parameter to lanes, and clamps the sums.
+func (l lanes) lifter(parameter string) func(operand.Mem) reg.VecVirtual {
 	scalar, lift := build.XMM(), build.YMM()
 	build.VMOVD(build.Load(build.Param(parameter), build.GP32()), scalar)
 	build.VPBROADCASTD(scalar, lift)
-	negated := apply(build.VPSUBD, zeroVector(), lift)
-	up, down := apply(build.VPACKUSDW, lift, lift), apply(build.VPACKUSDW, negated, negated)
-	return func(lanes operand.Mem) reg.VecVirtual {
-		return apply(build.VPSUBUSW, apply(build.VPADDUSW, up, lanes), down)
-	}
+	up, down := l.clamp(lift), l.clamp(apply(build.VPSUBD, zeroVector(), lift))
+	return func(from operand.Mem) reg.VecVirtual { return apply(l.subtract, apply(l.add, up, from), down) }
 }
 
-// envelopeLength also stops at an entry of 0 or 65535, which clamping could match wrongly.
-func envelopeLength() {
-	build.TEXT("envelopeLengthAVX2", build.NOSPLIT, "func(row, a, b []uint16, liftA, liftB int32) (length int)")
+// envelopeLength also stops at the least and the greatest entry, which clamping could match wrongly.
+func envelopeLength(l lanes) {
+	build.TEXT(fmt.Sprintf("envelopeLength%dAVX2", l.bits), build.NOSPLIT,
+		fmt.Sprintf("func(row, a, b []uint%d, liftA, liftB int32) (length int)", l.bits))
 	row, a, b, length, matches := sliceBase("row"), sliceBase("a"), sliceBase("b"), build.GP64(), build.GP64()
-	liftA, liftB := lifter("liftA"), lifter("liftB")
-	least, most := load(eachWord(1)), load(eachWord(65534))
-	loop(sliceLen("row"), 16, func(i reg.Register) {
-		build.PREFETCHT0(element(b, i, 2).Offset(512)) // b is an old row, which may have left the cache
-		envelope := apply(build.VPMAXUW, liftA(element(a, i, 2)), liftB(element(b, i, 2)))
-		unclamped := apply(build.VPCMPEQW, apply(build.VPMINUW, apply(build.VPMAXUW, envelope, least), most), envelope)
-		equal := apply(build.VPCMPEQW, envelope, element(row, i, 2))
+	liftA, liftB, size := l.lifter("liftA"), l.lifter("liftB"), l.bits/8
+	low, high := load(l.each(1)), load(l.each(1<<l.bits-2))
+	loop(sliceLen("row"), 32/size, func(i reg.Register) {
+		build.PREFETCHT0(element(b, i, size).Offset(512)) // b is an old row, which may have left the cache
+		envelope := apply(l.greatest, liftA(element(a, i, size)), liftB(element(b, i, size)))
+		unclamped := apply(l.equal, apply(l.least, apply(l.greatest, envelope, low), high), envelope)
+		equal := apply(l.equal, envelope, element(row, i, size))
 		build.VPMOVMSKB(apply(and, equal, unclamped), matches.As32())
 		build.MOVQ(i, length)
 		build.XORL(operand.U32(1<<32-1), matches.As32())
@@ -184,10 +208,24 @@ func envelopeLength() {
 	})
 	build.Label("count")
 	build.TZCNTL(matches.As32(), matches.As32())
-	build.SHRL(operand.U8(1), matches.As32())
+	build.SHRL(operand.U8(size/2), matches.As32())
 	build.ADDQ(matches, length)
 	build.Store(length, build.Return("length"))
 	leave()
+}
+
+func halve() {
+	build.TEXT("halveAVX2", build.NOSPLIT, "func(dst []uint8, src []uint16) (fits bool)")
+	dst, src, seen := sliceBase("dst"), sliceBase("src"), zeroVector()
+	loop(sliceLen("src"), 32, func(i reg.Register) {
+		low, high := load(element(src, i, 2)), load(element(src, i, 2).Offset(32))
+		build.VPOR(apply(or, low, high), seen, seen)
+		bytes := apply(build.VPACKUSWB, low, high)
+		build.VPERMQ(operand.U8(0b11_01_10_00), bytes, bytes)
+		build.VMOVDQU(bytes, element(dst, i, 1))
+	})
+	build.VPSRLW(operand.U8(8), seen, seen)
+	returnIsZero(seen, "fits")
 }
 
 func widen8() {

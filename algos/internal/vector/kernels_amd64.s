@@ -130,6 +130,44 @@ last:
 	VZEROUPPER
 	RET
 
+// func halveAVX2(dst []uint8, src []uint16) (fits bool)
+// Requires: AVX, AVX2
+TEXT ·halveAVX2(SB), NOSPLIT, $0-49
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  src_base+24(FP), CX
+	VPXOR Y0, Y0, Y0
+	MOVQ  src_len+32(FP), DX
+	XORL  BX, BX
+	SUBQ  $0x20, DX
+	JEQ   last
+
+step:
+	VMOVDQU   (CX)(BX*2), Y1
+	VMOVDQU   32(CX)(BX*2), Y2
+	VPOR      Y2, Y1, Y3
+	VPOR      Y3, Y0, Y0
+	VPACKUSWB Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVDQU   Y1, (AX)(BX*1)
+	ADDQ      $0x20, BX
+	CMPQ      BX, DX
+	JB        step
+
+last:
+	VMOVDQU   (CX)(DX*2), Y1
+	VMOVDQU   32(CX)(DX*2), Y2
+	VPOR      Y2, Y1, Y3
+	VPOR      Y3, Y0, Y0
+	VPACKUSWB Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVDQU   Y1, (AX)(DX*1)
+	VPSRLW    $0x08, Y0, Y0
+	VPTEST    Y0, Y0
+	SETEQ     AL
+	MOVB      AL, fits+48(FP)
+	VZEROUPPER
+	RET
+
 // func tallyAVX2(row []uint8) (sum int, aboveOne int)
 // Requires: AVX, AVX2
 TEXT ·tallyAVX2(SB), NOSPLIT, $0-40
@@ -256,26 +294,108 @@ DATA splat7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
 DATA splat7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL splat7fffffff<>(SB), RODATA|NOPTR, $32
 
-// func envelopeLengthAVX2(row []uint16, a []uint16, b []uint16, liftA int32, liftB int32) (length int)
+// func envelopeLength8AVX2(row []uint8, a []uint8, b []uint8, liftA int32, liftB int32) (length int)
 // Requires: AVX, AVX2, BMI, MMX+
-TEXT ·envelopeLengthAVX2(SB), NOSPLIT, $0-88
+TEXT ·envelopeLength8AVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_base+0(FP), AX
 	MOVQ         a_base+24(FP), CX
 	MOVQ         b_base+48(FP), DX
 	MOVL         liftA+72(FP), BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        Y1, Y1, Y1
-	VPSUBD       Y0, Y1, Y1
-	VPACKUSDW    Y0, Y0, Y0
-	VPACKUSDW    Y1, Y1, Y1
+	VPACKSSDW    Y0, Y0, Y1
+	VPACKUSWB    Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPSUBD       Y0, Y2, Y0
+	VPACKSSDW    Y0, Y0, Y0
+	VPACKUSWB    Y0, Y0, Y0
 	MOVL         liftB+76(FP), BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        Y3, Y3, Y3
-	VPSUBD       Y2, Y3, Y3
+	VPACKSSDW    Y2, Y2, Y3
+	VPACKUSWB    Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	VPSUBD       Y2, Y4, Y2
+	VPACKSSDW    Y2, Y2, Y2
+	VPACKUSWB    Y2, Y2, Y2
+	VMOVDQU      splat01010101<>+0(SB), Y4
+	VMOVDQU      splatfefefefe<>+0(SB), Y5
+	MOVQ         row_len+8(FP), DI
+	XORL         R8, R8
+	SUBQ         $0x20, DI
+	JEQ          last
+
+step:
+	PREFETCHT0 512(DX)(R8*1)
+	VPADDUSB   (CX)(R8*1), Y1, Y6
+	VPSUBUSB   Y0, Y6, Y6
+	VPADDUSB   (DX)(R8*1), Y3, Y7
+	VPSUBUSB   Y2, Y7, Y7
+	VPMAXUB    Y7, Y6, Y6
+	VPMAXUB    Y4, Y6, Y7
+	VPMINUB    Y5, Y7, Y7
+	VPCMPEQB   Y6, Y7, Y7
+	VPCMPEQB   (AX)(R8*1), Y6, Y6
+	VPAND      Y7, Y6, Y6
+	VPMOVMSKB  Y6, SI
+	MOVQ       R8, BX
+	XORL       $0xffffffff, SI
+	JNE        count
+	ADDQ       $0x20, R8
+	CMPQ       R8, DI
+	JB         step
+
+last:
+	PREFETCHT0 512(DX)(DI*1)
+	VPADDUSB   (CX)(DI*1), Y1, Y1
+	VPSUBUSB   Y0, Y1, Y0
+	VPADDUSB   (DX)(DI*1), Y3, Y1
+	VPSUBUSB   Y2, Y1, Y1
+	VPMAXUB    Y1, Y0, Y0
+	VPMAXUB    Y4, Y0, Y1
+	VPMINUB    Y5, Y1, Y1
+	VPCMPEQB   Y0, Y1, Y1
+	VPCMPEQB   (AX)(DI*1), Y0, Y0
+	VPAND      Y1, Y0, Y0
+	VPMOVMSKB  Y0, SI
+	MOVQ       DI, BX
+	XORL       $0xffffffff, SI
+	JNE        count
+
+count:
+	TZCNTL SI, SI
+	SHRL   $0x00, SI
+	ADDQ   SI, BX
+	MOVQ   BX, length+80(FP)
+	VZEROUPPER
+	RET
+
+DATA splatfefefefe<>+0(SB)/8, $0xfefefefefefefefe
+DATA splatfefefefe<>+8(SB)/8, $0xfefefefefefefefe
+DATA splatfefefefe<>+16(SB)/8, $0xfefefefefefefefe
+DATA splatfefefefe<>+24(SB)/8, $0xfefefefefefefefe
+GLOBL splatfefefefe<>(SB), RODATA|NOPTR, $32
+
+// func envelopeLength16AVX2(row []uint16, a []uint16, b []uint16, liftA int32, liftB int32) (length int)
+// Requires: AVX, AVX2, BMI, MMX+
+TEXT ·envelopeLength16AVX2(SB), NOSPLIT, $0-88
+	MOVQ         row_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVL         liftA+72(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VPACKUSDW    Y0, Y0, Y1
+	VPXOR        Y2, Y2, Y2
+	VPSUBD       Y0, Y2, Y0
+	VPACKUSDW    Y0, Y0, Y0
+	MOVL         liftB+76(FP), BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPACKUSDW    Y2, Y2, Y3
+	VPXOR        Y4, Y4, Y4
+	VPSUBD       Y2, Y4, Y2
 	VPACKUSDW    Y2, Y2, Y2
-	VPACKUSDW    Y3, Y3, Y3
 	VMOVDQU      splat00010001<>+0(SB), Y4
 	VMOVDQU      splatfffefffe<>+0(SB), Y5
 	MOVQ         row_len+8(FP), DI
@@ -285,10 +405,10 @@ TEXT ·envelopeLengthAVX2(SB), NOSPLIT, $0-88
 
 step:
 	PREFETCHT0 512(DX)(R8*2)
-	VPADDUSW   (CX)(R8*2), Y0, Y6
-	VPSUBUSW   Y1, Y6, Y6
-	VPADDUSW   (DX)(R8*2), Y2, Y7
-	VPSUBUSW   Y3, Y7, Y7
+	VPADDUSW   (CX)(R8*2), Y1, Y6
+	VPSUBUSW   Y0, Y6, Y6
+	VPADDUSW   (DX)(R8*2), Y3, Y7
+	VPSUBUSW   Y2, Y7, Y7
 	VPMAXUW    Y7, Y6, Y6
 	VPMAXUW    Y4, Y6, Y7
 	VPMINUW    Y5, Y7, Y7
@@ -305,10 +425,10 @@ step:
 
 last:
 	PREFETCHT0 512(DX)(DI*2)
-	VPADDUSW   (CX)(DI*2), Y0, Y0
-	VPSUBUSW   Y1, Y0, Y0
-	VPADDUSW   (DX)(DI*2), Y2, Y1
-	VPSUBUSW   Y3, Y1, Y1
+	VPADDUSW   (CX)(DI*2), Y1, Y1
+	VPSUBUSW   Y0, Y1, Y0
+	VPADDUSW   (DX)(DI*2), Y3, Y1
+	VPSUBUSW   Y2, Y1, Y1
 	VPMAXUW    Y1, Y0, Y0
 	VPMAXUW    Y4, Y0, Y1
 	VPMINUW    Y5, Y1, Y1

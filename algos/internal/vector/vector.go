@@ -4,6 +4,7 @@ package vector
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/algolab/algolab/algos/internal/simd"
 )
@@ -27,14 +28,22 @@ func Narrow[T uint8 | uint16 | uint32](dst []T, src []uint32) bool {
 	return narrow(dst, src)
 }
 
-func narrow[T uint8 | uint16 | uint32](dst []T, src []uint32) bool {
-	var seen uint32
+// Halve is [Narrow] from 16 bits to 8.
+func Halve(dst []uint8, src []uint16) bool {
+	if simd.AVX2 && len(src) >= 32 {
+		return halveAVX2(dst[:len(src)], src)
+	}
+	return narrow(dst, src)
+}
+
+func narrow[T, From uint8 | uint16 | uint32](dst []T, src []From) bool {
+	var seen From
 	dst = dst[:len(src)]
 	for i, value := range src {
 		dst[i] = T(value)
 		seen |= value
 	}
-	return seen <= uint32(^T(0))
+	return uint32(seen) <= uint32(^T(0))
 }
 
 // Widen copies src to dst.
@@ -126,19 +135,29 @@ func leastSum(row []uint16, keys []int32) int32 {
 }
 
 // EnvelopeLength returns the first k at which row[k] ≠ max(a[k]+liftA, b[k]+liftB), or len(row).
-func EnvelopeLength(row, a, b []uint16, liftA, liftB int32) int {
-	if !simd.AVX2 || len(row) < 16 {
+func EnvelopeLength[T uint8 | uint16](row, a, b []T, liftA, liftB int32) int {
+	a, b = a[:len(row)], b[:len(row)]
+	var k int
+	switch size := int(unsafe.Sizeof(row[0])); {
+	case !simd.AVX2 || len(row)*size < 32:
 		return envelopeLength(row, a, b, liftA, liftB)
+	case size == 1:
+		k = envelopeLength8AVX2(as[uint8](row), as[uint8](a), as[uint8](b), liftA, liftB)
+	default:
+		k = envelopeLength16AVX2(as[uint16](row), as[uint16](a), as[uint16](b), liftA, liftB)
 	}
-	k := envelopeLengthAVX2(row, a[:len(row)], b[:len(row)], liftA, liftB)
-	// The kernel's sums saturate, so it cannot judge the least and the greatest entry.
-	if k < len(row) && (row[k] == 0 || row[k] == math.MaxUint16) {
+	// The kernels' sums saturate, so they cannot judge the least and the greatest entry.
+	if k < len(row) && (row[k] == 0 || row[k] == ^T(0)) {
 		k += envelopeLength(row[k:], a[k:], b[k:], liftA, liftB)
 	}
 	return k
 }
 
-func envelopeLength(row, a, b []uint16, liftA, liftB int32) int {
+// as names the type that a row is known to have. Unlike a type assertion, it costs
+// nothing, which matters for rows of 50 entries.
+func as[Known, T uint8 | uint16](row []T) []Known { return *(*[]Known)(unsafe.Pointer(&row)) }
+
+func envelopeLength[T uint8 | uint16](row, a, b []T, liftA, liftB int32) int {
 	a, b = a[:len(row)], b[:len(row)]
 	for k, entry := range row {
 		if int32(entry) != max(int32(a[k])+liftA, int32(b[k])+liftB) {

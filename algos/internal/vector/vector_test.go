@@ -118,16 +118,41 @@ func TestWiden(t *testing.T) {
 	})
 }
 
-func TestEnvelopeAtTheEndsOfTheRange(t *testing.T) {
-	entries := []uint16{0, 1, 2, 65533, 65534, 65535}
-	lifts := []int32{-131070, -65536, -65535, -65534, -2, -1, 0, 1, 2, 65534, 65535, 65536}
+func TestHalve(t *testing.T) {
+	everyWindow(func(rng *rand.Rand, offset, length int) {
+		src := random[uint16](rng, offset, length, 256)
+		got, want := make([]uint8, length+1), make([]uint8, length+1)
+		if !Halve(got, src) || !narrow(want, src) || !slices.Equal(got, want) {
+			t.Fatalf("Halve(%v) = %v", src, got)
+		}
+		if length > 0 {
+			src[rng.IntN(length)] = 256 << rng.IntN(8)
+			if Halve(got, src) {
+				t.Fatalf("Halve accepted %v", src)
+			}
+		}
+	})
+}
+
+func testEnvelopeAtTheEndsOfTheRange[T uint8 | uint16](t *testing.T) {
+	top := ^T(0)
+	entries := []T{0, 1, 2, top - 2, top - 1, top}
+	lifts := []int32{0, 1, 2, int32(top) - 1, int32(top), int32(top) + 1, 131070}
 	rng := rand.New(rand.NewPCG(3, 3))
-	flat := func() []uint16 { return slices.Repeat([]uint16{entries[rng.IntN(len(entries))]}, 40) }
+	entry := func() T { return entries[rng.IntN(len(entries))] }
+	lift := func() int32 { return lifts[rng.IntN(len(lifts))] * int32(1-2*rng.IntN(2)) }
 	for range 50000 {
-		row, a, b := flat(), flat(), flat()
-		liftA, liftB := lifts[rng.IntN(len(lifts))], lifts[rng.IntN(len(lifts))]
+		n := 1 + rng.IntN(100)
+		row, a, b := slices.Repeat([]T{entry()}, n), slices.Repeat([]T{entry()}, n), slices.Repeat([]T{entry()}, n)
+		row[rng.IntN(n)] = entry()
+		liftA, liftB := lift(), lift()
 		if got, want := EnvelopeLength(row, a, b, liftA, liftB), envelopeLength(row, a, b, liftA, liftB); got != want {
-			t.Fatalf("%d against %d%+d and %d%+d: length %d, want %d", row[0], a[0], liftA, b[0], liftB, got, want)
+			t.Fatalf("%d against %d%+d and %d%+d: length %d, want %d", row, a[0], liftA, b[0], liftB, got, want)
 		}
 	}
+}
+
+func TestEnvelopeAtTheEndsOfTheRange(t *testing.T) {
+	testEnvelopeAtTheEndsOfTheRange[uint8](t)
+	testEnvelopeAtTheEndsOfTheRange[uint16](t)
 }
