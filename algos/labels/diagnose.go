@@ -42,12 +42,14 @@ func impossibleRow(m Matrix) error {
 			Found: fmt.Sprintf("a row that adds up to %d, with %d of its entries above 1", tallies[vertex].sum, tallies[vertex].aboveOne)}
 	}
 	for vertex := range tallies {
-		if tallies[vertex] = tallyOf(m.Row(vertex)); labelsWith[tallies[vertex]] == 0 {
+		tallies[vertex] = tallyOf(m.Row(vertex))
+		if labelsWith[tallies[vertex]] == 0 {
 			return fault(vertex, fmt.Sprintf("the row of some label from 1 to %d", m.N))
 		}
 	}
 	for vertex, t := range tallies {
-		if labelsWith[t]--; labelsWith[t] < 0 {
+		labelsWith[t]--
+		if labelsWith[t] < 0 {
 			return fault(vertex, "fewer such rows, as earlier ones have taken every label that fits")
 		}
 	}

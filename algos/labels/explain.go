@@ -43,7 +43,8 @@ func spell(factors []factor) string {
 	}
 	parts := make([]string, len(factors))
 	for i, f := range factors {
-		if parts[i] = fmt.Sprint(f.prime); f.exponent > 1 {
+		parts[i] = fmt.Sprint(f.prime)
+		if f.exponent > 1 {
 			parts[i] += fmt.Sprintf("^%d", f.exponent)
 		}
 	}
@@ -73,7 +74,8 @@ func swaps(least factorTable) []swap {
 		if multiples == 1 {
 			group.labels = slices.Insert(group.labels, 0, 1)
 		}
-		if rest = rest[count:]; len(group.labels) > 1 {
+		rest = rest[count:]
+		if len(group.labels) > 1 {
 			groups = append(groups, group)
 		}
 	}

@@ -105,7 +105,8 @@ func (p *partition) pair() []int {
 	}
 	labels := make([]int, len(p.ofVertex))
 	for vertex, class := range p.ofVertex {
-		if labels[vertex], labelIn[class] = labelIn[class], 0; labels[vertex] == 0 {
+		labels[vertex], labelIn[class] = labelIn[class], 0
+		if labels[vertex] == 0 {
 			return nil
 		}
 	}

@@ -93,7 +93,8 @@ func (l *labelling) applyExponents(p int, row []uint8) bool {
 			}
 		}
 		for entry := row[vertex]; entry > 1; entry-- {
-			if l.labels[vertex] *= p; l.labels[vertex] > len(row) {
+			l.labels[vertex] *= p
+			if l.labels[vertex] > len(row) {
 				return false
 			}
 		}

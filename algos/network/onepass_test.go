@@ -30,7 +30,8 @@ func TestRecallGivesBackTheAcceptedRows(t *testing.T) {
 			accepted++
 		}
 		rows := make([]uint16, accepted*m.N)
-		if f.Recall(rows); !slices.Equal(rows, m.Entries[:len(rows)]) {
+		f.Recall(rows)
+		if !slices.Equal(rows, m.Entries[:len(rows)]) {
 			t.Fatalf("recalled %v of %v", rows, m)
 		}
 	}

@@ -18,7 +18,8 @@ func withShortLivedHeap(implementation problem.Implementation[problem.Input], te
 		useHugePages()
 	}
 	countCase := func() {
-		if cases++; cases == 2 {
+		cases++
+		if cases == 2 {
 			debug.SetGCPercent(3 * percent)
 		}
 	}

@@ -15,7 +15,8 @@ type Integer interface{ int | uint8 | uint16 | uint32 }
 func AppendAll[T Integer](text []byte, values []T, separator byte) []byte {
 	text = slices.Grow(text, 2*len(values)+9)
 	for _, value := range values {
-		switch at := len(text); {
+		at := len(text)
+		switch {
 		case uint64(value) < 10:
 			text = append(text, '0'+byte(value), separator)
 		case uint64(value) < 1e8:

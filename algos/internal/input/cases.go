@@ -165,7 +165,8 @@ func (f *matrixFile[T]) readMatrix(n int, only bool) error {
 		return err
 	}
 	if f.options.Strict || startsLine && f.suspect == nil && !f.AtLineEnd() {
-		if f.suspect = f.misshapenRow(f.options.Strict); f.suspect != nil && f.options.Strict {
+		f.suspect = f.misshapenRow(f.options.Strict)
+		if f.suspect != nil && f.options.Strict {
 			return f.suspect
 		}
 	}
