@@ -109,7 +109,7 @@ func (p *profiler) newStem(b profiling.Benchmark, mode profiling.Mode) string {
 // save only warns of a benchmark that fails now, since its measurements still stand.
 func (p *profiler) save(ctx context.Context, b profiling.Benchmark, mode profiling.Mode, file string) error {
 	p.plan.Progress.Printf("profiling %s", file)
-	captured, err := b.Capture(ctx, mode, profileTime)
+	captured, err := b.Capture(ctx, mode, min(profileTime, p.plan.Time))
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -207,6 +207,13 @@ func TestTotalIsSetAgainstTheBenchmarksOwn(t *testing.T) {
 	expect(t, Of(p.Filtered(regexp.MustCompile("p.f"), nil)).Text(), "Only stacks that match p.f", "!benchmark's own")
 }
 
+func TestTinyObjectsAreExplained(t *testing.T) {
+	p := cpu(t, 10, "p.f 250")
+	*p.kind() = profile.ValueType{Type: "alloc_objects", Unit: "count"}
+	p.Reported = map[string]float64{"allocs/op": 100}
+	expect(t, Of(p).Text(), "less than the benchmark's own 100 allocs/op. A profile counts a block of tiny objects as one")
+}
+
 func TestAHugeGraphKeepsItsWidestBoxes(t *testing.T) {
 	stacks := []string{"p.wide 1000"}
 	for i := range maxBoxes {

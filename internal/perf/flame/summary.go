@@ -65,7 +65,7 @@ const tolerance = 0.1
 const fewOperations = 20
 
 // reportedUnits maps a profile's measure to the figure of a benchmark that should equal it.
-var reportedUnits = map[string]string{"cpu": "ns/op", "alloc_space": "B/op"}
+var reportedUnits = map[string]string{"cpu": "ns/op", "alloc_space": "B/op", "alloc_objects": "allocs/op"}
 
 // agreement compares a side's total with the benchmark's own figure, and says why they differ.
 // It returns "" if there is nothing to compare.
@@ -77,18 +77,24 @@ func (g Graph) agreement(i int) string {
 		return ""
 	}
 	own := fmt.Sprintf("the benchmark's own %s/op", g.format(reported))
+	if unit == "allocs/op" {
+		own = fmt.Sprintf("the benchmark's own %.0f allocs/op", reported)
+	}
+	isMemory := unit != "ns/op"
 	excess := total - reported
 	switch {
 	case total == 0 && reported == 0:
 		return ""
 	case total == 0:
 		return fmt.Sprintf("This profile has no samples to set against %s.", own)
-	case math.Abs(excess) <= tolerance*reported, unit == "B/op" && math.Abs(excess) < 1: // go test rounds bytes down
+	case math.Abs(excess) <= tolerance*reported, isMemory && 0 < excess && excess < 1: // go test rounds these down
 		return fmt.Sprintf("This agrees with %s.", own)
 	case math.Abs(excess) <= 2*math.Sqrt(reported*side.sampleWorth()), side.Operations < fewOperations && math.Abs(excess) < reported/2:
 		return fmt.Sprintf("This differs from %s, as so few samples or operations may. A longer run would settle it.", own)
-	case unit == "B/op" && excess > 0:
+	case isMemory && excess > 0:
 		return fmt.Sprintf("This is more than %s. Some was allocated while its timer was stopped.", own)
+	case unit == "allocs/op":
+		return fmt.Sprintf("This is less than %s. A profile counts a block of tiny objects as one, and leaves out what is allocated only once.", own)
 	case unit == "B/op":
 		return fmt.Sprintf("This is less than %s, which also counts what is allocated only once, in set-up or by the first operations.", own)
 	case excess < 0:

@@ -28,7 +28,7 @@ func (b Benchmark) ForProfiling(procs int, timeout time.Duration) profiling.Benc
 			return nil, fmt.Errorf("%s failed: %w", b.Name, r.err)
 		}
 		reported := map[string]float64{}
-		for _, unit := range []string{results.Time, results.Bytes} {
+		for _, unit := range []string{results.Time, results.Bytes, results.Allocs} {
 			if value, found := r.sample.Value(unit); found {
 				reported[unit] = value
 			}
