@@ -1,9 +1,11 @@
 package input
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -60,6 +62,21 @@ func TestNamesAreSkippedWithANote(t *testing.T) {
 					t.Errorf("%s: %s, notes %q, %v, from\n%s", name, got, notes, err, text)
 				}
 			})
+		}
+	}
+}
+
+func TestNamesInLinesThatCrossChunks(t *testing.T) {
+	const n = 120
+	row := strings.Repeat(",7."+strings.Repeat("0", 600), n) // longer than a chunk
+	for _, name := range []string{"New York %d", `"a, %d"`, "%d0"} {
+		text := []byte(strings.Repeat(",column", n) + "\n")
+		for i := range n {
+			text = fmt.Appendln(text, fmt.Sprintf(name, i+1)+row)
+		}
+		cases, err := grids.ReadAll(bytes.NewReader(text))
+		if err != nil || !slices.Equal(cases[0].Entries, slices.Repeat([]uint16{7}, n*n)) {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }

@@ -126,7 +126,8 @@ func survey(head []byte, at Place) (p Preamble, settled bool) {
 	if p.Names == NoNames && (first.isNamedRow() && first.startsAtZero || first.named && len(lines) > 1 && lines[1].named) {
 		p.Names = Words
 	}
-	return p, len(lines) >= rowsNeeded || !first.named && !first.letter
+	// The last line may be cut short, and its length matters under a row of names.
+	return p, len(lines) >= rowsNeeded || !first.named && !first.letter && (len(p.Titles) == 0 || len(lines) > 1)
 }
 
 // takeTitles returns the lines after the titles.
