@@ -111,7 +111,7 @@ const Layouts = 16
 
 // Binary returns the package's test binary in one of the [Layouts], and links it on first use.
 func (p *Package) Binary(ctx context.Context, layout int) (string, error) {
-	path := filepath.Join(p.folder, fmt.Sprintf("%d.test.exe", layout))
+	path := p.binaryPath(layout)
 	if p.linked[layout] {
 		return path, nil
 	}
@@ -126,6 +126,11 @@ func (p *Package) Binary(ctx context.Context, layout int) (string, error) {
 	err := p.Build(ctx, path, linkFlags)
 	p.linked[layout] = err == nil
 	return path, err
+}
+
+// binaryPath ends as Windows requires, which does no harm elsewhere.
+func (p *Package) binaryPath(layout int) string {
+	return filepath.Join(p.folder, fmt.Sprintf("%d.test.exe", layout))
 }
 
 func isBefore(goVersion, release string) bool {

@@ -85,8 +85,10 @@ type lister struct {
 	running  string
 	finished bool
 	// ended is true once the binary has printed PASS or FAIL.
-	ended   bool
-	lastLog string
+	ended bool
+	// sawFailure is true if a benchmark's own FAIL explains that.
+	sawFailure bool
+	lastLog    string
 }
 
 var errSilence = errors.New("silence")
@@ -96,13 +98,12 @@ func (l *lister) run(ctx context.Context, binary, pattern string, timeout time.D
 	defer cancel(nil)
 	watchdog := time.AfterFunc(timeout, func() { cancel(errSilence) })
 	defer watchdog.Stop()
-	l.running, l.ended = "", false
+	l.running, l.ended, l.sawFailure = "", false, false
 	l.output = &lineWriter{each: func(line string) {
 		if l.read(line) {
 			watchdog.Reset(timeout)
 		}
 	}}
-	failuresBefore := len(l.Failures)
 	cmd := l.pkg.commandAt(limited, binary, l.procs,
 		"-test.run=^$", "-test.v", "-test.benchtime=1x", "-test.bench="+pattern, "-test.skip="+strings.Join(l.done, "|"))
 	cmd.Stdout, cmd.Stderr = l.output, l.output
@@ -117,7 +118,7 @@ func (l *lister) run(ctx context.Context, binary, pattern string, timeout time.D
 	if exit == nil && !l.ended && l.running != "" {
 		exit = errors.New("it ended the process")
 	}
-	if exit == nil || l.ended && len(l.Failures) > failuresBefore {
+	if exit == nil || l.ended && l.sawFailure {
 		return false, nil
 	}
 	reason := l.output.explain(exit)
@@ -213,6 +214,7 @@ func (l *lister) announce(name string) (isNew bool) {
 
 func (l *lister) end(name string, failed bool) {
 	l.finished = true
+	l.sawFailure = l.sawFailure || failed
 	if name == FullName(l.running, l.procs) {
 		name = l.running
 	}

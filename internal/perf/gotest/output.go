@@ -42,7 +42,8 @@ func (w *lineWriter) endLine() {
 			line, w.cause, w.failing = line[at:], nil, true
 		}
 	}
-	if line = strings.TrimSpace(line); line == "" || line == "FAIL" || line == "PASS" {
+	line = strings.TrimSpace(line)
+	if line == "" || line == "FAIL" || line == "PASS" || strings.HasPrefix(line, "Benchmark") {
 		return
 	}
 	if !w.failing && len(w.cause) == mostKept {

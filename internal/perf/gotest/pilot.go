@@ -21,12 +21,14 @@ const (
 	mostIterations = 1_000_000_000
 	// trialRounds are taken before the long sample, to know how much samples vary.
 	trialRounds = 6
+	// longRounds is how many rounds of long samples must fit in a heat's time: those of a verdict, and the pilot.
+	longRounds = 6
 )
 
 // pilot finds how many iterations make a sample, and how samples can be taken fairly.
 func (t *Track) pilot(ctx context.Context) error {
 	t.length = cmp.Or(t.SampleTime, min(usualLength, max(t.Time/50, usualLength/4)))
-	longest := min(longLength, t.Time/time.Duration(5*len(t.entries)))
+	longest := min(longLength, t.Time/time.Duration(longRounds*len(t.entries)))
 	if t.Portable || !canSlice() {
 		t.obstacle = notPortable
 	} else if len(t.entries) > mostAtOnce {
@@ -52,11 +54,8 @@ func (t *Track) rampUp(ctx context.Context, e *entry) error {
 	target := 2 * t.length
 	var first *run
 	for iterations, growth := 1, 100.0; ; growth = 1000 {
-		r, err := t.newRun(ctx, e, 0, iterations)
-		if err == nil {
-			err = inTurn(ctx, []*run{r}, t.Timeout, t.obstacle == noObstacle)
-		}
-		if err != nil {
+		r := t.newRun(e, 0, iterations)
+		if err := inTurn(ctx, []*run{r}, t.Timeout, t.obstacle == noObstacle); err != nil {
 			return err
 		}
 		e.preparation += r.cost
@@ -96,10 +95,11 @@ func (t *Track) tryLongSamples(ctx context.Context, longest time.Duration) error
 			everyone = append(everyone, i)
 		}
 	}
-	if longest < 2*t.length || len(everyone) == 0 || t.iterations(t.entries[everyone[0]], longest, 0) < 4 && t.SharedCount {
+	// A long sample of a slow operation is no more than a few short ones.
+	isSlow := func(i int) bool { return 4*t.entries[i].perIteration > longest.Seconds() }
+	if longest < 2*t.length || len(everyone) == 0 || slices.ContainsFunc(everyone, isSlow) {
 		return nil
 	}
-	method := t.obstacle
 	var short [][]race.Outcome
 	for round := range trialRounds {
 		outcomes, err := t.sample(ctx, round, everyone, t.length)
@@ -108,12 +108,13 @@ func (t *Track) tryLongSamples(ctx context.Context, longest time.Duration) error
 		}
 		short = append(short, outcomes)
 	}
+	obstacleWhenShort := t.obstacle
 	long, err := t.sample(ctx, 0, everyone, longest)
 	if err != nil || t.noteFailures(everyone, long) {
 		return err
 	}
 	kept, spare := short, [][]race.Outcome{long}
-	if t.waitsOnlyWhenLong(method, short) || disagree(short, long) {
+	if t.obstacle != obstacleWhenShort || disagree(short, long) {
 		t.length, t.long = longest, true
 		kept, spare = spare, kept
 	}
@@ -128,11 +129,6 @@ func (t *Track) tryLongSamples(ctx context.Context, longest time.Duration) error
 		}
 	}
 	return nil
-}
-
-// waitsOnlyWhenLong reports whether the long sample showed an obstacle that all the short ones missed.
-func (t *Track) waitsOnlyWhenLong(before obstacle, short [][]race.Outcome) bool {
-	return t.obstacle != before && short[len(short)-1][0].Method == describe(before, false)
 }
 
 func (t *Track) noteFailures(contenders []int, outcomes []race.Outcome) (anyFailed bool) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/algolab/algolab/internal/perf/race"
 )
 
@@ -97,16 +99,16 @@ func (t *Track) Round(ctx context.Context, round int, contenders []int) ([]race.
 
 // sample takes one round. If slices prove unfair, it takes the round again in turn, as it will all later ones.
 func (t *Track) sample(ctx context.Context, round int, contenders []int, length time.Duration) ([]race.Outcome, error) {
+	if err := t.link(ctx, round, contenders); err != nil {
+		return nil, err
+	}
 	runs := make([]*run, len(contenders))
 	for k, i := range contenders {
-		var err error
-		if runs[k], err = t.newRun(ctx, t.entries[i], round, t.iterations(t.entries[i], length, round)); err != nil {
-			return nil, err
-		}
+		runs[k] = t.newRun(t.entries[i], round, t.iterations(t.entries[i], length, round))
 	}
 	if t.obstacle != noObstacle || len(runs) == 0 {
 		err := inTurn(ctx, runs, t.Timeout, false)
-		return t.outcomesOf(runs), err
+		return outcomesOf(runs), err
 	}
 	if err := inSlices(ctx, runs, t.Timeout); err != nil {
 		return nil, err
@@ -120,29 +122,41 @@ func (t *Track) sample(ctx context.Context, round int, contenders []int, length 
 		}
 	}
 	if t.obstacle == noObstacle {
-		return t.outcomesOf(runs), nil
+		return outcomesOf(runs), nil
 	}
-	return t.sampleAgain(ctx, round, contenders, length, runs)
-}
-
-func (t *Track) sampleAgain(ctx context.Context, round int, contenders []int, length time.Duration, spoiled []*run) ([]race.Outcome, error) {
-	for k, r := range spoiled {
-		t.entries[contenders[k]].preparation += r.cost
+	for k, spoiled := range runs {
+		t.entries[contenders[k]].preparation += spoiled.cost
 	}
 	return t.sample(ctx, round, contenders, length)
 }
 
-func (t *Track) outcomesOf(runs []*run) []race.Outcome {
+func outcomesOf(runs []*run) []race.Outcome {
 	outcomes := make([]race.Outcome, len(runs))
 	for k, r := range runs {
-		outcomes[k] = race.Outcome{Sample: r.sample, Method: describe(t.obstacle, t.long), Cost: r.cost, Err: r.err}
+		outcomes[k] = race.Outcome{Sample: r.sample, Cost: r.cost, Err: r.err}
 	}
 	return outcomes
 }
 
-func (t *Track) newRun(ctx context.Context, e *entry, round, iterations int) (*run, error) {
-	binary, err := e.Package.Binary(ctx, round%Layouts)
-	return &run{benchmark: e.Benchmark, binary: binary, procs: t.procs, iterations: iterations}, err
+// link makes the round's binaries, all at once.
+func (t *Track) link(ctx context.Context, round int, contenders []int) error {
+	var links errgroup.Group
+	started := map[*Package]bool{}
+	for _, i := range contenders {
+		if p := t.entries[i].Package; !started[p] {
+			started[p] = true
+			links.Go(func() error {
+				_, err := p.Binary(ctx, round%Layouts)
+				return err
+			})
+		}
+	}
+	return links.Wait()
+}
+
+// newRun needs the round's binary to be linked. Listing has linked the first round's.
+func (t *Track) newRun(e *entry, round, iterations int) *run {
+	return &run{benchmark: e.Benchmark, binary: e.Package.binaryPath(round % Layouts), procs: t.procs, iterations: iterations}
 }
 
 // iterations returns the count for a sample of about the given length. It varies from

@@ -29,7 +29,7 @@ func transcribe(text io.Reader, name string) ([]*transcript, error) {
 	limited := &io.LimitedReader{R: text, N: mostBytes + 1}
 	lines := bufio.NewScanner(plaintext.NewReader(limited))
 	lines.Buffer(nil, mostLineBytes)
-	lines.Split(splitLines)
+	lines.Split(lineSplitter())
 	all := streams{byPackage: map[string]*stream{}}
 	plain := all.of("")
 	number := 0
@@ -54,13 +54,25 @@ func transcribe(text io.Reader, name string) ([]*transcript, error) {
 	return all.finish(number), nil
 }
 
-// splitLines is bufio.ScanLines for LF, CRLF and CR.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
-		return end + 1, data[:end], nil
+// lineSplitter is bufio.ScanLines for LF, CRLF and CR. It looks at each byte once, however a long line arrives.
+func lineSplitter() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		end := len(data)
+		if found := bytes.IndexAny(data[searched:], "\r\n"); found >= 0 {
+			end = searched + found
+		}
+		mayGoOn := end == len(data) || end == len(data)-1 && data[end] == '\r'
+		if mayGoOn && !atEOF || len(data) == 0 {
+			searched = end
+			return 0, nil, nil
+		}
+		searched = 0
+		if bytes.HasPrefix(data[end:], []byte("\r\n")) {
+			return end + 2, data[:end], nil
+		}
+		return min(end+1, len(data)), data[:end], nil
 	}
-	return bufio.ScanLines(data, atEOF)
 }
 
 var (
