@@ -6,8 +6,6 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-suite=quick
-benchtime=50ms
 arguments=()
 
 # fail CODE MESSAGE
@@ -43,6 +41,7 @@ require_count() {
 }
 
 benchstat() { go -C "$root" tool benchstat "$@"; }
+jq() { go -C "$root" tool gojq "$@"; }
 
 # new_folder LABEL prints the path of a new folder under results/local.
 new_folder() {
@@ -50,44 +49,16 @@ new_folder() {
   mktemp -d "$root/results/local/$1-$(date +%Y%m%d-%H%M%S)-XXX"
 }
 
-# build_benchmarks NAME SOURCE [FLAGS...] builds SOURCE's benchmarks as $scratch/NAME.
-# It notes the commit now, as the checkout may change while they run.
-build_benchmarks() {
-  git -C "$2" describe --always --exclude '*' --abbrev=12 --dirty=-modified >"$scratch/$1.commit" 2>/dev/null ||
-    echo unknown >"$scratch/$1.commit"
-  go -C "$2" test -c -o "$scratch/$1" "${@:3}" ./bench
+# build_commands puts lab, solve and profile first on PATH.
+build_commands() {
+  go -C "$root" build -o "$scratch/bin/" ./cmd/... || fail 3 "cannot build the commands"
+  PATH=$scratch/bin:$PATH
 }
 
-# benchmarks_of NAME [PROBLEM] prints a pattern for each Benchmark function, or for PROBLEM's.
-benchmarks_of() {
-  local all
-  all=$("$scratch/$1" -test.list '^Benchmark' | sed 's/^Benchmark//' | tr '[:upper:]' '[:lower:]')
-  [[ -z ${2-} ]] || grep -qxF -- "$2" <<<"$all" || fail 2 "unknown problem \"$2\"; known: ${all//$'\n'/, }"
-  while read -r name; do echo "(?i)^Benchmark$name\$"; done <<<"${2:-$all}"
-}
-
-# sample NAME PATTERN [FLAGS...] prints one sample of each matching case. It takes
-# a process each time, as go test -count neither interleaves nor fails on a later repetition.
-sample() {
-  local output
-  if ! output=$(cd "$root" && "$scratch/$1" -test.run '^$' -test.bench "$2" -test.benchtime "$benchtime" -suite "$suite" "${@:3}"); then
-    echo "$output" >&2
-    fail 1 "a benchmark failed"
-  fi
-  awk -v commit="$(cat "$scratch/$1.commit")" '/^commit: / { $2 = commit } 1' <<<"$output"
-}
-
-# alternate FOLDER ROUNDS SECONDS PATTERNS A B appends samples of two builds to FOLDER/A.txt
-# and FOLDER/B.txt. PATTERNS has one a line, and each gets at least ROUNDS and SECONDS.
-# The builds take turns to go first.
-alternate() {
-  local round began pattern build order=("$5" "$6")
-  while read -r pattern; do
-    echo "racing $pattern for at least $2 rounds and $3 s" >&2
-    for ((round = 1, began = SECONDS; round <= $2 || SECONDS - began < $3; round++)); do
-      for build in "${order[@]}"; do sample "$build" "$pattern" >>"$1/$build.txt"; done
-      order=("${order[1]}" "${order[0]}")
-      ((round > $2)) || echo "round $round" >&2
-    done
-  done <<<"$4"
+# pattern_of [PROBLEM] prints the -bench pattern for a problem, or for all. It needs lab.
+pattern_of() {
+  local known
+  known=$(lab list | sed -n 's/^\([a-z]*\): .*/\1/p')
+  [[ -z ${1-} ]] || grep -qxF -- "$1" <<<"$known" || fail 2 "unknown problem \"$1\"; known: ${known//$'\n'/, }"
+  echo "(?i)^Benchmark${1:-.*}\$"
 }

@@ -1,74 +1,58 @@
 #!/usr/bin/env bash
-# Usage: scripts/publish.sh [-rounds R] [-benchtime D]
-# Regenerates results/ from a full run and a race against bench/rivals. It needs
-# a C++ compiler (CXX, or g++), and a machine that is doing nothing else.
+# Usage: scripts/publish.sh [-time D] [-rounds R] [-benchtime D] [-filter QUERY] [-out DIR]
+# Regenerates results/, or fills DIR, from a full run and a race against bench/rivals.
+# It needs a C++ compiler (CXX, or g++), and a machine that is doing nothing else.
+# The other flags go to lab bench.
 # Example: scripts/publish.sh
 
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
-rounds=6 benchtime=10ms
-parse_flags "rounds benchtime" 0 0 "$@"
-require_count rounds "$rounds" 2
+time=1s rounds='' benchtime='' filter='*' out=''
+parse_flags "time rounds benchtime filter out" 0 0 "$@"
+require_count rounds "${rounds:-2}" 2
+[[ -z $out || ! -e $out ]] || fail 2 "$out already exists"
+build_commands
 
 compiler=${CXX:-g++} flags=(-O3 -march=native -std=c++17)
 for source in "$root"/bench/rivals/*.cpp; do
-  "$compiler" "${flags[@]}" "$source" -o "$scratch/cpp-$(basename "$source" .cpp)"
+  "$compiler" "${flags[@]}" "$source" -o "$scratch/bin/cpp-$(basename "$source" .cpp)"
 done
-go -C "$root" build -trimpath -o "$scratch/" ./cmd/... # or the profiles would name this checkout
-cd "$root"
-PATH=$scratch:$PATH
 new=$scratch/results
-timing=(-rounds "$rounds" -benchtime "$benchtime")
+timing=(-time "$time" ${rounds:+-rounds "$rounds"} ${benchtime:+-benchtime "$benchtime"})
 
-# race FILE PROBLEM FILTER [FLAGS...] adds solve's default against the C++ to FILE.
+# race FILE PROBLEM WORKLOADS [FLAGS...] adds solve's default against the C++ to FILE.
 race() {
-  local out
-  out=$(mktemp -d "$scratch/race-XXXXXX")
-  lab bench "$2" "${timing[@]}" -suite full -exec "cpp=cpp-$2" -out "$out" "${@:4}" \
-    -filter "/impl:(cpp OR $(solve "$2" -list | tail -n 1)) AND ($3)" >&2
-  cat "$out/bench.txt" >>"$new/$1"
+  local folder
+  folder=$(mktemp -d "$scratch/race-XXXXXX")
+  # Exit code 2 means that -filter left nothing of these workloads.
+  (cd "$root" && lab bench "$2" "${timing[@]}" -min-rounds 6 -suite full -exec "cpp=cpp-$2" -out "$folder" "${@:4}" \
+    -filter "/impl:(cpp OR cpp_cover OR go_cover OR $(solve "$2" -list | tail -n 1)) ($3) ($filter)" >&2) || (($? == 2))
+  [[ ! -f $folder/bench.txt ]] || cat "$folder/bench.txt" >>"$new/$1"
 }
 
 races() {
-  race "$1" jelly '/n:100 OR /shape:random /n:300 OR /shape:checker /n:1000'
+  race "$1" jelly '/n:100 OR /shape:random /n:300 OR /shape:checker /n:1000' "${@:2}"
   race "$1" labels '/shape:random /n:(1000 OR 5000)'
   race "$1" network '/shape:random /n:(50 OR 5000)'
   race "$1" network '*' -input "$scratch/many.in"
 }
 
-lab bench -suite full "${timing[@]}" -profile -out "$new" >&2
+(cd "$root" && lab bench -suite full "${timing[@]}" -filter "$filter" -profile -out "$new" >&2)
 lab gen network -n 50 -cases 2000 >"$scratch/many.in"
-races race.txt
+races race.txt -exec cpp_cover=cpp-jelly_cover -exec "go_cover=solve jelly -impl cover"
 GOMAXPROCS=1 races race-one-core.txt
-scripts/compare.sh "$new/bench.txt" >"$new/benchstat.txt"
+"$root/scripts/compare.sh" "$new/bench.txt" >"$new/benchstat.txt"
 lab report -format markdown -charts "$new/charts" -o "$new/figures.md" "$new/bench.txt"
 
-# section FILE FLAGS... prints a Markdown report one heading level down, without its title.
-section() { lab report -format markdown "${@:2}" "$new/$1" | sed '1,2d; /^### Machine and method/,$d'; }
-without_details() { sed '/^<details>/,/^<\/details>/d' | cat -s; }
-header() { sed -n "/^$1: /{s/^$1: //p;q;}" "$new/bench.txt"; }
-
-# race_table FILE keeps the workload, speed-up, time and peak memory of each side.
-race_table() {
-  echo '| input | C++ | solve | solve is faster by [95% interval] | C++ peak memory | solve peak memory |'
-  echo '|---|---|---|---|---|---|'
-  section "$1" -base cpp | awk -F' *[|] *' '
-    /^### / { problem = tolower(substr($0, 5)) }
-    /^<details><summary>All/, /^<\/details>/ {
-      if ($2 !~ /^phase=/) next
-      row = $2; sub(/phase=process\/shape=/, "", row); sub(/\/n=/, ", N=", row); sub(/^file/, "2000 cases", row)
-      side = $3 == "cpp"; time[side] = $4; sub(/ \[.*/, "", time[side]); peak[side] = $(NF - 1)
-      if (!side) speedup = $6
-      if (seen[problem, row]++) printf "| %s %s | %s | %s | %s | %s | %s |\n", problem, row, time[1], time[0], speedup, peak[1], peak[0]
-    }'
-}
+# from FILE FUNCTION [FLAGS...] prints what a function of publish.jq makes of a results file.
+from() { lab report -format json "${@:3}" "$new/$1" 2>/dev/null | jq -r -L "$root/scripts" "include \"publish\"; $2"; }
 
 cat >"$new/README.md" <<END
 # Results
 
-Measured on $(header cpu) with $(getconf _NPROCESSORS_ONLN) cores, $(header goos)/$(header goarch), $(header go), at commit $(header commit).
+Measured on $(getconf _NPROCESSORS_ONLN) cores of $(from bench.txt machine).
 \`scripts/publish.sh ${timing[*]}\` wrote this folder, in $((SECONDS / 60 + 1)) minutes.
-[How far to trust the figures](../docs/measuring.md).
+[Measuring](../docs/measuring.md) says how far to trust the figures.
 
 | file | holds |
 |---|---|
@@ -82,29 +66,40 @@ Measured on $(header cpu) with $(getconf _NPROCESSORS_ONLN) cores, $(header goos
 ## Against C++, whole process against whole process
 
 The programs in [bench/rivals](../bench/rivals) were built by $("$compiler" --version | head -n 1) with \`${flags[*]}\`.
-They use one thread and validate nothing; \`solve\` checks all of its input. A factor below 1 is a loss for \`solve\`.
+They use one thread and validate nothing. \`solve\` checks all of its input.
 
-With all cores:
+A factor below 1 is a loss for \`solve\`. Brackets hold its 95% interval.
 
-$(race_table race.txt)
+Jelly's rival in the first two tables runs the plain O(N⁴) search of \`augment\`, so that lead is mostly the algorithm's.
 
-With GOMAXPROCS=1:
+### With all cores
 
-$(race_table race-one-core.txt)
+$(from race.txt race_table -base cpp)
+
+### With GOMAXPROCS=1
+
+$(from race-one-core.txt race_table -base cpp)
+
+### Jelly against \`cover\` in C++
+
+This rival runs the same method as \`solve jelly -impl cover\`. So the third column shows what the language costs,
+and the fourth what the default's algorithm and second core gain.
+
+$(from race.txt cover_table -base cpp_cover)
 
 ## Between the implementations
 
-Each list names every implementation that wins somewhere, so it also says where a default loses.
-Each grid takes a shape at the largest size that all implementations run.
-
-$(section bench.txt | without_details)
+$(from bench.txt findings)
 
 ## Time against size
 
 $(for chart in "$new"/charts/*-solve-random.svg; do echo "![$(basename "$chart" .svg)](charts/$(basename "$chart"))"; done)
 END
 
-mkdir -p results
-find results -mindepth 1 -maxdepth 1 ! -name local -exec rm -r {} +
-cp -R "$new"/. results
-echo "published $(du -sk "$new" | cut -f1) KiB in results/" >&2
+if [[ -z $out ]]; then
+  out=$root/results
+  mkdir -p "$out"
+  find "$out" -mindepth 1 -maxdepth 1 ! -name local -exec rm -r {} +
+fi
+cp -R "$new"/. "$out"
+echo "published $(du -sk "$new" | cut -f1) KiB in $out" >&2
