@@ -61,7 +61,7 @@ func runHistory(ctx context.Context, c *cli.Command) error {
 	}
 	defer removeScratch()
 	search.Scratch = scratch
-	title := fmt.Sprintf("%s, %d commits, in %s", c.Args().First(), len(search.Commits)-1, search.Repository.Root)
+	title := fmt.Sprintf("%s in %s", c.Args().First(), search.Repository.Root)
 	fmt.Fprintln(os.Stderr, report.Printable(title))
 
 	found, stopped := search.Run(ctx)

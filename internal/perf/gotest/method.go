@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"slices"
+	"time"
 
 	"github.com/algolab/algolab/internal/perf/results"
 )
@@ -31,6 +32,7 @@ func obstacleIn(r, first *run, isExact func(unit string) bool) obstacle {
 		standard := []string{results.Time, results.Throughput, results.Bytes, results.Allocs}
 		return !slices.Contains(standard, v.Unit) && !isExact(v.Unit)
 	})
+	const startUp = 2 * time.Millisecond // of work on other cores
 	timed := r.timed().Seconds()
 	switch {
 	case hasOwnFigures || timed == 0 || timed > r.cost.Seconds():

@@ -128,7 +128,7 @@ func (l listed) mayHaveBenchmarks() bool {
 	if len(l.Match) == 0 {
 		return false
 	}
-	return slices.ContainsFunc(slices.Concat(l.TestGoFiles, l.XTestGoFiles, l.InvalidGoFiles), func(file string) bool {
+	return len(l.InvalidGoFiles) > 0 || slices.ContainsFunc(slices.Concat(l.TestGoFiles, l.XTestGoFiles), func(file string) bool {
 		source, err := os.ReadFile(filepath.Join(l.Dir, file))
 		return err != nil || bytes.Contains(source, []byte("Benchmark"))
 	})

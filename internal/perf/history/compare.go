@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -191,8 +192,10 @@ func (s *Search) noteReach(what subject, from, to int) {
 	}
 }
 
+// noteUnsettled keeps "no step" from being said of commits that could not be told apart.
 func (s *Search) noteUnsettled(row *verdict.Row, from, to int) {
-	s.note("%s in %s is %s between %v and %v: %s.", row.Name, row.Unit, row.Verdict, s.Commits[from], s.Commits[to], row.Note)
+	reason := cmp.Or(row.Note, "two measurements disagree")
+	s.note("%s in %s is %s between %v and %v: %s.", row.Name, row.Unit, row.Verdict, s.Commits[from], s.Commits[to], reason)
 }
 
 func (s *Search) note(format string, args ...any) {

@@ -88,6 +88,20 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestAnEmptySide(t *testing.T) {
+	some, none := noisyRun(rand.New(rand.NewPCG(1, 1)), 2, 1), new(results.File)
+	lenient := Gate{PassesFirstBenchmarks: true}
+	for want, c := range map[string]*Comparison{
+		"not judged: the old side has no benchmark results":   Compare(none, some, Gate{}),
+		"not judged: the new side has no benchmark results":   Compare(some, none, lenient),
+		"ok: nothing was compared, as every benchmark is new": Compare(none, some, lenient),
+	} {
+		if outcome, reason := c.Outcome(); string(outcome)+": "+reason != want {
+			t.Errorf("%s: %s", outcome, reason)
+		}
+	}
+}
+
 func TestPairedFilesSeeThroughDrift(t *testing.T) {
 	var old, fresh string
 	for round := range 8 {

@@ -12,6 +12,9 @@ type Gate struct {
 	Threshold float64
 	// Units are those that can fail the gate. Nil means all.
 	Units []string
+	// PassesFirstBenchmarks passes a change that adds benchmarks where there were none.
+	// It suits only results that were just measured, since an empty file may be a lost one.
+	PassesFirstBenchmarks bool
 }
 
 // Covers reports whether a unit can fail the gate.
@@ -73,12 +76,22 @@ func (c *Comparison) Outcome() (outcome Outcome, reason string) {
 	case len(t.unjudged) > 0:
 		first := t.unjudged[0]
 		return NotJudged, fmt.Sprintf("%s without a verdict, such as %s: %s", gatedRows(len(t.unjudged)), first.Name, first.Note)
+	case c.allRowsAre(Added) && c.Gate.PassesFirstBenchmarks:
+		return Passed, "nothing was compared, as every benchmark is new"
+	case c.allRowsAre(Added):
+		return NotJudged, "the old side has no benchmark results"
+	case c.allRowsAre(Removed):
+		return NotJudged, "the new side has no benchmark results"
 	case !slices.ContainsFunc(c.Rows, func(r *Row) bool { return r.Old != nil && r.New != nil }):
 		return NotJudged, "no benchmarks in common; the package, the name and the GOMAXPROCS suffix must all match"
 	case missing != "":
 		return NotJudged, fmt.Sprintf("no benchmark reports %s on both sides; -units chooses what is gated", missing)
 	}
 	return Passed, fmt.Sprintf("nothing is significantly worse by more than %s in %s (%s)", threshold, strings.Join(t.units, ", "), t.details())
+}
+
+func (c *Comparison) allRowsAre(v Verdict) bool {
+	return len(c.Rows) > 0 && !slices.ContainsFunc(c.Rows, func(r *Row) bool { return r.Verdict != v })
 }
 
 // missingUnit returns a unit that the gate names and no row compares, or "".
