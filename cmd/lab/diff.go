@@ -93,6 +93,7 @@ func newDiff(ctx context.Context, c *cli.Command) (d *diff, err error) {
 	if d.gate, err = parseGate(c); err != nil {
 		return nil, err
 	}
+	d.gate.PassesFirstBenchmarks = true
 	if d.format, err = parseTableFormat(c); err != nil {
 		return nil, err
 	}
