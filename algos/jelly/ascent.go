@@ -114,11 +114,11 @@ func (s *ascent) eliminate(w window) {
 	s.resumeSearching()
 }
 
-// considerEnsemble tries an ensemble if searches cost more than crossing the grid, and
-// keeps to it for as long as it is the cheaper. If it never is, the next try comes later.
+// considerEnsemble tries an ensemble if searching is slow, and keeps to it for as long
+// as it is the cheaper. If it never is, the next try comes later.
 func (s *ascent) considerEnsemble() {
 	rate, ok := s.ensembleMeter.read(s.grade, s.board.steps, s.ensemblePatience)
-	if !ok || rate < float64(2*s.board.width) {
+	if !ok || !s.board.isSlow(rate) {
 		return
 	}
 	e, start := newEnsemble(s.arrivals, s.board, s.grade, s.pieces), s.grade

@@ -74,7 +74,8 @@ var parts = map[string]method{
 		return e.work
 	},
 	"descent": func(a arrivals, best []int) int64 {
-		return (&crew{arrivals: a, best: best}).descend(newUnclaimed(len(a.order)))
+		team, grades := &crew{arrivals: a, best: best, weights: freshWeights}, newUnclaimed(len(a.order))
+		return team.descend(grades) + team.ascend(0, grades) // the ascent takes what is left, if anything
 	},
 }
 

@@ -23,6 +23,9 @@ func (m *meter) read(grade int, steps, enough int64) (rate float64, ok bool) {
 	return rate, true
 }
 
+// isSlow reports whether searches at this rate cost more than crossing the board twice.
+func (b *board) isSlow(stepsPerGrade float64) bool { return stepsPerGrade >= float64(2*b.width) }
+
 // A window is a stretch of grades that is worth eliminating.
 type window struct {
 	start, end int   // the grades after start, up to end

@@ -95,6 +95,19 @@ func TestPhasesPayOnTide(t *testing.T) {
 	}
 }
 
+func TestDescentLeavesSlowGradesToAnAscent(t *testing.T) {
+	for _, c := range []struct {
+		g     Grid
+		stops bool
+	}{{dumbbell(100, seeded(9)), true}, {shapes[0].Generate(100, seeded(9)), false}} {
+		grades := newUnclaimed(len(c.g.Entries))
+		(&crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(c.g.Entries)/2)}).descend(grades)
+		if left := grades.Load(); left > 0 != c.stops {
+			t.Errorf("%d grades are left, want some: %t", left, c.stops)
+		}
+	}
+}
+
 func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
 	for _, c := range []struct {
 		g      Grid
