@@ -31,8 +31,8 @@ func (c *crew) ascend(start int, grades *unclaimed) (steps int64) {
 		if w, ok := s.planner.propose(s.grade, s.board.steps); ok {
 			s.eliminate(w)
 		}
-		s.considerSharing()
 		s.considerEnsemble()
+		s.considerSharing()
 	}
 	return s.allSteps()
 }
@@ -86,6 +86,7 @@ func (s *ascent) eliminate(w window) {
 	e := newElimination(s.arrivals, w, s.weights())
 	if !e.addEarlier() || e.pieces != s.pieces {
 		s.otherSteps += e.work / stepCost
+		s.sharingMeter = meter{s.grade, s.allSteps()}
 		return
 	}
 	reached := w.start
@@ -122,6 +123,7 @@ func (s *ascent) considerEnsemble() {
 		return
 	}
 	e, start := newEnsemble(s.arrivals, s.board, s.grade, s.pieces), s.grade
+	s.sharingMeter = meter{s.grade, s.allSteps()}
 	// Savings are credited only up to the first allowance, so a turn for the worse ends it soon.
 	allowance := s.ensemblePatience / 2
 	// The rate goes stale too, so searching gets another turn now and then.
@@ -145,7 +147,9 @@ func (s *ascent) considerEnsemble() {
 	if float64(2*e.work) > rate*float64(s.grade-start) {
 		s.ensemblePatience *= 4
 	}
-	s.board.addUnordered(s.Grid, start, s.grade)
+	if s.batches.grades.Load() > 0 {
+		s.board.addUnordered(s.Grid, start, s.grade)
+	}
 	s.ensembleMeter = meter{s.grade, s.board.steps}
 }
 
