@@ -112,7 +112,7 @@ func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
 	for _, c := range []struct {
 		g      Grid
 		shared bool
-	}{{rooms(160, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
+	}{{rooms(260, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
 		want, _ := Bitboard(c.g)
 		// Without a descent, what the first ascent does cannot depend on timing.
 		team := &crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(want)), weights: freshWeights}
