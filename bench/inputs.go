@@ -73,6 +73,11 @@ func LoadText(subject string, phase Phase, text []byte, options problem.ReadOpti
 // Len returns the number of instances.
 func (in *Inputs) Len() int { return len(in.instances) }
 
+// Only returns inputs that have just one of the instances.
+func (in *Inputs) Only(instance int) *Inputs {
+	return &Inputs{in.Workload, in.subject, in.instances[instance : instance+1]}
+}
+
 // Text returns an instance's text, which the phase Solve does not have.
 func (in *Inputs) Text(instance int) []byte { return in.instances[instance].text }
 

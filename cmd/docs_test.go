@@ -26,29 +26,51 @@ func eachPage(t *testing.T, test func(t *testing.T, path, text string)) {
 	}
 }
 
+// An example is a command of a console block, with the output that it must give.
+type example struct{ command, output string }
+
+// examplesIn reads "$ " as the start of a command, and ">" as its next line.
+func examplesIn(page string) (examples []example) {
+	for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
+		for line := range strings.Lines(block[1]) {
+			if command, isNew := strings.CutPrefix(line, "$ "); isNew {
+				examples = append(examples, example{command: command})
+				continue
+			}
+			last := &examples[len(examples)-1]
+			if more, continues := strings.CutPrefix(line, ">"); continues && last.output == "" {
+				last.command += strings.TrimPrefix(more, " ")
+			} else {
+				last.output += line
+			}
+		}
+	}
+	return examples
+}
+
 // TestDocExamples runs the console blocks of each page in one new folder, or at the
-// root for go commands. What follows a "$ " line must be its output, with … for any
-// text. Long commands stand in sh blocks, which are not run.
+// root for go commands. In an output, … stands for any text. Long commands stand in sh blocks, which are not run.
 func TestDocExamples(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("no bash on PATH")
 	}
 	watchSources(t)
-	eachPage(t, func(t *testing.T, _, text string) {
+	buildCache := strings.TrimSpace(run(t, ".", "go", "env", "GOCACHE"))
+	eachPage(t, func(t *testing.T, _, page string) {
 		t.Parallel()
 		dir := t.TempDir()
-		for _, block := range consoleBlock.FindAllStringSubmatch(text, -1) {
-			for _, example := range strings.Split("\n"+block[1], "\n$ ")[1:] {
-				line, want, _ := strings.Cut(example, "\n")
-				cmd := exec.Command("bash", "-o", "pipefail", "-c", line)
-				if cmd.Dir = dir; strings.HasPrefix(line, "go ") || strings.HasPrefix(line, "scripts/") {
-					cmd.Dir = ".."
-				}
-				got, err := cmd.CombinedOutput()
-				pattern := `(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), "…", ".*") + `$`
-				if err != nil || !regexp.MustCompile(pattern).MatchString(strings.TrimSpace(string(got))) {
-					t.Errorf("$ %s\n%v\ngot:\n%s\nwant:\n%s", line, err, got, want)
-				}
+		environment := append(os.Environ(), "XDG_CACHE_HOME="+t.TempDir(), "GOCACHE="+buildCache,
+			"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+		for _, e := range examplesIn(page) {
+			cmd := exec.Command("bash", "-o", "pipefail", "-c", e.command)
+			cmd.Dir, cmd.Env = dir, environment
+			if strings.HasPrefix(e.command, "go ") || strings.HasPrefix(e.command, "scripts/") {
+				cmd.Dir = ".."
+			}
+			got, err := cmd.CombinedOutput()
+			pattern := `(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(e.output)), "…", ".*") + `$`
+			if err != nil || !regexp.MustCompile(pattern).MatchString(strings.TrimSpace(string(got))) {
+				t.Errorf("$ %s%v\ngot:\n%s\nwant:\n%s", e.command, err, got, e.output)
 			}
 		}
 	})

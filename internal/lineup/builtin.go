@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/perf/results"
@@ -31,11 +32,12 @@ func Loop(b *testing.B, c *bench.Case, extraPercent int) (err error) {
 // builtIns times implementations in this process.
 type builtIns struct {
 	*track
-	cases []*bench.Case
+	inputs *bench.Inputs
+	cases  []*bench.Case
 }
 
 func (t *track) wakeBuiltIns(ctx context.Context, inputs *bench.Inputs) error {
-	timer := builtIns{track: t}
+	timer := builtIns{track: t, inputs: inputs}
 	for _, rival := range t.Rivals {
 		c, err := inputs.Case(rival.Name)
 		if err != nil {
@@ -52,7 +54,7 @@ func (t *track) wakeBuiltIns(ctx context.Context, inputs *bench.Inputs) error {
 	if t.steps != nil {
 		return nil
 	}
-	t.steps = make([]float64, len(t.Rivals))
+	t.steps, t.slow = make([]float64, len(t.Rivals)), make([]bool, len(t.Rivals))
 	return unlessInterrupted(ctx, timer.countSteps)
 }
 
@@ -67,13 +69,35 @@ func (t builtIns) countSteps() {
 
 func (t builtIns) close() {}
 
-func (t builtIns) sample(ctx context.Context, rival int, firstRound bool) (results.Sample, error) {
-	c := t.cases[rival]
+// slowOperation is the time for one input from which a rival counts as slow, unless samples are longer still.
+const slowOperation = 50 * time.Millisecond
+
+// sample times whole cycles of the inputs. A slow rival takes one input a round
+// instead, as it would otherwise spend most of the race losing.
+func (t builtIns) sample(ctx context.Context, rival, round int) (s results.Sample, err error) {
+	if t.slow[rival] || round == 0 && t.inputs.Len() > 1 {
+		single, err := t.inputs.Only(round % t.inputs.Len()).Case(t.Rivals[rival].Name)
+		if err != nil {
+			return s, err
+		}
+		if s, err = t.loop(ctx, single, rival, true); err != nil {
+			return s, err
+		}
+		operation, _ := s.Value(results.Time)
+		t.slow[rival] = t.slow[rival] || time.Duration(operation) > max(slowOperation, t.lineup.SampleTime)
+	}
+	if t.slow[rival] {
+		return s, nil
+	}
+	return t.loop(ctx, t.cases[rival], rival, round == 0)
+}
+
+func (t builtIns) loop(ctx context.Context, c *bench.Case, rival int, check bool) (results.Sample, error) {
 	var result testing.BenchmarkResult
 	var wrong error
 	err := unlessInterrupted(ctx, func() {
 		result = testing.Benchmark(func(b *testing.B) { wrong = Loop(b, c, 0) })
-		if wrong == nil && firstRound {
+		if wrong == nil && check {
 			wrong = c.Check()
 		}
 	})

@@ -48,7 +48,7 @@ func (t *track) wakePrograms(ctx context.Context, inputs *bench.Inputs) (err err
 func (t programs) close() { t.stopwatch.Close() }
 
 // sample runs the program on every file, again and again until the sample is long enough.
-func (t programs) sample(_ context.Context, rival int, _ bool) (results.Sample, error) {
+func (t programs) sample(_ context.Context, rival, _ int) (results.Sample, error) {
 	var runs int
 	var elapsed time.Duration
 	var textBytes, peak int64

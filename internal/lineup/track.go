@@ -18,6 +18,8 @@ type track struct {
 	lineup *Lineup
 	// steps has each rival's search steps, which are exact and so are counted once.
 	steps []float64
+	// slow is true for a rival that is timed on one input a round.
+	slow []bool
 
 	// timer is nil while the track rests.
 	timer timer
@@ -26,7 +28,7 @@ type track struct {
 // A timer holds what is needed to time a contest's rivals.
 type timer interface {
 	// sample returns a [wrongAnswer], or process.ErrTimeout, if the rival is to blame.
-	sample(ctx context.Context, rival int, firstRound bool) (results.Sample, error)
+	sample(ctx context.Context, rival, round int) (results.Sample, error)
 	close()
 }
 
@@ -65,7 +67,7 @@ func (t *track) Round(ctx context.Context, round int, rivals []int) ([]race.Outc
 			continue
 		}
 		start := time.Now()
-		sample, err := t.timer.sample(ctx, i, round == 0)
+		sample, err := t.timer.sample(ctx, i, round)
 		outcomes[k] = race.Outcome{Sample: sample, Cost: time.Since(start)}
 		wrong, isWrong := errors.AsType[wrongAnswer](err)
 		switch {

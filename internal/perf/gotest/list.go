@@ -105,7 +105,7 @@ func (l *lister) run(ctx context.Context, binary, pattern string, timeout time.D
 		}
 	}}
 	cmd := l.pkg.commandAt(limited, binary, l.procs,
-		"-test.run=^$", "-test.v", "-test.benchtime=1x", "-test.bench="+pattern, "-test.skip="+strings.Join(l.done, "|"))
+		"-test.run=^$", "-test.v", "-test.benchmem", "-test.benchtime=1x", "-test.bench="+pattern, "-test.skip="+strings.Join(l.done, "|"))
 	cmd.Stdout, cmd.Stderr = l.output, l.output
 	if err := cmd.Start(); err != nil {
 		return false, err

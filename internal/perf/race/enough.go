@@ -28,17 +28,16 @@ func (r *Race) stopThoseWithEnough(heat *Heat) {
 
 // stopThoseOutOfTime stops the slowest first, so that the time that is left goes to the two in front.
 func (r *Race) stopThoseOutOfTime(heat *Heat) {
-	for heat.isRunning() && r.timeLeft(heat) < heat.roundCost() {
-		running := heat.running()
-		if len(running) <= 2 {
-			r.reportOverrun(heat)
-			heat.stop()
-			return
-		}
-		slowest := slices.MaxFunc(running, func(a, b int) int {
+	const roundsKeptForLeaders = 5
+	for len(heat.running()) > 2 && r.timeLeft(heat) < roundsKeptForLeaders*heat.roundCost() {
+		slowest := slices.MaxFunc(heat.running(), func(a, b int) int {
 			return cmp.Compare(heat.Contenders[a].typicalTime(), heat.Contenders[b].typicalTime())
 		})
 		heat.Contenders[slowest].stopped = true
+	}
+	if heat.isRunning() && r.timeLeft(heat) < heat.roundCost() {
+		r.reportOverrun(heat)
+		heat.stop()
 	}
 }
 
