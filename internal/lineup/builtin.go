@@ -4,9 +4,12 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/perf/results"
@@ -51,18 +54,36 @@ func (t *track) wakeBuiltIns(ctx context.Context, inputs *bench.Inputs) error {
 	if err := flag.Set("test.benchtime", t.lineup.SampleTime.String()); err != nil {
 		return err
 	}
-	if t.steps != nil {
+	if t.known != nil {
 		return nil
 	}
-	t.steps, t.slow = make([]float64, len(t.Rivals)), make([]bool, len(t.Rivals))
+	t.known = make([]workOf, len(t.Rivals))
 	return unlessInterrupted(ctx, timer.countSteps)
+}
+
+// workOf is what a rival has to do on a contest's inputs.
+type workOf struct {
+	// steps is the mean count of search steps. It is exact, and so is counted once.
+	steps float64
+	// even is true if every input is known to take about as many.
+	even bool
+	// slow is true if the rival is timed on one input a round.
+	slow bool
 }
 
 // countSteps uses every core, as nothing is being timed.
 func (t builtIns) countSteps() {
+	const evenWithin = 1.15
 	var counting sync.WaitGroup
-	for i, c := range t.cases {
-		counting.Go(func() { t.steps[i] = c.Steps() })
+	for i, rival := range t.Rivals {
+		counting.Go(func() {
+			steps := make([]float64, t.inputs.Len())
+			for instance := range steps {
+				single, _ := t.inputs.Only(instance).Case(rival.Name) // the name has been found before
+				steps[instance] = single.Steps()
+			}
+			t.known[i] = workOf{steps: stat.Mean(steps, nil), even: len(steps) > 1 && slices.Max(steps) < evenWithin*slices.Min(steps)}
+		})
 	}
 	counting.Wait()
 }
@@ -70,24 +91,20 @@ func (t builtIns) countSteps() {
 func (t builtIns) close() {}
 
 // slowOperation is the time for one input from which a rival counts as slow, unless samples are longer still.
-const slowOperation = 50 * time.Millisecond
+const slowOperation = 30 * time.Millisecond
 
-// sample times whole cycles of the inputs. A slow rival takes one input a round
-// instead, as it would otherwise spend most of the race losing.
-func (t builtIns) sample(ctx context.Context, rival, round int) (s results.Sample, err error) {
-	if t.slow[rival] || round == 0 && t.inputs.Len() > 1 {
-		single, err := t.inputs.Only(round % t.inputs.Len()).Case(t.Rivals[rival].Name)
-		if err != nil {
-			return s, err
-		}
-		if s, err = t.loop(ctx, single, rival, true); err != nil {
-			return s, err
-		}
+// sample times whole cycles of the inputs. A slow rival would then spend most of the
+// race losing. So if any input can stand for all, it takes one of them a round.
+func (t builtIns) sample(ctx context.Context, rival, round int) (results.Sample, error) {
+	work := &t.known[rival]
+	if work.slow || work.even && round == 0 {
+		single, _ := t.inputs.Only(round % t.inputs.Len()).Case(t.Rivals[rival].Name)
+		s, err := t.loop(ctx, single, rival, true)
 		operation, _ := s.Value(results.Time)
-		t.slow[rival] = t.slow[rival] || time.Duration(operation) > max(slowOperation, t.lineup.SampleTime)
-	}
-	if t.slow[rival] {
-		return s, nil
+		work.slow = work.slow || time.Duration(operation) > max(slowOperation, t.lineup.SampleTime)
+		if err != nil || work.slow {
+			return s, err
+		}
 	}
 	return t.loop(ctx, t.cases[rival], rival, round == 0)
 }
@@ -111,8 +128,8 @@ func (t builtIns) loop(ctx context.Context, c *bench.Case, rival int, check bool
 	s.Values = append(s.Values,
 		results.Value{Value: float64(result.AllocedBytesPerOp()), Unit: results.Bytes},
 		results.Value{Value: float64(result.AllocsPerOp()), Unit: results.Allocs})
-	if t.steps[rival] > 0 {
-		s.Values = append(s.Values, results.Value{Value: t.steps[rival], Unit: "steps/op"})
+	if steps := t.known[rival].steps; steps > 0 {
+		s.Values = append(s.Values, results.Value{Value: steps, Unit: "steps/op"})
 	}
 	return s, nil
 }

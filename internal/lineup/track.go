@@ -16,10 +16,8 @@ import (
 type track struct {
 	*Contest
 	lineup *Lineup
-	// steps has each rival's search steps, which are exact and so are counted once.
-	steps []float64
-	// slow is true for a rival that is timed on one input a round.
-	slow []bool
+	// known has an entry for each built-in rival, once the track has woken.
+	known []workOf
 
 	// timer is nil while the track rests.
 	timer timer
