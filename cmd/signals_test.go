@@ -69,7 +69,8 @@ func TestClosedPipeIsQuiet(t *testing.T) {
 	var stderr strings.Builder
 	cmd := exec.Command("solve", "jelly", "../algos/jelly/testdata/sample.in")
 	cmd.Stdout, cmd.Stderr = writer, &stderr
-	if err := cmd.Run(); cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE || stderr.Len() > 0 {
+	err := cmd.Run()
+	if cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE || stderr.Len() > 0 {
 		t.Errorf("%v, %q", err, &stderr)
 	}
 }
@@ -83,7 +84,8 @@ func TestStressEndsAStuckProgramsChildren(t *testing.T) {
 	cmd := exec.Command("lab", "stress", "jelly", "-timeout", "500ms", "-exec", "sh -c 'sleep 3600 >held & wait'")
 	cmd.Dir = dir
 	var stdout strings.Builder
-	if cmd.Stdout = &stdout; cmd.Start() != nil {
+	cmd.Stdout = &stdout
+	if cmd.Start() != nil {
 		t.Fatal("cannot start lab")
 	}
 	if _, err := os.ReadFile(filepath.Join(dir, "held")); err != nil {

@@ -100,7 +100,8 @@ func fitsATree(m Matrix) bool {
 				}
 				for d := range c {
 					sums := []int{ab + m.At(c, d), ac + m.At(b, d), bc + m.At(a, d)}
-					if slices.Sort(sums); sums[1] != sums[2] {
+					slices.Sort(sums)
+					if sums[1] != sums[2] {
 						return false
 					}
 				}

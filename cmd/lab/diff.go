@@ -79,7 +79,9 @@ func runDiff(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return cmp.Or(stopped, err)
 	}
-	if stopped == nil && c.Bool("profile") {
+	if stopped != nil {
+		comparison.Notes = append(comparison.Notes, "The run ended early, so these rows rest on fewer samples than they would have had.")
+	} else if c.Bool("profile") {
 		stopped = profileChanges(ctx, d.plan, d.surveys[0], d.surveys[1], d.oldName(), comparison, d.dir)
 	}
 	return cmp.Or(d.show(comparison), stopped, gateError(comparison))

@@ -27,7 +27,7 @@ func Loop(b *testing.B, c *bench.Case, extraPercent int) (err error) {
 	if c.Bytes > 0 {
 		b.ReportMetric(float64(c.Bytes)*float64(b.N)/1e6/b.Elapsed().Seconds(), results.Throughput)
 	}
-	//lint:ignore SA3001 The loop is over. It counted cycles, and an operation is one input.
+	// The loop counted cycles, and an operation is one input.
 	b.N *= c.Operations
 	return err
 }

@@ -40,7 +40,7 @@ func obstacleIn(r, first *run, isExact func(unit string) bool) obstacle {
 	case r.activity.waits():
 		return waiting
 	// The runtime's own threads account for a tenth of either measure.
-	case (r.cpu-r.cost).Seconds() > 0.2*timed || r.activity.parallelShare() > 0.35:
+	case r.cpu > r.cost*6/5+startUp || r.activity.parallelShare() > 0.35:
 		return severalCores
 	case timed < 0.6*(r.cost-first.cost).Seconds():
 		return stoppedTimer

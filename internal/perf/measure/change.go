@@ -23,7 +23,7 @@ func (p *Plan) Change(ctx context.Context, old, fresh Side, gate verdict.Gate) e
 	// Both files get the same header, so that benchstat sets them side by side.
 	header := append(settings(fresh.Survey, old.Survey), results.Setting{Key: results.PairingKey, Value: rand.Text()[:12]})
 	writers := [2]*results.Writer{results.NewWriter(old.Results, header...), results.NewWriter(fresh.Results, header...)}
-	if err := errors.Join(old.writeFindings(writers[0]), fresh.writeFindings(writers[1])); err != nil {
+	if err := errors.Join(p.writeFindings(writers[0], old.Survey), p.writeFindings(writers[1], fresh.Survey)); err != nil {
 		return err
 	}
 	options := p.trackOptions(fresh.UnitLines)

@@ -151,7 +151,8 @@ func settings(surveys ...*Survey) []results.Setting {
 }
 
 // writeFindings records what the survey found before any sample was taken.
-func (s *Survey) writeFindings(w *results.Writer) (err error) {
+func (p *Plan) writeFindings(w *results.Writer, s *Survey) error {
+	err := w.Procs(p.procs())
 	for _, line := range s.UnitLines {
 		err = errors.Join(err, w.Line(line))
 	}

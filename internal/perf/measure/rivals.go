@@ -47,7 +47,7 @@ func (s *Survey) Contests(options verdict.RankOptions) ([][]gotest.Benchmark, er
 func (p *Plan) Rivals(ctx context.Context, side Side, contests [][]gotest.Benchmark) error {
 	header := append(settings(side.Survey), results.Setting{Key: "go", Value: side.Builder.GoVersion})
 	writer := results.NewWriter(side.Results, header...)
-	if err := side.writeFindings(writer); err != nil {
+	if err := p.writeFindings(writer, side.Survey); err != nil {
 		return err
 	}
 	var heats []*race.Heat

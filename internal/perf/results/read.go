@@ -33,7 +33,7 @@ func Read(text io.Reader, name string, ignoredKeys ...string) (*File, error) {
 	for i := range f.Failures {
 		f.Failures[i].File = name
 	}
-	separateSuffixes(f.Benchmarks)
+	separateSuffixes(f.Benchmarks, transcripts[0].procs)
 	return f, nil
 }
 

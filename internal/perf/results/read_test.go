@@ -172,6 +172,17 @@ func TestASuffixIsToldFromANamesEnding(t *testing.T) {
 	}
 }
 
+func TestListedProcsSettleASuffix(t *testing.T) {
+	for procs, want := range map[int]string{1: "D/utf-8", 8: "D/utf"} {
+		var text strings.Builder
+		w := NewWriter(&text)
+		err := errors.Join(w.Procs([]int{procs}), w.Sample("", "D/utf-8", Sample{1, []Value{{1, Time}}}))
+		if got := read(t, text.String()).Benchmarks[0].Name; err != nil || got != want {
+			t.Errorf("at %d: %s, %v", procs, got, err)
+		}
+	}
+}
+
 // endless repeats a text, and counts what was taken.
 type endless struct {
 	text  []byte

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,7 +20,8 @@ func cutSuffix(name string) (stem string, procs int) {
 }
 
 // separateSuffixes moves each true GOMAXPROCS suffix from Name to Procs.
-func separateSuffixes(benchmarks []*Benchmark) {
+// If the file lists its values of GOMAXPROCS, there is no need to guess.
+func separateSuffixes(benchmarks []*Benchmark, listed []string) {
 	runs := map[Config][]*Benchmark{}
 	for _, b := range benchmarks {
 		runs[b.Config] = append(runs[b.Config], b)
@@ -27,7 +29,8 @@ func separateSuffixes(benchmarks []*Benchmark) {
 	for _, run := range runs {
 		suffixes := trueSuffixes(run)
 		for _, b := range run {
-			if stem, procs := cutSuffix(b.Name); suffixes[procs] {
+			stem, procs := cutSuffix(b.Name)
+			if slices.Contains(listed, strconv.Itoa(procs)) || listed == nil && suffixes[procs] {
 				b.Name, b.Procs = stem, procs
 			}
 		}

@@ -13,6 +13,8 @@ const (
 	prefix = "Benchmark"
 	// methodComment starts a line that says how a benchmark was measured.
 	methodComment = "# measured "
+	// procsComment starts a line that lists the values of GOMAXPROCS in a run.
+	procsComment = "# gomaxprocs "
 	// longestRecord is the longest line that can be a result or a setting.
 	longestRecord = 32 << 10
 )
@@ -27,6 +29,7 @@ type transcript struct {
 	lineOf   []int // in the file, for each line of clean
 	failures []Failure
 	methods  map[identity]string
+	procs    []string
 
 	pkg string
 	// pkgFailures is where the failures of the current package's run begin.
@@ -196,6 +199,8 @@ func (t *transcript) interpret(line string, number int) {
 			t.pkg = strings.TrimSpace(pkg)
 		}
 		t.keep(strings.TrimSpace(line), number)
+	case strings.HasPrefix(line, procsComment):
+		t.procs = append(t.procs, strings.Fields(line[len(procsComment):])...)
 	case strings.HasPrefix(line, methodComment+prefix):
 		name, method, _ := cutName(line[len(methodComment):])
 		t.methods[identity{pkg: t.pkg, name: name}] = strings.TrimSpace(method)

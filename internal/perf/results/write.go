@@ -59,6 +59,11 @@ func (w *Writer) Method(method string) error {
 	return w.Line(methodComment + prefix + w.result.Name.String() + " " + method)
 }
 
+// Procs records the values of GOMAXPROCS, so that "utf-8" on one core is not read as "utf" on eight.
+func (w *Writer) Procs(procs []int) error {
+	return w.Line(procsComment + strings.Trim(fmt.Sprint(procs), "[]"))
+}
+
 // Line writes a Unit line, or a comment that starts with "#".
 func (w *Writer) Line(line string) error {
 	_, err := fmt.Fprintln(w.out, oneLine(line))
