@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/calibrate.sh [-trials T] [-percent P] [-time D] [-threshold PERCENT] [-rounds R] [-benchtime D]
 # Measures lab diff on this machine, on four unlike benchmarks. It runs T times on
-# unchanged behaviour, and T/2 times with P percent of work added. T/10 more runs
+# unchanged behaviour, and T/4 times with P percent of work added. T/10 more runs
 # show what go test -count 10 and benchstat make of that change.
 # -rounds and -benchtime go to lab diff, and -benchtime also to go test.
 # Example: scripts/calibrate.sh -trials 4
@@ -45,7 +45,7 @@ compare() {
   jq -rs --argjson percent "$1" --argjson seconds "$(((SECONDS - began) / $2))" -f "$root/scripts/calibrate.jq" <"$scratch/$1.json"
 }
 
-compare "$percent" $(((trials + 1) / 2))
+compare "$percent" $(((trials + 3) / 4))
 compare 0 "$trials"
 
 began=$SECONDS runs=$(((trials + 9) / 10))

@@ -107,7 +107,7 @@ func (b *Builder) command(ctx context.Context, dir, name string, args ...string)
 //
 // Where the linker happens to put a hot loop can change its speed by a tenth. That is
 // luck and no regression, so each build has its functions in another random order.
-const Layouts = 16
+const Layouts = 32
 
 // Binary returns the package's test binary in one of the [Layouts], and links it on first use.
 func (p *Package) Binary(ctx context.Context, layout int) (string, error) {

@@ -83,7 +83,7 @@ func (c *Contender) typicalTime() float64 {
 }
 
 // firstLook is the fewest rounds after which a change may be called settled.
-const firstLook = 8
+const firstLook = 16
 
 // UntilSettled is [Race.InDoubt] for heats of an old and a new build.
 // Both go on until the verdict on every gated unit is settled.

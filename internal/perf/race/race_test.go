@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	layouts    = 16
+	layouts    = 32
 	sampleCost = 50 * time.Millisecond
 )
 
@@ -112,7 +112,7 @@ func TestAClearResultEndsSoonerAndIsRight(t *testing.T) {
 		factor, threshold float64
 		want              verdict.Verdict
 		mostRounds        int // on average, of the 40 that there is time for
-	}{{1, 0.05, verdict.Same, 12}, {1.2, 0.05, verdict.Worse, 10}, {0.8, 0.05, verdict.Better, 10}, {1.03, 0.01, verdict.Worse, 30}} {
+	}{{1, 0.05, verdict.Same, 18}, {1.2, 0.05, verdict.Worse, 17}, {0.8, 0.05, verdict.Better, 17}, {1.03, 0.01, verdict.Worse, 30}} {
 		right, held, rounds := 0, 0, 0
 		for range trials {
 			row := change(t, rng, test.factor, test.threshold, 0)
