@@ -80,9 +80,13 @@ func TestEveryImplementationOnEveryShape(t *testing.T) {
 				if _, err := p.ReadValid(bytes.NewReader(text), problem.ReadOptions{Strict: true}); err != nil {
 					t.Fatalf("%s/%d is outside the contest's limits: %v", shape.Name, n, err)
 				}
+				var checked []int // rivals mostly agree, and checking is slow
 				for _, implementation := range p.Implementations {
 					answer, err := implementation.Solve(input)
-					if err := errors.Join(err, p.Check(input, answer)); err != nil {
+					if err == nil && (checked == nil || !slices.Equal(answer, checked)) {
+						checked, err = answer, p.Check(input, answer)
+					}
+					if err != nil {
 						t.Errorf("%s on %s/%d: %v", implementation.Name, shape.Name, n, err)
 					}
 				}

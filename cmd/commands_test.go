@@ -33,6 +33,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	watchSources(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
@@ -86,8 +87,12 @@ func run(t *testing.T, dir string, words ...string) string {
 // The folders in testdata/stored are as releases wrote them, and must never be regenerated.
 func TestStoredResultsStillOpen(t *testing.T) {
 	for command, wants := range map[string][]string{
-		"lab report -format json v1": {`"version": 1`, `"paired": true`, `"samples": 3`, `"steps/op"`, `"seed": "1"`, `"implementation": "cover"`},
-		"lab report v1":              {"<b>cover</b> flame graph", "<b>augment</b> flame graph"},
+		"lab report -format json v1":                                  {`"version": 1`, `"paired": true`, `"samples": 3`, `"steps/op"`, `"seed": "1"`, `"implementation": "cover"`},
+		"lab report -format json v2/bench":                            {`"paired": true`, `"winner": "append"`, `"samples": 6`},
+		"lab report v2/bench":                                         {"<b>plus</b> flame graph", "text += word"},
+		"lab compare -threshold 900% v2/diff/old.txt v2/diff/new.txt": {"allocs/op", "Measured", "ok: "},
+		"profile flame -base v2/diff/profiles/words.Join_impl=append-2.mem.old.pprof v2/diff/profiles/words.Join_impl=append-2.mem.pprof": {"per operation", "text = append(text, word...)"},
+		"lab report v1": {"<b>cover</b> flame graph", "<b>augment</b> flame graph"},
 		"profile flame -format folded -base v1/profiles/jelly.augment.pprof v1/profiles/jelly.cover.pprof": {"impl=augment: cpu, per operation", "depthFirst"},
 	} {
 		output := run(t, "testdata/stored", strings.Fields(command)...)

@@ -51,6 +51,7 @@ func examplesIn(page string) (examples []example) {
 // TestDocExamples runs the console blocks of each page in one new folder, or at the
 // root for go commands. In an output, … stands for any text. Long commands stand in sh blocks, which are not run.
 func TestDocExamples(t *testing.T) {
+	t.Parallel()
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("no bash on PATH")
 	}

@@ -74,6 +74,7 @@ func saveProfile(t *testing.T, path string, stacks ...[]string) {
 }
 
 func TestFlameGraphsInABrowser(t *testing.T) {
+	t.Parallel()
 	browser, dir := startBrowser(t), t.TempDir()
 	draw := func(t *testing.T, args ...string) flamePage {
 		file := filepath.Base(t.Name()) + ".html"

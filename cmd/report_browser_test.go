@@ -46,6 +46,7 @@ func emulate(t *testing.T, page *rod.Page, media proto.EmulationSetEmulatedMedia
 }
 
 func TestReportsInABrowser(t *testing.T) {
+	t.Parallel()
 	browser, dir := startBrowser(t), t.TempDir()
 	t.Run("published", func(t *testing.T) {
 		path := filepath.Join(dir, "published.html")

@@ -131,7 +131,7 @@ func (d *diff) chooseRevisions(ctx context.Context, c *cli.Command) (err error) 
 			descriptions[i] += " built with " + shellquote.Join(build.Flags...)
 		}
 	}
-	d.title = fmt.Sprintf("old: %s, new: %s, in %s", descriptions[0], descriptions[1], d.repository.Root)
+	d.title = fmt.Sprintf("old: %s, new: %s", descriptions[0], descriptions[1])
 	return nil
 }
 
@@ -149,7 +149,7 @@ func (d *diff) defaultOld(ctx context.Context, c *cli.Command) (string, error) {
 
 // announce makes the title the first line of the text, before the wait. The other formats carry their own.
 func (d *diff) announce() error {
-	_, err := fmt.Fprintln(d.remarks(), report.Printable(d.title))
+	_, err := fmt.Fprintln(d.remarks(), report.Printable(d.title+", in "+d.repository.Root))
 	return err
 }
 
@@ -206,7 +206,7 @@ func (d *diff) show(comparison *verdict.Comparison) error {
 	if err != nil {
 		return err
 	}
-	page := report.Comparison{Comparison: comparison, Title: d.title}
+	page := report.Comparison{Comparison: comparison, Title: d.title + ", in " + d.repository.Name()}
 	if page.Flames, err = pagesOf(explanations); err != nil {
 		return err
 	}

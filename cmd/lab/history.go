@@ -61,8 +61,7 @@ func runHistory(ctx context.Context, c *cli.Command) error {
 	}
 	defer removeScratch()
 	search.Scratch = scratch
-	title := fmt.Sprintf("%s in %s", c.Args().First(), search.Repository.Root)
-	fmt.Fprintln(os.Stderr, report.Printable(title))
+	fmt.Fprintln(os.Stderr, report.Printable(c.Args().First()+" in "+search.Repository.Root))
 
 	found, stopped := search.Run(ctx)
 	if stopped != nil && len(found.Tracks) == 0 {
@@ -71,7 +70,7 @@ func runHistory(ctx context.Context, c *cli.Command) error {
 	if stopped != nil {
 		found.Notes = append(found.Notes, "The search ended early, so there may be more steps.")
 	}
-	shown := report.History{History: found, Title: title}
+	shown := report.History{History: found, Title: c.Args().First() + " in " + search.Repository.Name()}
 	return cmp.Or(publish(shown, shown, format, dir), stopped)
 }
 

@@ -22,6 +22,9 @@ type Repository struct {
 	Folder string
 }
 
+// Name is what to call the repository in a page that may leave this machine.
+func (r *Repository) Name() string { return filepath.Base(r.Root) }
+
 // A Revision is a commit. The zero Revision is the working tree, with its untracked files.
 type Revision struct {
 	Hash, Subject string

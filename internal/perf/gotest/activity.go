@@ -15,3 +15,10 @@ func (a activity) plus(b activity) activity {
 func (a activity) waits() bool { return a.idle >= 3 && a.idle*100 > a.glances }
 
 func (a activity) parallelShare() float64 { return float64(a.parallel) / float64(max(a.glances, 1)) }
+
+func (a activity) idleShare() float64 { return float64(a.idle) / float64(max(a.glances, 1)) }
+
+// differsFrom reports whether a long sample waited, or used several threads, far more than short ones did.
+func (a activity) differsFrom(short activity) bool {
+	return a.waits() && a.idleShare() > 4*short.idleShare() || a.parallelShare() > short.parallelShare()+0.25
+}

@@ -148,6 +148,15 @@ func TestLongSamplesAreTakenWhenShortOnesMislead(t *testing.T) {
 	}
 }
 
+func TestALongSampleMayBehaveUnlikeShortOnes(t *testing.T) {
+	short := activity{glances: 500, idle: 4, parallel: 150}
+	for long, want := range map[activity]bool{{1000, 12, 320}: false, {1000, 100, 300}: true, {1000, 0, 700}: true, {}: false} {
+		if long.differsFrom(short) != want {
+			t.Errorf("%+v: not %t", long, want)
+		}
+	}
+}
+
 func TestObstacles(t *testing.T) {
 	const ms = time.Millisecond
 	busy := activity{glances: 100, parallel: 10}

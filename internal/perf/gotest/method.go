@@ -53,10 +53,12 @@ func obstacleIn(r, first *run, isExact func(unit string) bool) obstacle {
 func obstacleInSlices(a activity) obstacle {
 	const enoughGlances = 200
 	switch {
-	case a.waits():
-		return waiting
 	case a.glances >= enoughGlances && a.parallelShare() > 0.6:
 		return severalCores
+	case a.waits() && a.parallelShare() > 0.4: // its threads wait for each other, as the collector's do
+		return severalCores
+	case a.waits():
+		return waiting
 	}
 	return noObstacle
 }

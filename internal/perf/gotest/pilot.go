@@ -100,6 +100,7 @@ func (t *Track) tryLongSamples(ctx context.Context, longest time.Duration) error
 	if longest < 2*t.length || len(everyone) == 0 || slices.ContainsFunc(everyone, isSlow) {
 		return nil
 	}
+	firstMethod := t.obstacle
 	var short [][]race.Outcome
 	for round := range trialRounds {
 		outcomes, err := t.sample(ctx, round, everyone, t.length)
@@ -108,27 +109,53 @@ func (t *Track) tryLongSamples(ctx context.Context, longest time.Duration) error
 		}
 		short = append(short, outcomes)
 	}
-	obstacleWhenShort := t.obstacle
+	whenShort := t.takeActivity()
 	long, err := t.sample(ctx, 0, everyone, longest)
 	if err != nil || t.noteFailures(everyone, long) {
 		return err
 	}
-	kept, spare := short, [][]race.Outcome{long}
-	if t.obstacle != obstacleWhenShort || disagree(short, long) {
+	// Times in slices and in turn differ by more than noise, so only like is compared with like.
+	sameMethod := t.obstacle == firstMethod
+	switch {
+	case t.takeActivity().differsFrom(whenShort) || sameMethod && disagree(short, long):
 		t.length, t.long = longest, true
-		kept, spare = spare, kept
-	}
-	for _, outcomes := range spare {
-		for i, outcome := range outcomes {
-			t.entries[everyone[i]].preparation += outcome.Cost
-		}
-	}
-	for _, outcomes := range kept {
-		for i, outcome := range outcomes {
-			t.entries[everyone[i]].ready = append(t.entries[everyone[i]].ready, outcome)
-		}
+		t.keep(everyone, long)
+		t.discard(everyone, short...)
+	case sameMethod:
+		t.keep(everyone, short...)
+		t.discard(everyone, long)
+	default:
+		t.discard(everyone, append(short, long)...)
+		return t.tryLongSamples(ctx, longest)
 	}
 	return nil
+}
+
+// takeActivity returns what all have done in slices since the last call.
+func (t *Track) takeActivity() (total activity) {
+	for _, e := range t.entries {
+		total = total.plus(e.activity)
+		e.activity = activity{}
+	}
+	return total
+}
+
+// keep makes trial rounds the first rounds of the race.
+func (t *Track) keep(contenders []int, rounds ...[]race.Outcome) {
+	for _, outcomes := range rounds {
+		for k, i := range contenders {
+			t.entries[i].ready = append(t.entries[i].ready, outcomes[k])
+		}
+	}
+}
+
+// discard keeps only the cost of trial rounds.
+func (t *Track) discard(contenders []int, rounds ...[]race.Outcome) {
+	for _, outcomes := range rounds {
+		for k, i := range contenders {
+			t.entries[i].preparation += outcomes[k].Cost
+		}
+	}
 }
 
 func (t *Track) noteFailures(contenders []int, outcomes []race.Outcome) (anyFailed bool) {
