@@ -54,7 +54,7 @@ func describeListing(l Listing) string {
 }
 
 func TestListingGetsPastWhatIsBroken(t *testing.T) {
-	const want = "Prints\nSub/x\nSub/x/y\nSub/(odd)_[name|\nSub/utf-2\nFailsLater\nSleeps\nHoldsAFile\nHangs\n" +
+	const want = "Prints\nSub/x\nSub/x/y\nSub/(odd)_[name|\nSub/utf-2\nFailsLater\nSleeps\nWatchesTheClock\nHoldsAFile\nHangs\n" +
 		"Sub/panics: panic: boom\nSub/fails: awkward_test.go:34: wrong\nSub/exits: it ended the process\nSub/skips"
 	for _, procs := range []int{1, 2} {
 		listing, err := awkward.List(t.Context(), ".", procs, time.Minute)
@@ -111,10 +111,11 @@ func TestBothMethodsTakeTheRightSample(t *testing.T) {
 	}
 }
 
-func TestASleeperIsMeasuredInTurn(t *testing.T) {
-	got := firstRound(t, "Sleeps", Options{})
-	if !strings.HasPrefix(got[0].Method, "in turn") {
-		t.Errorf("%+v", got[0])
+func TestWhatGoesByTheClockIsMeasuredInTurn(t *testing.T) {
+	for _, name := range []string{"Sleeps", "WatchesTheClock"} {
+		if got := firstRound(t, name, Options{}); !strings.HasPrefix(got[0].Method, "in turn") {
+			t.Errorf("%s: %+v", name, got[0])
+		}
 	}
 }
 

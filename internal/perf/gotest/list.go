@@ -121,22 +121,43 @@ func (l *lister) run(ctx context.Context, binary, pattern string, timeout time.D
 	if exit == nil || l.ended && l.sawFailure {
 		return false, nil
 	}
-	reason := l.output.explain(exit)
 	if context.Cause(limited) == errSilence {
-		reason = timedOut(timeout)
+		return l.blame(l.suspect(), timedOut(timeout)), nil
 	}
-	return l.blame(reason), nil
+	culprit, err := l.findCulprit(ctx, binary, timeout)
+	return l.blame(culprit, l.output.explain(exit)), err
+}
+
+// suspect returns the benchmark that was running when the process ended, or "".
+func (l *lister) suspect() string {
+	switch {
+	case l.ended:
+		return ""
+	case l.finished:
+		return functionOf(l.running)
+	}
+	return l.running
+}
+
+// findCulprit tries the last few results again, each alone. While a panic unwinds,
+// go test may have time to print a result for that benchmark, and to start the next.
+func (l *lister) findCulprit(ctx context.Context, binary string, timeout time.Duration) (string, error) {
+	const mostOvertaken = 2
+	for i := max(0, len(l.Benchmarks)-mostOvertaken); i < len(l.Benchmarks); i++ {
+		alone := &run{benchmark: l.Benchmarks[i], binary: binary, procs: l.procs, iterations: 1}
+		if err := inTurn(ctx, []*run{alone}, timeout, false); err != nil {
+			return "", err
+		}
+		if alone.err != nil {
+			l.Benchmarks = slices.Delete(l.Benchmarks, i, i+1)
+			return alone.benchmark.Name, nil
+		}
+	}
+	return l.suspect(), nil
 }
 
 // blame records a crash, and reports whether a new start could get further.
-func (l *lister) blame(reason string) (again bool) {
-	culprit := l.running
-	switch {
-	case l.ended:
-		culprit = ""
-	case l.finished:
-		culprit = functionOf(culprit)
-	}
+func (l *lister) blame(culprit, reason string) (again bool) {
 	l.fail(culprit, reason)
 	if culprit == "" || slices.Contains(l.done, exactly(culprit)) {
 		return false

@@ -18,6 +18,7 @@ const (
 	waiting      obstacle = "it sleeps or waits"
 	severalCores obstacle = "it uses several cores"
 	stoppedTimer obstacle = "its timer is often stopped"
+	deadline     obstacle = "it goes by the clock"
 	collision    obstacle = "two copies cannot run at once"
 )
 

@@ -69,6 +69,7 @@ func (t *Track) rampUp(ctx context.Context, e *entry) error {
 		span := spanOf(r, first)
 		e.perIteration = span.Seconds() / float64(iterations)
 		if span >= target/2 || iterations == mostIterations {
+			e.alone = r
 			t.obstacle = cmp.Or(t.obstacle, obstacleIn(r, first, t.isExact))
 			return nil
 		}

@@ -71,7 +71,7 @@ func (r *run) start(ctx context.Context, timeout time.Duration) error {
 			r.err = errors.New(timedOut(timeout))
 		case exit != nil:
 			r.err = errors.New(r.output.explain(exit))
-		case r.reported.IsZero():
+		case r.sample.Iterations == 0: // as it is, too, if the process outran a panic
 			r.err = errors.New("it printed no result")
 		}
 	}()

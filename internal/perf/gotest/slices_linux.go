@@ -43,13 +43,15 @@ func inSlices(ctx context.Context, runs []*run, timeout time.Duration) error {
 
 	grants, glances := make([][]grant, len(runs)), make([][]glance, len(runs))
 	began := time.Now()
-	for slices.ContainsFunc(runs, func(r *run) bool { return !r.hasExited() }) {
+	for cycle := 0; slices.ContainsFunc(runs, func(r *run) bool { return !r.hasExited() }); cycle++ {
+		// Slices of one length could fall in step with a timer, the kernel's or the benchmark's.
+		length := time.Duration(float64(slice) * (0.5 + scatter(cycle)))
 		// One that has ended keeps its slice. Each then has an even share throughout,
 		// so it hardly matters where in its life a benchmark's timer ran.
 		for i, r := range runs {
 			from := time.Now()
 			signal(r, unix.SIGCONT)
-			pause(slice)
+			pause(length)
 			g := glanceAt(r)
 			grants[i] = append(grants[i], grant{from, time.Now()})
 			stop(r, g.runnable)

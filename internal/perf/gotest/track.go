@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/results"
 )
 
 // Options say how a [Track] takes samples.
@@ -40,6 +41,8 @@ type Track struct {
 	length   time.Duration
 	long     bool
 	obstacle obstacle
+	// sliced is true once a round has been taken in slices.
+	sliced bool
 }
 
 // An entry is a contender, and what is known of it.
@@ -48,6 +51,8 @@ type entry struct {
 	// perIteration is in seconds, and includes any time for which the timer is stopped.
 	perIteration float64
 	setUp        time.Duration
+	// alone is the pilot's last run.
+	alone *run
 	// activity is that of its samples in slices.
 	activity activity
 
@@ -121,6 +126,12 @@ func (t *Track) sample(ctx context.Context, round int, contenders []int, length 
 			t.obstacle = collision
 		}
 	}
+	if t.obstacle == noObstacle && !t.sliced {
+		t.sliced = true
+		if err := t.checkForDeadlines(ctx, contenders, runs); err != nil {
+			return nil, err
+		}
+	}
 	if t.obstacle == noObstacle {
 		return outcomesOf(runs), nil
 	}
@@ -128,6 +139,33 @@ func (t *Track) sample(ctx context.Context, round int, contenders []int, length 
 		t.entries[contenders[k]].preparation += spoiled.cost
 	}
 	return t.sample(ctx, round, contenders, length)
+}
+
+// checkForDeadlines finds work that ends by the clock, and so gets done sooner when it is stopped.
+// The machine may have been slow during the pilot, so a second run alone must agree.
+func (t *Track) checkForDeadlines(ctx context.Context, contenders []int, sliced []*run) error {
+	for k, r := range sliced {
+		e := t.entries[contenders[k]]
+		if e.alone == nil || !isFarQuicker(r, e.alone) {
+			continue
+		}
+		again := t.newRun(e, 0, r.iterations)
+		if err := inTurn(ctx, []*run{again}, t.Timeout, false); err != nil {
+			return err
+		}
+		e.preparation += again.cost
+		if isFarQuicker(r, again) {
+			t.obstacle = deadline
+			break
+		}
+	}
+	return nil
+}
+
+func isFarQuicker(a, b *run) bool {
+	aTime, _ := a.sample.Value(results.Time)
+	bTime, _ := b.sample.Value(results.Time)
+	return aTime < 0.7*bTime
 }
 
 func outcomesOf(runs []*run) []race.Outcome {
@@ -168,9 +206,14 @@ func (t *Track) iterations(e *entry, length time.Duration, round int) int {
 			perIteration = max(perIteration, other.perIteration)
 		}
 	}
-	_, scatter := math.Modf(0.5 + float64(round)*math.Phi)
-	count := length.Seconds() * (0.75 + scatter/2) / perIteration
+	count := length.Seconds() * (0.75 + scatter(round)/2) / perIteration
 	return int(min(max(math.Round(count), 1), mostIterations))
+}
+
+// scatter returns the k-th of a series that starts at a half, and spreads evenly from 0 to 1.
+func scatter(k int) float64 {
+	_, fraction := math.Modf(0.5 + float64(k)*math.Phi)
+	return fraction
 }
 
 func (t *Track) isExact(unit string) bool {

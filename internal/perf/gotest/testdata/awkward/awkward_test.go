@@ -50,6 +50,14 @@ func BenchmarkSleeps(b *testing.B) {
 	}
 }
 
+func BenchmarkWatchesTheClock(b *testing.B) {
+	for b.Loop() {
+		for start := time.Now(); time.Since(start) < 10*time.Millisecond; {
+			sink++
+		}
+	}
+}
+
 func BenchmarkHoldsAFile(b *testing.B) {
 	lock := filepath.Join(os.TempDir(), "lock")
 	if err := os.Mkdir(lock, 0o777); err != nil {
