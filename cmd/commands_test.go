@@ -89,7 +89,7 @@ func TestStoredResultsStillOpen(t *testing.T) {
 	for command, wants := range map[string][]string{
 		"lab report -format json v1":                                  {`"version": 1`, `"paired": true`, `"samples": 3`, `"steps/op"`, `"seed": "1"`, `"implementation": "cover"`},
 		"lab report -format json v2/bench":                            {`"paired": true`, `"winner": "append"`, `"samples": 6`},
-		"lab report v2/bench":                                         {"<b>plus</b> flame graph", "text += word"},
+		"lab report v2/bench":                                         {"<b>plus</b> flame graph", "words.go"},
 		"lab compare -threshold 900% v2/diff/old.txt v2/diff/new.txt": {"allocs/op", "Measured", "ok: "},
 		"profile flame -base v2/diff/profiles/words.Join_impl=append-2.mem.old.pprof v2/diff/profiles/words.Join_impl=append-2.mem.pprof": {"per operation", "text = append(text, word...)"},
 		"lab report v1": {"<b>cover</b> flame graph", "<b>augment</b> flame graph"},
