@@ -12,7 +12,7 @@ func (a activity) plus(b activity) activity {
 }
 
 // waits reports whether the benchmark sleeps or blocks for long enough to matter.
-func (a activity) waits() bool { return a.idle >= 3 && a.idle*100 > a.glances }
+func (a activity) waits() bool { return a.idle >= 5 && a.idle*100 > a.glances }
 
 func (a activity) parallelShare() float64 { return float64(a.parallel) / float64(max(a.glances, 1)) }
 

@@ -142,11 +142,12 @@ func (t *Track) sample(ctx context.Context, round int, contenders []int, length 
 }
 
 // checkForDeadlines finds work that ends by the clock, and so gets done sooner when it is stopped.
-// The machine may have been slow during the pilot, so a second run alone must agree.
+// The machine may merely have been slow during the pilot. But a clock is steady, so a second run alone would agree closely.
 func (t *Track) checkForDeadlines(ctx context.Context, contenders []int, sliced []*run) error {
+	const farQuicker, agreeWithin = 0.7, 0.04
 	for k, r := range sliced {
 		e := t.entries[contenders[k]]
-		if e.alone == nil || !isFarQuicker(r, e.alone) {
+		if e.alone == nil || !(timeRatio(r, e.alone) < farQuicker) {
 			continue
 		}
 		again := t.newRun(e, 0, r.iterations)
@@ -154,7 +155,7 @@ func (t *Track) checkForDeadlines(ctx context.Context, contenders []int, sliced 
 			return err
 		}
 		e.preparation += again.cost
-		if isFarQuicker(r, again) {
+		if math.Abs(timeRatio(again, e.alone)-1) < agreeWithin {
 			t.obstacle = deadline
 			break
 		}
@@ -162,10 +163,10 @@ func (t *Track) checkForDeadlines(ctx context.Context, contenders []int, sliced 
 	return nil
 }
 
-func isFarQuicker(a, b *run) bool {
+func timeRatio(a, b *run) float64 {
 	aTime, _ := a.sample.Value(results.Time)
 	bTime, _ := b.sample.Value(results.Time)
-	return aTime < 0.7*bTime
+	return aTime / bTime
 }
 
 func outcomesOf(runs []*run) []race.Outcome {
