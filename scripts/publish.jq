@@ -20,6 +20,7 @@ def race_table:
 
 def cover_table:
   "| input | `cover` in C++ | `cover` in Go is faster by | solve's default is faster by |", "|---|---|---|---|",
-  (workloads | "| \(.title) | \(rival("cpp_cover") | milliseconds) | \(rival("go_cover").speedup | factor) | \(default.speedup | factor) |");
+  (workloads | select(rival("cpp_cover"))
+    | "| \(.title) | \(rival("cpp_cover") | milliseconds) | \(rival("go_cover").speedup | factor) | \(default.speedup | factor) |");
 
 def findings: .groups[] | "### \(.name)", "", "- \(.findings[]?)", "";

@@ -46,11 +46,16 @@ lab report -format markdown -charts "$new/charts" -o "$new/figures.md" "$new/ben
 
 # from FILE FUNCTION [FLAGS...] prints what a function of publish.jq makes of a results file.
 from() { lab report -format json "${@:3}" "$new/$1" 2>/dev/null | jq -r -L "$root/scripts" "include \"publish\"; $2"; }
+machine=$(from bench.txt machine)
+all_cores=$(from race.txt race_table -base cpp)
+one_core=$(from race-one-core.txt race_table -base cpp)
+against_cover=$(from race.txt cover_table -base cpp_cover)
+findings=$(from bench.txt findings)
 
 cat >"$new/README.md" <<END
 # Results
 
-Measured on $(getconf _NPROCESSORS_ONLN) cores of $(from bench.txt machine).
+Measured on $(getconf _NPROCESSORS_ONLN) cores of $machine.
 \`scripts/publish.sh ${timing[*]}\` wrote this folder, in $((SECONDS / 60 + 1)) minutes.
 [Measuring](../docs/measuring.md) says how far to trust the figures.
 
@@ -74,22 +79,22 @@ Jelly's rival in the first two tables runs the plain O(N⁴) search of \`augment
 
 ### With all cores
 
-$(from race.txt race_table -base cpp)
+$all_cores
 
 ### With GOMAXPROCS=1
 
-$(from race-one-core.txt race_table -base cpp)
+$one_core
 
 ### Jelly against \`cover\` in C++
 
 This rival runs the same method as \`solve jelly -impl cover\`. So the third column shows what the language costs,
 and the fourth what the default's algorithm and second core gain.
 
-$(from race.txt cover_table -base cpp_cover)
+$against_cover
 
 ## Between the implementations
 
-$(from bench.txt findings)
+$findings
 
 ## Time against size
 
