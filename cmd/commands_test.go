@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(bin)
-	build := exec.Command("go", "build", "-o", bin, "./solve", "./lab", "./profile",
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", bin, "./solve", "./lab", "./profile",
 		"./testdata/wrong/sortedrows", "./testdata/wrong/greedy", "./testdata/wrong/noplain")
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))

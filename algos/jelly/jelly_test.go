@@ -168,6 +168,8 @@ func variety() []problem.Shape[Grid] {
 	} {
 		all = append(all, problem.Shape[Grid]{Name: name, Generate: ranked(stageOf)})
 	}
+	// A map's order would undo the tests' seeds.
+	slices.SortFunc(all[len(shapes):], func(a, b problem.Shape[Grid]) int { return strings.Compare(a.Name, b.Name) })
 	return all
 }
 

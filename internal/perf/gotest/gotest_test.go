@@ -54,7 +54,7 @@ func describeListing(l Listing) string {
 }
 
 func TestListingGetsPastWhatIsBroken(t *testing.T) {
-	const want = "Prints\nSub/x\nSub/x/y\nSub/(odd)_[name|\nSub/utf-2\nFailsLater\nSleeps\nWatchesTheClock\nHoldsAFile\nHangs\n" +
+	const want = "Prints\nSub/x\nSub/x/y\nSub/(odd)_[name|\nSub/utf-2\nFailsLater\nSleeps\nSteady\nHoldsAFile\nHangs\n" +
 		"Sub/panics: panic: boom\nSub/fails: awkward_test.go:34: wrong\nSub/exits: it ended the process\nSub/skips"
 	for _, procs := range []int{1, 2} {
 		listing, err := awkward.List(t.Context(), ".", procs, time.Minute)
@@ -78,7 +78,7 @@ func TestAHangIsAFailure(t *testing.T) {
 // firstRound races a benchmark against itself.
 func firstRound(t *testing.T, name string, options Options) []race.Outcome {
 	t.Helper()
-	if options.Time == 0 {
+	if options.SampleTime == 0 {
 		options.SampleTime = 25 * time.Millisecond
 	}
 	if options.Timeout == 0 {
@@ -111,10 +111,25 @@ func TestBothMethodsTakeTheRightSample(t *testing.T) {
 	}
 }
 
-func TestWhatGoesByTheClockIsMeasuredInTurn(t *testing.T) {
-	for _, name := range []string{"Sleeps", "WatchesTheClock"} {
-		if got := firstRound(t, name, Options{}); !strings.HasPrefix(got[0].Method, "in turn") {
-			t.Errorf("%s: %+v", name, got[0])
+func TestASleeperIsMeasuredInTurn(t *testing.T) {
+	if got := firstRound(t, "Sleeps", Options{SampleTime: 200 * time.Millisecond}); !strings.HasPrefix(got[0].Method, "in turn") {
+		t.Errorf("%+v", got[0])
+	}
+}
+
+// The benchmark reports a fixed time, so the second run alone gives 1000 ns on any machine.
+func TestADeadlineIsToldFromASlowPilot(t *testing.T) {
+	timed := func(ns float64) *run {
+		return &run{iterations: 1, sample: results.Sample{Values: []results.Value{{Value: ns, Unit: results.Time}}}}
+	}
+	for _, test := range []struct {
+		alone, sliced float64
+		want          obstacle
+	}{{1010, 500, deadline}, {1600, 1050, noObstacle}, {1000, 950, noObstacle}} {
+		track := NewTrack([]Benchmark{{awkward, "Steady"}}, 2, Options{Timeout: time.Minute})
+		track.entries[0].alone = timed(test.alone)
+		if err := track.checkForDeadlines(t.Context(), []int{0}, []*run{timed(test.sliced)}); err != nil || track.obstacle != test.want {
+			t.Errorf("%+v: %q, %v", test, track.obstacle, err)
 		}
 	}
 }

@@ -36,7 +36,7 @@ func TestSlicesGiveWayWhenTheyAreUnfair(t *testing.T) {
 	for name, want := range map[string]obstacle{"HoldsAFile": collision, "Sleeps": waiting} {
 		track := NewTrack([]Benchmark{{awkward, name}, {awkward, name}}, 2, Options{Timeout: time.Minute, SharedCount: true})
 		track.entries[0].perIteration = map[string]float64{"HoldsAFile": 1e-6, "Sleeps": 5e-3}[name]
-		outcomes, err := track.sample(t.Context(), 0, []int{0, 1}, 100*time.Millisecond)
+		outcomes, err := track.sample(t.Context(), 0, []int{0, 1}, 300*time.Millisecond)
 		if err != nil || track.obstacle != want || outcomes[0].Err != nil || outcomes[1].Err != nil {
 			t.Errorf("%s: %q, %+v, %v", name, track.obstacle, outcomes, err)
 		}

@@ -144,10 +144,9 @@ func (t *Track) sample(ctx context.Context, round int, contenders []int, length 
 // checkForDeadlines finds work that ends by the clock, and so gets done sooner when it is stopped.
 // The machine may merely have been slow during the pilot. But a clock is steady, so a second run alone would agree closely.
 func (t *Track) checkForDeadlines(ctx context.Context, contenders []int, sliced []*run) error {
-	const farQuicker, agreeWithin = 0.7, 0.04
 	for k, r := range sliced {
 		e := t.entries[contenders[k]]
-		if e.alone == nil || !(timeRatio(r, e.alone) < farQuicker) {
+		if e.alone == nil || !isFarQuicker(r, e.alone) {
 			continue
 		}
 		again := t.newRun(e, 0, r.iterations)
@@ -155,13 +154,16 @@ func (t *Track) checkForDeadlines(ctx context.Context, contenders []int, sliced 
 			return err
 		}
 		e.preparation += again.cost
-		if math.Abs(timeRatio(again, e.alone)-1) < agreeWithin {
+		if agreesClosely(again, e.alone) {
 			t.obstacle = deadline
 			break
 		}
 	}
 	return nil
 }
+
+func isFarQuicker(a, b *run) bool  { return timeRatio(a, b) < 0.7 }
+func agreesClosely(a, b *run) bool { return math.Abs(timeRatio(a, b)-1) < 0.04 }
 
 func timeRatio(a, b *run) float64 {
 	aTime, _ := a.sample.Value(results.Time)
