@@ -15,7 +15,6 @@ import (
 
 // project makes a repository with two commits, changes of every kind, a submodule and a neighbour.
 const project = `
-git() { command git -c user.name=test -c user.email=test@example.com -c protocol.file.allow=always "$@"; }
 mkdir neighbour repo && echo beside > neighbour/file
 (cd neighbour && git init -q && git add . && git commit -qm inner)
 cd repo && git init -q && mkdir folder
@@ -27,14 +26,24 @@ echo new > changed && echo new > untracked && echo new > sub/file && echo genera
 echo new > staged && git add staged && touch kept
 `
 
-func makeProject(t *testing.T) *Repository {
+// shell runs a script in a folder, and returns what it prints.
+func shell(t *testing.T, folder, script string) string {
 	t.Helper()
-	script := exec.Command("sh", "-ec", project)
-	script.Dir = t.TempDir()
-	if output, err := script.CombinedOutput(); err != nil {
+	const git = `git() { command git -c user.name=test -c user.email=test@example.com -c protocol.file.allow=always "$@"; }; `
+	cmd := exec.Command("sh", "-ec", git+script)
+	cmd.Dir = folder
+	output, err := cmd.CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	r, err := Find(t.Context(), filepath.Join(script.Dir, "repo", "folder"))
+	return string(output)
+}
+
+func makeProject(t *testing.T) *Repository {
+	t.Helper()
+	home := t.TempDir()
+	shell(t, home, project)
+	r, err := Find(t.Context(), filepath.Join(home, "repo", "folder"))
 	if err != nil {
 		t.Fatal(err)
 	}

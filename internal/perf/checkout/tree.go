@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -32,17 +34,27 @@ func (r *Repository) Copy(ctx context.Context, revision Revision, folder string)
 	t := &Tree{original: r.Root, surroundings: filepath.Join(folder, "root")}
 	t.Root = t.Translate(r.Root)
 	t.Dir = filepath.Join(t.Root, r.Folder)
-	if err := os.MkdirAll(t.Dir, 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(t.Root), 0o777); err != nil {
 		return nil, err
 	}
-	if err := r.copyRevision(ctx, revision, t.Root, filepath.Join(folder, "index")); err != nil {
+	if err := os.Mkdir(t.Root, 0o777); err != nil {
+		return nil, err
+	}
+	w, err := openWriter(t.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer w.root.Close()
+	if err := r.copyRevision(ctx, revision, w, ".", filepath.Join(folder, "index")); err != nil {
 		return nil, fmt.Errorf("cannot copy %v: %w", revision, err)
 	}
-	if err := r.addIgnored(ctx, t.Root); err != nil {
+	if err := r.addIgnored(ctx, w); err != nil {
 		return nil, fmt.Errorf("cannot copy the ignored files: %w", err)
 	}
-	t.linkSurroundings()
-	return t, nil
+	if err := w.makeFolder(path.Clean(filepath.ToSlash(r.Folder))); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	return t, t.linkSurroundings()
 }
 
 // Translate returns where the tree has what the user has at an absolute path.
@@ -76,21 +88,33 @@ func isWithin(path, folder string) bool {
 }
 
 // linkSurroundings is content with what it can do: a link that is missing and needed fails the build, with a message.
-func (t *Tree) linkSurroundings() {
+func (t *Tree) linkSurroundings() error {
+	w, err := openWriter(t.surroundings)
+	if err != nil {
+		return err
+	}
+	defer w.root.Close()
 	for inner := t.original; filepath.Dir(inner) != inner; inner = filepath.Dir(inner) {
 		outer := filepath.Dir(inner)
 		entries, _ := os.ReadDir(outer)
-		mirrored := t.Translate(outer)
+		mirrored := "." + filepath.ToSlash(t.Translate(outer)[len(t.surroundings):])
 		for _, entry := range entries {
-			_ = os.Symlink(filepath.Join(outer, entry.Name()), filepath.Join(mirrored, entry.Name()))
+			_ = w.link(path.Join(mirrored, entry.Name()), filepath.Join(outer, entry.Name()))
 		}
 	}
+	return nil
 }
 
-func (r *Repository) copyRevision(ctx context.Context, revision Revision, root, index string) error {
-	if revision.IsWorkingTree() {
-		return r.copyWorkingTree(ctx, root)
+// copyRevision fills the empty folder at a path of the copy.
+func (r *Repository) copyRevision(ctx context.Context, revision Revision, w *writer, at, index string) error {
+	// Git follows a link in its prefix, and none below it.
+	if err := w.makeFolder(at); err != nil {
+		return err
 	}
+	if revision.IsWorkingTree() {
+		return r.copyWorkingTree(ctx, w, at)
+	}
+	root := filepath.Join(w.root.Name(), at)
 	// git archive would leave out what is marked export-ignore, which testdata often is.
 	privateIndex := []string{"GIT_INDEX_FILE=" + index}
 	for _, args := range [][]string{{"read-tree", revision.Hash}, {"checkout-index", "--all", "--prefix=" + root + "/"}} {
@@ -104,41 +128,42 @@ func (r *Repository) copyRevision(ctx context.Context, revision Revision, root, 
 		return err
 	}
 	for _, entry := range entries {
-		description, path, _ := strings.Cut(entry, "\t")
+		description, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(description)
 		const submoduleMode = "160000"
 		if fields[0] == submoduleMode {
-			err = errors.Join(err, r.copySubmodule(ctx, path, Revision{Hash: fields[1]}, root, index))
+			err = errors.Join(err, r.copySubmodule(ctx, name, Revision{Hash: fields[1]}, w, at, index))
 		}
 	}
 	return err
 }
 
 // copySubmodule leaves empty one that the user has not checked out, as git does.
-func (r *Repository) copySubmodule(ctx context.Context, path string, revision Revision, root, index string) error {
-	submodule := &Repository{Root: filepath.Join(r.Root, path)}
-	if _, err := os.Lstat(filepath.Join(submodule.Root, ".git")); err != nil {
+func (r *Repository) copySubmodule(ctx context.Context, name string, revision Revision, w *writer, at, index string) error {
+	if _, err := lstatBelow(r.Root, path.Join(name, ".git")); err != nil {
 		return nil
 	}
-	return submodule.copyRevision(ctx, revision, filepath.Join(root, path), index)
+	submodule := &Repository{Root: filepath.Join(r.Root, name)}
+	return submodule.copyRevision(ctx, revision, w, path.Join(at, name), index)
 }
 
-func (r *Repository) copyWorkingTree(ctx context.Context, root string) error {
-	paths, err := r.paths(ctx, nil, "ls-files", "--cached", "--others", "--exclude-standard")
+func (r *Repository) copyWorkingTree(ctx context.Context, w *writer, at string) error {
+	names, err := r.paths(ctx, nil, "ls-files", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return err
 	}
-	for _, path := range paths {
-		info, err := os.Lstat(filepath.Join(r.Root, path))
+	// A path in conflict is listed once for each side.
+	for _, name := range slices.Compact(names) {
+		info, err := lstatBelow(r.Root, path.Clean(name))
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil: // tracked, but deleted
 			continue
 		case info.IsDir():
-			err = r.copySubmodule(ctx, path, Revision{}, root, "")
+			err = r.copySubmodule(ctx, name, Revision{}, w, at, "")
 		default:
-			err = copyEntry(filepath.Join(r.Root, path), filepath.Join(root, path), info)
+			err = w.copyEntry(path.Join(at, name), filepath.Join(r.Root, name), info)
 		}
 		if err != nil {
 			return err
@@ -148,22 +173,23 @@ func (r *Repository) copyWorkingTree(ctx context.Context, root string) error {
 }
 
 // addIgnored copies what is small, since go:embed refuses links, and links to the rest.
-func (r *Repository) addIgnored(ctx context.Context, root string) error {
-	paths, err := r.paths(ctx, nil, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+func (r *Repository) addIgnored(ctx context.Context, w *writer) error {
+	names, err := r.paths(ctx, nil, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
 	if err != nil {
 		return err
 	}
-	for _, path := range paths {
-		from, to := filepath.Join(r.Root, path), filepath.Join(root, path)
-		if _, err := os.Lstat(to); err == nil { // the revision has its own
+	for _, name := range names {
+		name = path.Clean(name)
+		from := filepath.Join(r.Root, name)
+		if _, err := w.root.Lstat(name); err == nil { // the revision has its own
 			continue
 		}
 		if isSmall(from) {
-			err = copyAll(from, to)
+			err = w.copyAll(name, from)
 		} else {
-			err = link(from, to)
+			err = w.link(name, from)
 		}
-		if err != nil && !errors.Is(err, fs.ErrPermission) {
+		if err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}
