@@ -10,7 +10,7 @@ import (
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/process"
 )
 
@@ -31,7 +31,7 @@ func benchCommand() *cli.Command {
 type benchRun struct {
 	flags   *cli.Command
 	plan    *measure.Plan
-	names   verdict.RankOptions
+	names   rank.Options
 	scratch string
 }
 

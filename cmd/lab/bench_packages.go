@@ -11,8 +11,8 @@ import (
 	"github.com/algolab/algolab/internal/perf/checkout"
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/measure"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/report"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 func (run benchRun) racePackages(ctx context.Context) error {
@@ -21,7 +21,7 @@ func (run benchRun) racePackages(ctx context.Context) error {
 		return err
 	}
 	contests, err := survey.Contests(run.names)
-	if mismatch, found := errors.AsType[verdict.OptionError](err); found {
+	if mismatch, found := errors.AsType[rank.OptionError](err); found {
 		return command.Usagef("%s", report.Printable(mismatch.Error()))
 	}
 	if err != nil {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/profiling"
-	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -43,8 +42,8 @@ func readProfiles(dir string) (map[string]flame.Profile, error) {
 }
 
 // storedFlames draws the profiles that lab bench saved beside the result files, as [report.Report] takes them.
-func storedFlames(resultFiles ...string) (map[string][]byte, error) {
-	pages := map[string][]byte{}
+func storedFlames(resultFiles ...string) (map[results.ID][]byte, error) {
+	pages := map[results.ID][]byte{}
 	for _, resultFile := range resultFiles {
 		if filepath.Base(resultFile) != benchFile {
 			continue
@@ -54,7 +53,7 @@ func storedFlames(resultFiles ...string) (map[string][]byte, error) {
 			return nil, err
 		}
 		for _, p := range profiles {
-			if pages[report.FlameKey(p.Package, p.Name)], err = flame.Of(p).Page(); err != nil {
+			if pages[results.ID{Package: p.Package, Name: p.Name}], err = flame.Of(p).Page(); err != nil {
 				return nil, err
 			}
 		}

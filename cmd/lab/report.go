@@ -15,9 +15,9 @@ import (
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // glossary explains the names of the problems' benchmarks.
@@ -56,8 +56,8 @@ func rivalFlags() []cli.Flag {
 	}
 }
 
-func parseRivalFlags(c *cli.Command) (verdict.RankOptions, error) {
-	options := verdict.RankOptions{
+func parseRivalFlags(c *cli.Command) (rank.Options, error) {
+	options := rank.Options{
 		// benchstat spells a key of the name with a slash before it.
 		RivalKey: strings.TrimPrefix(c.String("impl-key"), "/"), SizeKey: strings.TrimPrefix(c.String("size-key"), "/"),
 		Base: c.String("base"), Complexity: complexity,
@@ -74,10 +74,10 @@ func parseRivalFlags(c *cli.Command) (verdict.RankOptions, error) {
 	return options, nil
 }
 
-// rank makes an option that matches nothing an error of usage.
-func rank(files []*results.File, options verdict.RankOptions) (*verdict.Ranking, error) {
-	ranking, err := verdict.Rank(files, options)
-	if mismatch, found := errors.AsType[verdict.OptionError](err); found {
+// rankFiles makes an option that matches nothing an error of usage.
+func rankFiles(files []*results.File, options rank.Options) (*rank.Ranking, error) {
+	ranking, err := rank.Rank(files, options)
+	if mismatch, found := errors.AsType[rank.OptionError](err); found {
 		return nil, command.Usagef("%s", report.Printable(mismatch.Error()))
 	}
 	return ranking, err
@@ -103,7 +103,7 @@ func writeReport(_ context.Context, c *cli.Command) error {
 		}
 		files[i].Name = labels[i]
 	}
-	ranking, err := rank(files, options)
+	ranking, err := rankFiles(files, options)
 	if err != nil {
 		return err
 	}
@@ -187,12 +187,12 @@ func render(p presentation, format string) ([]byte, error) {
 
 // summariseRun prints the table of a results file, and writes report.html beside it.
 // The caller has already told the user of pageWarnings, so only the page has them.
-func summariseRun(resultsPath string, options verdict.RankOptions, pageWarnings ...string) error {
+func summariseRun(resultsPath string, options rank.Options, pageWarnings ...string) error {
 	file, err := readResultsFile(resultsPath)
 	if err != nil {
 		return err
 	}
-	ranking, err := rank([]*results.File{file}, options)
+	ranking, err := rankFiles([]*results.File{file}, options)
 	if err != nil {
 		return err
 	}

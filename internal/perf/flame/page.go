@@ -62,14 +62,14 @@ func (g Graph) Page() ([]byte, error) {
 		Title, Headline string
 		Notes           []string
 		IsDiff, Empty   bool
-		Tables          []table
+		Tables          []hotList
 		Data            pageData
 		Style           template.CSS
 		Script          template.JS
 	}{
 		Title: g.Title(), Headline: g.headline(), Notes: notes,
 		IsDiff: g.isDiff(), Empty: len(functions) == 0,
-		Tables: []table{byLine, byFunction},
+		Tables: []hotList{byLine, byFunction},
 		Data:   g.pageData(functions, boxes),
 		Style:  template.CSS(pageCSS), Script: template.JS(pageJS),
 	})

@@ -225,7 +225,7 @@ function listing(fn, file, chosenLine) {
   if (!hasText) heading += ' (the source is not available)';
   if (file.newer) heading += ' (saved after the profile was taken, so lines may have moved)';
   const headings = isDiff ? ['old', 'new'] : ['self', 'total'];
-  const head = element('tr', {}, ...[...headings, 'line'].map(text => element('th', {}, text)), element('th', {className: 'text'}));
+  const head = element('tr', {}, ...[...headings, 'line'].map(text => element('th', {}, text)), element('th', {className: 'words'}));
   const rows = file.numbers.map((number, i) => {
     const text = hasText ? file.texts[i] : `${file.name.split('/').at(-1)}:${number}`;
     const row = sourceRow(fn, number, text, file.costs[i]);
@@ -240,7 +240,7 @@ function sourceRow(fn, number, text, costs) {
   const total = costs.slice(costs.length / 2);
   const shown = isDiff ? [total[OLD], total[NEW]] : [costs[0], costs[1]];
   const cells = [...shown.map(value => value ? format(value) : ''), number].map(text => element('td', {}, text));
-  const row = element('tr', {}, ...cells, element('td', {className: 'text'}, element('code', {}, text)));
+  const row = element('tr', {}, ...cells, element('td', {className: 'words'}, element('code', {}, text)));
   const weight = Math.abs(total[NEW] - (total[OLD] ?? 0)) / Math.max(...fn.total);
   if (weight >= (isDiff ? 0.1 : 0.005)) tint(row, isDiff ? direction(total) : 'heat', weight);
   return row;

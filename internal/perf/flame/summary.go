@@ -29,7 +29,7 @@ func (g Graph) headline() string {
 }
 
 // notes says what a reader must know to trust the figures.
-func (g Graph) notes(functions table) (notes []string) {
+func (g Graph) notes(functions hotList) (notes []string) {
 	p := g.sides[newSide]
 	if p.focus != nil {
 		notes = append(notes, printable(fmt.Sprintf("Only stacks that match %s are shown.", p.focus)))

@@ -1,13 +1,18 @@
 package flame
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"html"
+	"html/template"
 	"maps"
 	"math"
 	"slices"
 	"strings"
-	"text/tabwriter"
+
+	"github.com/algolab/algolab/internal/perf/escape"
+	"github.com/algolab/algolab/internal/perf/table"
 )
 
 const (
@@ -19,8 +24,8 @@ const (
 	leastShare = 0.01
 )
 
-// A table lists the functions or lines that cost most, or in a diff changed most.
-type table struct {
+// A hotList has the functions or lines that cost most, or in a diff changed most.
+type hotList struct {
 	Title   string
 	Columns []string // of the figures
 	Subject string   // the heading of the last column
@@ -36,7 +41,7 @@ type row struct {
 	cost     cost
 }
 
-func (g Graph) functionTable(functions map[string]*functionCost) table {
+func (g Graph) functionTable(functions map[string]*functionCost) hotList {
 	var rows []row
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		r := row{Function: name, Label: shortName(name), cost: functions[name].self}
@@ -45,7 +50,7 @@ func (g Graph) functionTable(functions map[string]*functionCost) table {
 		}
 		rows = append(rows, r)
 	}
-	t := g.table("function", rows)
+	t := g.hotList("function", rows)
 	if !g.isDiff() {
 		t.Columns = []string{"self", "share", "with callees"}
 		for i, r := range t.Rows {
@@ -55,7 +60,7 @@ func (g Graph) functionTable(functions map[string]*functionCost) table {
 	return t
 }
 
-func (g Graph) lineTable(functions map[string]*functionCost) table {
+func (g Graph) lineTable(functions map[string]*functionCost) hotList {
 	var lines []*lineCost
 	for _, function := range functions {
 		lines = slices.AppendSeq(lines, maps.Values(function.lines))
@@ -73,11 +78,11 @@ func (g Graph) lineTable(functions map[string]*functionCost) table {
 			rows = append(rows, row{Function: line.function, Label: line.position(), Source: source, Line: line.shownNumber(), cost: line.blame})
 		}
 	}
-	return g.table("line", rows)
+	return g.hotList("line", rows)
 }
 
-// table picks the rows that matter, and gives them their figures.
-func (g Graph) table(subject string, rows []row) table {
+// hotList picks the rows that matter, and gives them their figures.
+func (g Graph) hotList(subject string, rows []row) hotList {
 	total := g.total()
 	rows = slices.DeleteFunc(rows, func(r row) bool {
 		if g.isDiff() {
@@ -91,9 +96,9 @@ func (g Graph) table(subject string, rows []row) table {
 		rows[i].Figures = g.figures(r.cost, total)
 	}
 	if g.isDiff() {
-		return table{"The " + subject + "s that changed most", []string{"old", "new", "change"}, subject, rows}
+		return hotList{"The " + subject + "s that changed most", []string{"old", "new", "change"}, subject, rows}
 	}
-	return table{"The hottest " + subject + "s", []string{"cost", "share"}, subject, rows}
+	return hotList{"The hottest " + subject + "s", []string{"cost", "share"}, subject, rows}
 }
 
 func (g Graph) figures(c, total cost) []string {
@@ -123,7 +128,7 @@ func (g Graph) Text() string {
 	byFunction, byLine := g.functionTable(functions), g.lineTable(functions)
 	byLine.Rows = byLine.Rows[:min(len(byLine.Rows), linesInText)]
 
-	var out strings.Builder
+	var out bytes.Buffer
 	fmt.Fprintln(&out, g.Title())
 	fmt.Fprintln(&out, g.headline())
 	for _, note := range g.notes(byFunction) {
@@ -134,21 +139,32 @@ func (g Graph) Text() string {
 	return out.String()
 }
 
-func (t table) writeText(out *strings.Builder) {
-	if len(t.Rows) == 0 {
-		return
+func (l hotList) writeText(out *bytes.Buffer) {
+	if len(l.Rows) > 0 {
+		l.Table().WriteText(out)
 	}
-	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintf(columns, "%s\t  %s\n", strings.Join(t.Columns, "\t"), t.Subject)
-	for _, r := range t.Rows {
-		label := r.Label
-		if r.Line > 0 {
-			label += "  " + cmp.Or(r.Source, r.Name())
-		}
-		fmt.Fprintf(columns, "%s\t  %s\n", strings.Join(r.Figures, "\t"), label)
-	}
-	columns.Flush()
 }
 
-// Name returns the row's function as it is shown.
-func (r row) Name() string { return shortName(r.Function) }
+// Table lays the list out. In a page, each row has a button that shows its source.
+func (l hotList) Table() *table.Table {
+	t := &table.Table{Head: slices.Concat(table.FigureColumns(l.Columns...), table.WordColumns(l.Subject))}
+	for _, r := range l.Rows {
+		var cells []table.Cell
+		for _, figure := range r.Figures {
+			cells = append(cells, table.Cell{Text: figure})
+		}
+		t.Add(append(cells, r.subject())...)
+	}
+	return t
+}
+
+func (r row) subject() table.Cell {
+	text := r.Label
+	markup := fmt.Sprintf(`<button data-function="%s" data-line="%d">%s</button>`, html.EscapeString(r.Function), r.Line, escape.HTML(r.Label))
+	if r.Line > 0 {
+		source := cmp.Or(r.Source, shortName(r.Function))
+		text += "  " + source
+		markup += " <code>" + escape.HTML(source) + "</code>"
+	}
+	return table.Cell{Text: text, Markup: template.HTML(markup)}
+}

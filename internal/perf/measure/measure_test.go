@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/algolab/algolab/internal/perf/gotest"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 func surveyOf(pkg string, names ...string) *Survey {
@@ -27,7 +27,7 @@ func namesOf(benchmarks []gotest.Benchmark) (names []string) {
 
 func TestOnlyRivalsOnOneInputRaceEachOther(t *testing.T) {
 	s := surveyOf("p", "Sort/impl=b/n=1", "Sort/impl=b/n=9", "Sort/impl=a/n=1", "Sort/impl=a/n=9", "Alone", "Apart")
-	for want, options := range map[string]verdict.RankOptions{
+	for want, options := range map[string]rank.Options{
 		"[[Sort/impl=b/n=1 Sort/impl=a/n=1] [Sort/impl=b/n=9 Sort/impl=a/n=9] [Alone] [Apart]]": {},
 		"[[Sort/impl=b/n=1 Sort/impl=b/n=9] [Sort/impl=a/n=1 Sort/impl=a/n=9] [Alone] [Apart]]": {RivalKey: "n"},
 	} {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // Contests groups a survey's benchmarks into those that a report will set against each other.
-func (s *Survey) Contests(options verdict.RankOptions) ([][]gotest.Benchmark, error) {
+func (s *Survey) Contests(options rank.Options) ([][]gotest.Benchmark, error) {
 	if len(s.Benchmarks) == 0 {
 		return nil, nil
 	}
@@ -25,14 +25,14 @@ func (s *Survey) Contests(options verdict.RankOptions) ([][]gotest.Benchmark, er
 		}
 		names.Benchmarks, position[named] = append(names.Benchmarks, named), i
 	}
-	ranking, err := verdict.Rank([]*results.File{names}, options)
+	ranking, err := rank.Rank([]*results.File{names}, options)
 	if err != nil {
 		return nil, err
 	}
 	var contests [][]gotest.Benchmark
 	for _, group := range ranking.Groups {
 		for _, workload := range group.Workloads() {
-			rivals := slices.SortedFunc(slices.Values(workload.Results), func(a, b *verdict.Result) int { return position[a.Source] - position[b.Source] })
+			rivals := slices.SortedFunc(slices.Values(workload.Results), func(a, b *rank.Result) int { return position[a.Source] - position[b.Source] })
 			contest := make([]gotest.Benchmark, len(rivals))
 			for i, rival := range rivals {
 				contest[i] = s.Benchmarks[position[rival.Source]]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -116,7 +117,7 @@ func UntilRanked(layouts int) func(*Heat) []bool {
 			}
 		}
 		inDoubt := make([]bool, len(heat.Contenders))
-		for i, doubt := range verdict.InDoubt(times, layouts) {
+		for i, doubt := range rank.InDoubt(times, layouts) {
 			inDoubt[timed[i]] = doubt
 		}
 		return inDoubt

@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/units"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // An answer is a group's part of the first screen: which implementation to use, by how much, and where that changes.
@@ -48,13 +49,13 @@ const (
 )
 
 // answer is nil if no rivals met.
-func (g *group) answer(links map[*verdict.Series]string) *answer {
+func (g *group) answer(links map[*rank.Series]string) *answer {
 	if len(g.Records) == 0 {
 		return nil
 	}
 	a := &answer{Headline: g.headline()}
 	records := g.Records[:min(len(g.Records), mostBars)]
-	slowest := slices.MaxFunc(records, func(a, b *verdict.Record) int { return cmp.Compare(a.Typical, b.Typical) }).Typical
+	slowest := slices.MaxFunc(records, func(a, b *rank.Record) int { return cmp.Compare(a.Typical, b.Typical) }).Typical
 	for _, r := range records {
 		// The scale is logarithmic, and starts at half of the fastest time.
 		width := math.Log(2*r.Typical) / math.Log(2*slowest)
@@ -70,7 +71,7 @@ func (g *group) answer(links map[*verdict.Series]string) *answer {
 	return a
 }
 
-func (g *group) describeRecord(r *verdict.Record) string {
+func (g *group) describeRecord(r *rank.Record) string {
 	switch {
 	case g.contests == 1:
 		return standing(g.Contests()[0].Result(r.Implementation))
@@ -85,26 +86,26 @@ func (g *group) describeRecord(r *verdict.Record) string {
 }
 
 // winnerMaps has a map for each value of the series' first part, such as the phase, if they have more parts than that.
-func (g *group) winnerMaps(links map[*verdict.Series]string) (all []*winnerMap) {
+func (g *group) winnerMaps(links map[*rank.Series]string) (all []*winnerMap) {
 	titleParts := 0
 	if g.hasAlikeSeries() && len(g.Series) > 1 && len(g.Series[0].Parts) > 1 {
 		titleParts = 1
 	}
-	var panels lists[*verdict.Series]
+	var panels ordered.Map[string, []*rank.Series]
 	for _, s := range g.Series {
-		panels.add(g.glossary.phrase(s.Parts[:titleParts]...), s)
+		ordered.Append(&panels, g.glossary.phrase(s.Parts[:titleParts]...), s)
 	}
-	for _, title := range panels.keys {
+	for _, title := range panels.Keys {
 		m := &winnerMap{Title: title}
 		columns := map[float64]int{}
-		for _, w := range sizesOf(panels.byKey[title]) {
+		for _, w := range sizesOf(panels.Get(title)) {
 			columns[w.Position] = len(m.Columns)
 			m.Columns = append(m.Columns, w.Along.Value)
 			if w.Position > 0 {
 				m.Axis = keyWords(w.Along.Key)
 			}
 		}
-		for _, s := range panels.byKey[title] {
+		for _, s := range panels.Get(title) {
 			row := mapRow{g.glossary.phrase(s.Parts[titleParts:]...), make([]*mapCell, len(m.Columns))}
 			for _, w := range s.Workloads {
 				row.Cells[columns[w.Position]] = g.mapCell(w, links[s])
@@ -117,16 +118,16 @@ func (g *group) winnerMaps(links map[*verdict.Series]string) (all []*winnerMap) 
 }
 
 // sizesOf returns one workload of each size, the smallest first.
-func sizesOf(series []*verdict.Series) (workloads []*verdict.Workload) {
+func sizesOf(series []*rank.Series) (workloads []*rank.Workload) {
 	for _, s := range series {
 		workloads = append(workloads, s.Workloads...)
 	}
-	slices.SortStableFunc(workloads, func(a, b *verdict.Workload) int { return cmp.Compare(a.Position, b.Position) })
-	return slices.CompactFunc(workloads, func(a, b *verdict.Workload) bool { return a.Position == b.Position })
+	slices.SortStableFunc(workloads, func(a, b *rank.Workload) int { return cmp.Compare(a.Position, b.Position) })
+	return slices.CompactFunc(workloads, func(a, b *rank.Workload) bool { return a.Position == b.Position })
 }
 
 // mapCell is nil for a workload without a time.
-func (g *group) mapCell(w *verdict.Workload, link string) *mapCell {
+func (g *group) mapCell(w *rank.Workload, link string) *mapCell {
 	timed := w.Timed()
 	if len(timed) == 0 {
 		return nil
@@ -145,10 +146,10 @@ func (g *group) mapCell(w *verdict.Workload, link string) *mapCell {
 	second := timed[1]
 	c.Tip += fmt.Sprintf(" %s takes %s as long, %s.", second.Implementation, units.Ratio(second.Ratio.Value), ratioInterval(second))
 	switch first.Standing {
-	case verdict.Tied:
+	case rank.Tied:
 		c.Text = "tie"
 		c.Tip += " " + joinedWithAnd(w.Leaders()) + " tie."
-	case verdict.SeemsFastest:
+	case rank.SeemsFastest:
 		c.Text = roughRatio(second.Ratio.Value) + "?"
 	default:
 		c.Text, c.Class = roughRatio(second.Ratio.Value), g.styles[first.Implementation].Class()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
@@ -88,7 +89,7 @@ func fromTop(share float64) string { return percent(1 - share) }
 // Plot returns the axes and curves for a page, which sets the title and the legend as HTML.
 func (c *chart) Plot() template.HTML {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, `<svg class="plot" role="group" aria-label="%s">`, escapeHTML(c.Title))
+	fmt.Fprintf(&out, `<svg class="plot" role="group" aria-label="%s">`, escape.HTML(c.Title))
 	c.writePlot(&out, `<g class="point" tabindex="0" role="img" data-tip aria-label="%s">`)
 	out.WriteString("</svg>")
 	return template.HTML(out.String())
@@ -98,19 +99,19 @@ func (c *chart) Plot() template.HTML {
 func (c *chart) writePlot(out *bytes.Buffer, openPoint string) {
 	for _, b := range c.bands {
 		fmt.Fprintf(out, `<rect class="band %s" x="%s" width="%s" height="100%%"/><text class="band-label" x="%s" y="-4">%s</text>`,
-			b.class, percent(b.from), percent(b.to-b.from), percent((b.from+b.to)/2), escapeHTML(b.label))
+			b.class, percent(b.from), percent(b.to-b.from), percent((b.from+b.to)/2), escape.HTML(b.label))
 	}
 	for _, t := range c.yTicks {
 		fmt.Fprintf(out, `<line class="rule" x2="100%%" y1="%s" y2="%[1]s"/><text class="y" x="-6" y="%[1]s" dy="4">%s</text>`,
-			fromTop(t.at), escapeHTML(t.label))
+			fromTop(t.at), escape.HTML(t.label))
 	}
 	for _, t := range c.xTicks {
 		fmt.Fprintf(out, `<line class="rule" x1="%s" x2="%[1]s" y2="100%%"/><text class="x" x="%[1]s" y="100%%" dy="16">%s</text>`,
-			percent(t.at), escapeHTML(t.label))
+			percent(t.at), escape.HTML(t.label))
 	}
-	fmt.Fprintf(out, `<text class="x" x="50%%" y="100%%" dy="33">%s</text>`, escapeHTML(c.XTitle))
+	fmt.Fprintf(out, `<text class="x" x="50%%" y="100%%" dy="33">%s</text>`, escape.HTML(c.XTitle))
 	for _, gap := range c.gaps {
-		fmt.Fprintf(out, openPoint, escapeHTML(gap.label))
+		fmt.Fprintf(out, openPoint, escape.HTML(gap.label))
 		fmt.Fprintf(out, `<text class="x" x="%s" y="100%%" dy="-2">×</text></g>`, percent(gap.at))
 	}
 	for _, curve := range c.Curves {
@@ -124,7 +125,7 @@ func (c *chart) writePlot(out *bytes.Buffer, openPoint string) {
 			}
 		}
 		for _, p := range curve.points {
-			fmt.Fprintf(out, openPoint, escapeHTML(p.tip))
+			fmt.Fprintf(out, openPoint, escape.HTML(p.tip))
 			fmt.Fprintf(out, `<svg x="%s" y="%s">%s</svg></g>`, percent(p.x), fromTop(p.y), curve.Style.shape())
 		}
 		out.WriteString("</g>\n")
@@ -155,7 +156,7 @@ func (c *chart) file() []byte {
 	writeLines := func(class string, x int, text string) {
 		for _, line := range breakLines(Printable(text), fileLineLength) {
 			y += fileLineHeight
-			fmt.Fprintf(&body, `<text class="%s" x="%d" y="%d">%s</text>`+"\n", class, x, y, escapeHTML(line))
+			fmt.Fprintf(&body, `<text class="%s" x="%d" y="%d">%s</text>`+"\n", class, x, y, escape.HTML(line))
 		}
 	}
 	writeLines("title", fileMargin, c.Title)

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/escape"
+	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/table"
 	"github.com/algolab/algolab/internal/perf/units"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -65,32 +68,32 @@ func changeText(row *verdict.Row) (change, within string) {
 	return units.Change(row.Change.Value), interval(*row.Change, units.Change)
 }
 
-func verdictCell(row *verdict.Row) cell {
-	c := cell{text: string(row.Verdict), tone: tone(row.Verdict)}
+func verdictCell(row *verdict.Row) table.Cell {
+	c := table.Cell{Text: string(row.Verdict), Tone: table.Tone(row.Verdict)}
 	if !row.Gated && row.Verdict == verdict.Worse {
-		c.detail = "(not gated)"
+		c.Detail = "(not gated)"
 	}
 	return c
 }
 
 // comparisonTable has a column for the package and one for notes only if asked.
-func comparisonTable(rows []*verdict.Row, withPackage, withNotes bool) *table {
-	t := &table{head: slices.Concat(
-		wordColumns("package", "benchmark", "unit"), figureColumns("old", "new", "change"), wordColumns("95% interval", "verdict", "note"))}
+func comparisonTable(rows []*verdict.Row, withPackage, withNotes bool) *table.Table {
+	t := &table.Table{Head: slices.Concat(
+		table.WordColumns("package", "benchmark", "unit"), table.FigureColumns("old", "new", "change"), table.WordColumns("95% interval", "verdict", "note"))}
 	for _, row := range rows {
-		var pkg, note cell
+		var pkg, note table.Cell
 		if withPackage {
-			pkg.text = row.Package
+			pkg.Text = row.Package
 		}
 		if withNotes {
-			note.text = row.Note
+			note.Text = row.Note
 		}
 		change, within := changeText(row)
-		t.add(pkg, cell{text: withSettings(row.Name, row.Config)}, cell{text: row.Unit},
-			cell{text: sideText(row.Old, row.Unit)}, cell{text: sideText(row.New, row.Unit)},
-			cell{text: change}, cell{text: within, ours: true}, verdictCell(row), note)
+		t.Add(pkg, table.Cell{Text: withSettings(row.Name, row.Config)}, table.Cell{Text: row.Unit},
+			table.Cell{Text: sideText(row.Old, row.Unit)}, table.Cell{Text: sideText(row.New, row.Unit)},
+			table.Cell{Text: change}, table.Cell{Text: within, Ours: true}, verdictCell(row), note)
 	}
-	return t.dropEmptyColumns()
+	return t.DropEmptyColumns()
 }
 
 // outcomeLine starts with "ok: " only if the comparison passed.
@@ -101,24 +104,24 @@ func (c Comparison) outcomeLine() string {
 
 // rowNotes has a line for each different note, with the rows that have it.
 func (c Comparison) rowNotes() (lines []string) {
-	var notes lists[string]
+	var notes ordered.Map[string, []string]
 	for _, row := range c.Rows {
 		if row.Note != "" {
-			notes.add(row.Note, row.Name+" "+row.Unit)
+			ordered.Append(&notes, row.Note, row.Name+" "+row.Unit)
 		}
 	}
-	for _, note := range notes.keys {
-		lines = append(lines, joinedWithAnd(notes.byKey[note])+": "+note)
+	for _, note := range notes.Keys {
+		lines = append(lines, joinedWithAnd(notes.Get(note))+": "+note)
 	}
 	return lines
 }
 
 // methods says how the benchmarks were measured, where the lab measured them.
 func (c Comparison) methods() []string {
-	var methods lists[string]
+	var methods ordered.Map[string, []string]
 	for _, row := range c.Rows {
 		if row.Old != nil || row.New != nil {
-			methods.add(row.Method, row.Name)
+			ordered.Append(&methods, row.Method, row.Name)
 		}
 	}
 	return describeMethods(methods)
@@ -149,20 +152,20 @@ func (c Comparison) writeTables(out *bytes.Buffer) {
 	if len(c.Rows) == 0 {
 		return
 	}
-	if t := comparisonTable(c.Rows, c.hasSeveralPackages(), false); t.fitsTerminal() {
-		t.writeText(out)
+	if t := comparisonTable(c.Rows, c.hasSeveralPackages(), false); t.FitsTerminal() {
+		t.WriteText(out)
 		out.WriteString("\n")
 		return
 	}
-	var packages lists[*verdict.Row]
+	var packages ordered.Map[string, []*verdict.Row]
 	for _, row := range c.Rows {
-		packages.add(row.Package, row)
+		ordered.Append(&packages, row.Package, row)
 	}
-	for _, pkg := range packages.keys {
-		if len(packages.keys) > 1 {
+	for _, pkg := range packages.Keys {
+		if len(packages.Keys) > 1 {
 			out.WriteString("pkg: " + Printable(pkg) + "\n")
 		}
-		comparisonTable(packages.byKey[pkg], false, false).writeText(out)
+		comparisonTable(packages.Get(pkg), false, false).WriteText(out)
 		out.WriteString("\n")
 	}
 }
@@ -171,7 +174,7 @@ func (c Comparison) writeTables(out *bytes.Buffer) {
 func (c Comparison) Markdown() []byte {
 	var out bytes.Buffer
 	outcome, reason := c.Outcome()
-	fmt.Fprintf(&out, "**%s:** %s\n\n", outcome, escapeMarkdown(reason))
+	fmt.Fprintf(&out, "**%s:** %s\n\n", outcome, escape.Markdown(reason))
 	var changed, rest []*verdict.Row
 	for _, row := range c.worstFirst() {
 		settledNothing := row.Verdict == verdict.Same || row.Verdict == verdict.Unsure && !(row.Gated && row.Unjudged)
@@ -182,10 +185,10 @@ func (c Comparison) Markdown() []byte {
 		}
 	}
 	if len(changed) > 0 {
-		comparisonTable(changed, c.hasSeveralPackages(), true).writeMarkdown(&out)
+		comparisonTable(changed, c.hasSeveralPackages(), true).WriteMarkdown(&out)
 	}
 	if len(rest) > 0 {
-		writeFolded(&out, countVerdicts(rest), comparisonTable(rest, c.hasSeveralPackages(), true).writeMarkdown)
+		writeFolded(&out, countVerdicts(rest), comparisonTable(rest, c.hasSeveralPackages(), true).WriteMarkdown)
 	}
 	writeList(&out, slices.Concat([]string{c.Title}, c.failureLines(), c.Notes, c.methods()))
 	return out.Bytes()

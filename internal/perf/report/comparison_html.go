@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/table"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
@@ -21,7 +22,7 @@ type comparisonPage struct {
 	Scale                            template.HTML
 	Changes                          []drawnChange
 	Undrawn                          int
-	Table                            *table
+	Table                            *table.Table
 }
 
 type drawnChange struct {

@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // isCurve reports whether a series has two places on its axis, and so can be charted.
-func isCurve(s *verdict.Series) bool {
+func isCurve(s *rank.Series) bool {
 	first, last := s.Workloads[0], s.Workloads[len(s.Workloads)-1]
 	return last.Position > first.Position && s.Workloads[len(s.Workloads)-2].Position > 0
 }
 
-func (g *group) seriesTitle(s *verdict.Series, unit string) string {
+func (g *group) seriesTitle(s *rank.Series, unit string) string {
 	title := g.title
 	if len(s.Parts) > 0 {
 		title += ", " + g.seriesLabel(s)
@@ -23,11 +23,11 @@ func (g *group) seriesTitle(s *verdict.Series, unit string) string {
 }
 
 // chart draws a unit against size. It is nil if the series is no curve, or lacks the unit.
-func (g *group) chart(s *verdict.Series, unit string) *chart {
+func (g *group) chart(s *rank.Series, unit string) *chart {
 	if !isCurve(s) {
 		return nil
 	}
-	workloads := slices.DeleteFunc(slices.Clone(s.Workloads), func(w *verdict.Workload) bool { return w.Position == 0 })
+	workloads := slices.DeleteFunc(slices.Clone(s.Workloads), func(w *rank.Workload) bool { return w.Position == 0 })
 	var values []float64
 	for _, w := range workloads {
 		for _, r := range w.Results {
@@ -62,7 +62,7 @@ func (g *group) chart(s *verdict.Series, unit string) *chart {
 }
 
 // seriesSlug names a series in a link or a file, as in jelly-solve-random.
-func (g *group) seriesSlug(used slugs, s *verdict.Series, more ...string) string {
+func (g *group) seriesSlug(used slugs, s *rank.Series, more ...string) string {
 	words := []string{g.Name}
 	for _, part := range s.Parts {
 		words = append(words, part.Value)

@@ -5,8 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/table"
 )
 
 // An explorer shows one view of a group at a time, and has rows of buttons that choose it.
@@ -14,7 +15,7 @@ type explorer struct {
 	Choices []*choice
 	Views   []view
 	// links has the ID of each series' first view.
-	links map[*verdict.Series]string
+	links map[*rank.Series]string
 }
 
 // A choice is a row of buttons: the phases, say.
@@ -29,7 +30,7 @@ type view struct {
 	// Choice has, for each row of buttons, the number of the one that stands for this view.
 	Choice                  string
 	Chart                   *chart
-	Values, Samples, Growth *table
+	Values, Samples, Growth *table.Table
 }
 
 // choose returns an option's number, and adds it if it is new.
@@ -42,12 +43,12 @@ func (c *choice) choose(option string) string {
 
 // hasAlikeSeries reports whether every series has the same keys, so that each key can have a row of buttons.
 func (g *group) hasAlikeSeries() bool {
-	sameKey := func(a, b verdict.Part) bool { return a.Key == b.Key }
-	return !slices.ContainsFunc(g.Series, func(s *verdict.Series) bool { return !slices.EqualFunc(s.Parts, g.Series[0].Parts, sameKey) })
+	sameKey := func(a, b rank.Part) bool { return a.Key == b.Key }
+	return !slices.ContainsFunc(g.Series, func(s *rank.Series) bool { return !slices.EqualFunc(s.Parts, g.Series[0].Parts, sameKey) })
 }
 
 func (g *group) explorer(ids slugs) *explorer {
-	e := &explorer{links: map[*verdict.Series]string{}}
+	e := &explorer{links: map[*rank.Series]string{}}
 	addChoice := func(title string) {
 		e.Choices = append(e.Choices, &choice{ID: ids.of("choose", g.Name, title), Title: title})
 	}
@@ -85,7 +86,7 @@ func (g *group) explorer(ids slugs) *explorer {
 	return e
 }
 
-func choiceTitle(part verdict.Part) string {
+func choiceTitle(part rank.Part) string {
 	if part.Key == "" {
 		return "workload"
 	}
@@ -93,25 +94,25 @@ func choiceTitle(part verdict.Part) string {
 }
 
 // view has a row for each implementation and a column for each size.
-func (g *group) view(s *verdict.Series, unit string) view {
+func (g *group) view(s *rank.Series, unit string) view {
 	v := view{Title: g.seriesTitle(s, unit), Chart: g.chart(s, unit)}
-	v.Values = &table{head: wordColumns("")}
-	v.Samples = &table{head: wordColumns("", "", "samples, in the order taken")}
+	v.Values = &table.Table{Head: table.WordColumns("")}
+	v.Samples = &table.Table{Head: table.WordColumns("", "", "samples, in the order taken")}
 	for _, w := range s.Workloads {
-		v.Values.head = append(v.Values.head, cell{text: g.columnTitle(w, unit)})
+		v.Values.Head = append(v.Values.Head, table.Cell{Text: g.columnTitle(w, unit)})
 	}
 	for _, implementation := range g.Implementations {
-		row := []cell{g.marked(implementation)}
+		row := []table.Cell{g.marked(implementation)}
 		for _, w := range s.Workloads {
 			r := w.Result(implementation)
 			c := valueCell(r, unit)
-			if c.text != "" {
-				c.text += " " + margin(r.Values[unit])
-				v.Samples.add(g.marked(implementation), cell{text: g.columnTitle(w, unit)}, cell{text: sampleList(r.Source.Samples[unit], unit)})
+			if c.Text != "" {
+				c.Text += " " + margin(r.Values[unit])
+				v.Samples.Add(g.marked(implementation), table.Cell{Text: g.columnTitle(w, unit)}, table.Cell{Text: sampleList(r.Source.Samples[unit], unit)})
 			}
 			row = append(row, c)
 		}
-		v.Values.add(row...)
+		v.Values.Add(row...)
 	}
 	if unit == results.Time {
 		v.Growth = g.growth(s)
@@ -119,7 +120,7 @@ func (g *group) view(s *verdict.Series, unit string) view {
 	return v
 }
 
-func (g *group) columnTitle(w *verdict.Workload, unit string) string {
+func (g *group) columnTitle(w *rank.Workload, unit string) string {
 	if w.Position == 0 {
 		return unitWords(unit)
 	}

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/rank"
 )
 
 // mostNamed is how many workloads a finding lists by name.
@@ -30,7 +31,7 @@ func (g *group) headline() string {
 		return "it depends on the workload; " + best.Implementation + " is the best on the whole"
 	case len(best.Won) == 0:
 		return joinedWithAnd(best.Tied[0].Leaders()) + " tie"
-	case g.Rivalry == verdict.SourceRivals:
+	case g.Rivalry == rank.SourceRivals:
 		return best.Implementation + " is the fastest"
 	}
 	return "use " + best.Implementation
@@ -49,7 +50,7 @@ func (g *group) findings() (sentences []string) {
 	return slices.Concat(sentences, g.describeTies(), g.describeCrossovers())
 }
 
-func (g *group) describeLeads(record *verdict.Record) string {
+func (g *group) describeLeads(record *rank.Record) string {
 	var clauses []string
 	if len(record.Won) > 0 {
 		clauses = append(clauses, "wins "+g.share(record.Won))
@@ -64,7 +65,7 @@ func (g *group) describeLeads(record *verdict.Record) string {
 }
 
 // describeMargins covers every workload that the implementation leads, the tied ones too.
-func (g *group) describeMargins(record *verdict.Record) string {
+func (g *group) describeMargins(record *rank.Record) string {
 	var margins, speedups []float64
 	var closest []string
 	for _, w := range slices.Concat(record.Won, record.Unconfirmed, record.Tied) {
@@ -91,41 +92,41 @@ func (g *group) describeMargins(record *verdict.Record) string {
 
 // describeTies says between whom the ties are, the commonest first.
 func (g *group) describeTies() []string {
-	var ties lists[*verdict.Workload]
+	var ties ordered.Map[string, []*rank.Workload]
 	for _, w := range g.Contests() {
-		if w.Results[0].Standing == verdict.Tied {
-			ties.add(joinedWithAnd(slices.Sorted(slices.Values(w.Leaders()))), w)
+		if w.Results[0].Standing == rank.Tied {
+			ordered.Append(&ties, joinedWithAnd(slices.Sorted(slices.Values(w.Leaders()))), w)
 		}
 	}
-	if len(ties.keys) == 0 {
+	if len(ties.Keys) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(ties.keys, func(a, b string) int { return cmp.Compare(len(ties.byKey[b]), len(ties.byKey[a])) })
-	sentence := fmt.Sprintf("%s tie, within the noise, in %s", ties.keys[0], g.share(ties.byKey[ties.keys[0]]))
-	for _, tied := range ties.keys[1:] {
-		sentence += fmt.Sprintf("; %s in %d", tied, len(ties.byKey[tied]))
+	slices.SortStableFunc(ties.Keys, func(a, b string) int { return cmp.Compare(len(ties.Get(b)), len(ties.Get(a))) })
+	sentence := fmt.Sprintf("%s tie, within the noise, in %s", ties.Keys[0], g.share(ties.Get(ties.Keys[0])))
+	for _, tied := range ties.Keys[1:] {
+		sentence += fmt.Sprintf("; %s in %d", tied, len(ties.Get(tied)))
 	}
 	return []string{sentence + "."}
 }
 
 // describeCrossovers has one sentence for all the series in which the lead changes alike.
 func (g *group) describeCrossovers() (sentences []string) {
-	var changes lists[string]
+	var changes ordered.Map[string, []string]
 	for _, s := range g.Series {
 		for _, c := range s.Crossovers {
-			changes.add(fmt.Sprintf("%s overtakes %s between %s and %s", c.To, c.From, g.size(c.After), g.size(c.By)), g.seriesLabel(s))
+			ordered.Append(&changes, fmt.Sprintf("%s overtakes %s between %s and %s", c.To, c.From, g.size(c.After), g.size(c.By)), g.seriesLabel(s))
 		}
 	}
-	for _, change := range changes.keys {
+	for _, change := range changes.Keys {
 		if len(g.Series) > 1 {
-			change += " (" + strings.Join(changes.byKey[change], "; ") + ")"
+			change += " (" + strings.Join(changes.Get(change), "; ") + ")"
 		}
 		sentences = append(sentences, change+".")
 	}
 	return sentences
 }
 
-func (g *group) share(workloads []*verdict.Workload) string {
+func (g *group) share(workloads []*rank.Workload) string {
 	if g.contests == 1 {
 		return "the one workload"
 	}
@@ -138,20 +139,4 @@ func (g *group) share(workloads []*verdict.Workload) string {
 		names = append(names, g.label(w))
 	}
 	return text + " (" + strings.Join(names, "; ") + ")"
-}
-
-// lists holds a list for each key, and the keys in the order first seen.
-type lists[Item any] struct {
-	keys  []string
-	byKey map[string][]Item
-}
-
-func (l *lists[Item]) add(key string, item Item) {
-	if l.byKey == nil {
-		l.byKey = map[string][]Item{}
-	}
-	if l.byKey[key] == nil {
-		l.keys = append(l.keys, key)
-	}
-	l.byKey[key] = append(l.byKey[key], item)
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/escape"
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/table"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
@@ -61,29 +64,29 @@ func (h History) hasSeveralPackages() bool {
 // A culprit is a commit, or a range of them, with the steps that were found there.
 type culprit struct {
 	Place           string
-	Table           *table
+	Table           *table.Table
 	Notes, Commands []string
 }
 
 func (h History) culprits() (all []culprit) {
-	var places lists[*verdict.Step]
+	var places ordered.Map[string, []*verdict.Step]
 	for _, step := range h.steps() {
-		places.add(h.place(step), step)
+		ordered.Append(&places, h.place(step), step)
 	}
 	withPackage := h.hasSeveralPackages()
-	for _, place := range places.keys {
+	for _, place := range places.Keys {
 		var rows []*verdict.Row
-		var notes, commands lists[*verdict.Step]
-		for _, step := range places.byKey[place] {
+		var notes, commands ordered.Map[string, []*verdict.Step]
+		for _, step := range places.Get(place) {
 			rows = append(rows, step.Row)
 			if step.Note != "" {
-				notes.add(step.Note, step)
+				ordered.Append(&notes, step.Note, step)
 			}
 			if step.Command != "" {
-				commands.add(step.Command, step)
+				ordered.Append(&commands, step.Command, step)
 			}
 		}
-		all = append(all, culprit{place, comparisonTable(rows, withPackage, false), notes.keys, commands.keys})
+		all = append(all, culprit{place, comparisonTable(rows, withPackage, false), notes.Keys, commands.Keys})
 	}
 	return all
 }
@@ -119,7 +122,7 @@ func (h History) Text() []byte {
 	writeTitle(&out, h.Title)
 	for _, c := range h.culprits() {
 		writeWrapped(&out, c.Place)
-		c.Table.writeText(&out)
+		c.Table.WriteText(&out)
 		for _, note := range c.Notes {
 			writeWrapped(&out, "- "+note)
 		}
@@ -140,8 +143,8 @@ func (h History) Markdown() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "**History:** %s\n\n", h.summary())
 	for _, c := range h.culprits() {
-		fmt.Fprintf(&out, "#### %s\n\n", escapeMarkdown(c.Place))
-		c.Table.writeMarkdown(&out)
+		fmt.Fprintf(&out, "#### %s\n\n", escape.Markdown(c.Place))
+		c.Table.WriteMarkdown(&out)
 		writeList(&out, c.Notes)
 		for _, command := range c.Commands {
 			// Nothing within an indented block can end it.

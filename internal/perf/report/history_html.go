@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/table"
 	"github.com/algolab/algolab/internal/perf/units"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -19,7 +20,7 @@ type historyPage struct {
 	// Stepped are the trends that have a step, and Steady the others.
 	Stepped, Steady []trend
 	Undrawn         int
-	Table           *table
+	Table           *table.Table
 }
 
 type trend struct {
@@ -112,14 +113,14 @@ func (h History) chart(track *verdict.Track) *chart {
 const trendStyle style = 31
 
 // valuesTable has a row for each value that was measured.
-func (h History) valuesTable() *table {
-	t := &table{head: slices.Concat(wordColumns("benchmark", "unit", "commit"), figureColumns("value", "95% interval"))}
+func (h History) valuesTable() *table.Table {
+	t := &table.Table{Head: slices.Concat(table.WordColumns("benchmark", "unit", "commit"), table.FigureColumns("value", "95% interval"))}
 	withPackage := h.hasSeveralPackages()
 	for _, track := range h.Tracks {
 		for i, e := range track.Values {
 			if e != nil {
-				t.add(cell{text: trackName(track, withPackage)}, cell{text: track.Unit}, cell{text: describeCommit(h.Commits[i])},
-					cell{text: units.Value(e.Value, track.Unit)}, cell{text: interval(*e, formatOf(track.Unit))})
+				t.Add(table.Cell{Text: trackName(track, withPackage)}, table.Cell{Text: track.Unit}, table.Cell{Text: describeCommit(h.Commits[i])},
+					table.Cell{Text: units.Value(e.Value, track.Unit)}, table.Cell{Text: interval(*e, formatOf(track.Unit))})
 			}
 		}
 	}

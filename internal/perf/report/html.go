@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/table"
 	"github.com/algolab/algolab/internal/perf/units"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // A page must stay one that a browser can open. What lies past these limits is still in its tables.
@@ -25,7 +26,7 @@ type rankingPage struct {
 	HasAnswers         bool
 	Sections           []section
 	PlainTitle         string
-	Plain              *table
+	Plain              *table.Table
 }
 
 // A section is what the page has on one group.
@@ -34,8 +35,8 @@ type section struct {
 	Answer    *answer
 	Findings  []string
 	Explorer  *explorer
-	Overview  *table
-	Figures   *table
+	Overview  *table.Table
+	Figures   *table.Table
 	Flames    []flame
 }
 
@@ -55,14 +56,14 @@ func (r *Report) HTML() ([]byte, error) {
 	viewsLeft := mostViews
 	for _, g := range detailed {
 		s := section{ID: ids.of(g.Name), Title: g.title, Findings: g.findings(), Figures: figures(g), Flames: r.flamesOf(g)}
-		var links map[*verdict.Series]string
+		var links map[*rank.Series]string
 		views := len(g.Series) * len(g.units)
 		if views <= viewsLeft && len(g.Implementations) <= mostCurves && slices.ContainsFunc(g.Series, isCurve) {
 			s.Explorer = g.explorer(ids)
 			links = s.Explorer.links
 			viewsLeft -= views
 		}
-		if g.Scales || g.Rivalry == verdict.SourceRivals {
+		if g.Scales || g.Rivalry == rank.SourceRivals {
 			s.Overview = g.overview()
 		} else if s.Explorer == nil && g.fitsColumns() {
 			s.Overview = g.grid(g.Workloads(), false)
@@ -97,4 +98,11 @@ func (r *Report) flamesOf(g *group) (flames []flame) {
 		}
 	}
 	return flames
+}
+
+func (r *Report) flameOf(result *rank.Result) []byte {
+	if page := r.Flames[result.Source.ID()]; page != nil {
+		return page
+	}
+	return r.Flames[results.ID{Name: result.Benchmark}]
 }

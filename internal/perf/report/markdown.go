@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+
+	"github.com/algolab/algolab/internal/perf/escape"
 )
 
 // Markdown returns the report for a pull request: findings and grids, with the rest folded away.
@@ -11,7 +13,7 @@ func (r *Report) Markdown() []byte {
 	var out bytes.Buffer
 	out.WriteString("## Benchmark results\n\n")
 	for _, warning := range slices.Concat(r.FailureLines(), r.Warnings) {
-		fmt.Fprintf(&out, "> **Warning:** %s\n\n", escapeMarkdown(warning))
+		fmt.Fprintf(&out, "> **Warning:** %s\n\n", escape.Markdown(warning))
 	}
 	if r.Trend != nil {
 		out.Write(History{History: r.Trend}.Markdown())
@@ -21,8 +23,8 @@ func (r *Report) Markdown() []byte {
 		g.writeMarkdown(&out)
 	}
 	if len(plain) > 0 {
-		fmt.Fprintf(&out, "### %s\n\n", escapeMarkdown(plainTitle(plain, detailed)))
-		figures(plain...).writeMarkdown(&out)
+		fmt.Fprintf(&out, "### %s\n\n", escape.Markdown(plainTitle(plain, detailed)))
+		figures(plain...).WriteMarkdown(&out)
 	}
 	out.WriteString("### Machine and method\n\n")
 	writeList(&out, slices.Concat(r.machines(), r.meanings(), r.methods()))
@@ -31,19 +33,19 @@ func (r *Report) Markdown() []byte {
 }
 
 func (g *group) writeMarkdown(out *bytes.Buffer) {
-	fmt.Fprintf(out, "### %s\n\n", escapeMarkdown(g.title))
+	fmt.Fprintf(out, "### %s\n\n", escape.Markdown(g.title))
 	writeList(out, g.findings())
 	if overview := g.overview(); overview == nil {
-		figures(g).writeMarkdown(out)
+		figures(g).WriteMarkdown(out)
 	} else {
-		overview.writeMarkdown(out)
-		writeFolded(out, "All figures", figures(g).writeMarkdown)
+		overview.WriteMarkdown(out)
+		writeFolded(out, "All figures", figures(g).WriteMarkdown)
 	}
 	var growth bytes.Buffer
 	for _, s := range g.Series {
 		if t := g.growth(s); t != nil {
-			fmt.Fprintf(&growth, "#### %s\n\n", escapeMarkdown(g.seriesLabel(s)))
-			t.writeMarkdown(&growth)
+			fmt.Fprintf(&growth, "#### %s\n\n", escape.Markdown(g.seriesLabel(s)))
+			t.WriteMarkdown(&growth)
 		}
 	}
 	if growth.Len() > 0 {

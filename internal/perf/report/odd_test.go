@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // oddResults makes a small file out of the pieces that names, values and units are made of.
@@ -42,9 +42,9 @@ func TestOddResultsRenderInEveryForm(t *testing.T) {
 	for range 150 {
 		old, fresh := oddResults(random), oddResults(random)
 		files := []*results.File{read(t, "old", old), read(t, "new", fresh)}[:1+random.IntN(2)]
-		options := []verdict.RankOptions{{}, {}, {RivalLevel: new(0)}, {RivalLevel: new(1)}, {RivalKey: "impl"}}[random.IntN(5)]
+		options := []rank.Options{{}, {}, {RivalLevel: new(0)}, {RivalLevel: new(1)}, {RivalKey: "impl"}}[random.IntN(5)]
 		shown := []presentation{comparisonOf(t, old, fresh)}
-		if ranking, err := verdict.Rank(files, options); err == nil {
+		if ranking, err := rank.Rank(files, options); err == nil {
 			r := New(ranking, testGlossary)
 			r.Charts()
 			shown = append(shown, r)

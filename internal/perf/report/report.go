@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // jsonVersion is that of the JSON formats. Fields may be added without changing it.
@@ -19,16 +20,17 @@ const jsonVersion = 1
 
 // A Report presents a ranking.
 type Report struct {
-	*verdict.Ranking
-	// Flames holds flame graph pages by benchmark name, for the HTML.
-	Flames map[string][]byte
+	*rank.Ranking
+	// Flames holds flame graph pages for the HTML. An ID without a package has
+	// a name without a GOMAXPROCS suffix, and matches in any package.
+	Flames map[results.ID][]byte
 
 	groups []*group
 }
 
-// A group is a [verdict.Group] with the words and colours that it is shown in.
+// A group is a [rank.Group] with the words and colours that it is shown in.
 type group struct {
-	*verdict.Group
+	*rank.Group
 	title    string // the name, and whatever else tells the group from its namesakes
 	glossary Glossary
 	styles   map[string]style
@@ -39,28 +41,28 @@ type group struct {
 }
 
 // New prepares a ranking for showing.
-func New(ranking *verdict.Ranking, glossary Glossary) *Report {
+func New(ranking *rank.Ranking, glossary Glossary) *Report {
 	r := &Report{Ranking: ranking}
-	var namesakes lists[*group]
+	var namesakes ordered.Map[string, []*group]
 	styles := map[string]style{}
 	for _, ranked := range ranking.Groups {
 		g := &group{Group: ranked, units: unitsOf(ranked.Workloads()), contests: len(ranked.Contests())}
-		g.followsCommits = ranking.Trend != nil && g.Rivalry == verdict.SourceRivals
+		g.followsCommits = ranking.Trend != nil && g.Rivalry == rank.SourceRivals
 		if g.Package == glossary.Package {
 			g.glossary = glossary
 		}
 		g.assignStyles(styles)
-		namesakes.add(g.Name, g)
+		ordered.Append(&namesakes, g.Name, g)
 		r.groups = append(r.groups, g)
 	}
 	manyPackages := slices.ContainsFunc(r.groups, func(g *group) bool { return g.Package != r.groups[0].Package })
-	for _, groups := range namesakes.byKey {
-		assignTitles(groups, manyPackages)
+	for _, groups := range namesakes.Values {
+		assignTitles(*groups, manyPackages)
 	}
 	return r
 }
 
-func unitsOf(workloads []*verdict.Workload) (all []string) {
+func unitsOf(workloads []*rank.Workload) (all []string) {
 	seen := map[string]bool{}
 	for _, w := range workloads {
 		for _, result := range w.Results {
@@ -156,7 +158,7 @@ func plainTitle(plain, detailed []*group) string {
 }
 
 // label names a workload in plain words.
-func (g *group) label(w *verdict.Workload) string {
+func (g *group) label(w *rank.Workload) string {
 	words := make([]string, len(w.Parts))
 	for i, part := range w.Parts {
 		words[i] = g.glossary.phrase(part)
@@ -167,11 +169,11 @@ func (g *group) label(w *verdict.Workload) string {
 	return cmp.Or(strings.Join(words, ", "), g.Name)
 }
 
-func (g *group) size(w *verdict.Workload) string {
+func (g *group) size(w *rank.Workload) string {
 	return keyWords(w.Along.Key) + " = " + w.Along.Value
 }
 
-func (g *group) seriesLabel(s *verdict.Series) string {
+func (g *group) seriesLabel(s *rank.Series) string {
 	return cmp.Or(g.glossary.phrase(s.Parts...), g.Name)
 }
 
@@ -236,11 +238,11 @@ func describeConfig(config results.Config) string {
 
 // methods says how the benchmarks were measured, where the lab measured them.
 func (r *Report) methods() []string {
-	var methods lists[string]
+	var methods ordered.Map[string, []string]
 	for _, g := range r.groups {
 		for _, w := range g.Workloads() {
 			for _, result := range w.Results {
-				methods.add(result.Source.Method, result.Benchmark)
+				ordered.Append(&methods, result.Source.Method, result.Benchmark)
 			}
 		}
 	}
@@ -264,17 +266,17 @@ const method = "Times are geometric means, less the highest and lowest fifth of 
 // JSON returns the whole analysis for programs.
 func (r *Report) JSON() ([]byte, error) {
 	type jsonGroup struct {
-		*verdict.Group
+		*rank.Group
 		Config   map[string]string `json:"config,omitempty"`
 		Findings []string          `json:"findings,omitempty"`
 	}
 	document := struct {
-		Version  int               `json:"version"`
-		Warnings []string          `json:"warnings,omitempty"`
-		Failures []jsonFailure     `json:"failures,omitempty"`
-		Files    []*verdict.Source `json:"files,omitempty"`
-		Groups   []jsonGroup       `json:"groups"`
-		Steps    []jsonStep        `json:"steps,omitempty"`
+		Version  int            `json:"version"`
+		Warnings []string       `json:"warnings,omitempty"`
+		Failures []jsonFailure  `json:"failures,omitempty"`
+		Files    []*rank.Source `json:"files,omitempty"`
+		Groups   []jsonGroup    `json:"groups"`
+		Steps    []jsonStep     `json:"steps,omitempty"`
 	}{
 		Version: jsonVersion, Warnings: slices.Concat(r.FailureLines(), r.Warnings), Failures: jsonFailures(r.Failures),
 		Files: r.Sources, Groups: []jsonGroup{},

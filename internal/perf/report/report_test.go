@@ -13,8 +13,9 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/table"
 )
 
 var testGlossary = Glossary{PlainKeys: []string{"phase", "shape"}, Meanings: map[string]string{"phase=solve": "the method alone"}}
@@ -34,7 +35,7 @@ func reportOn(t testing.TB, texts ...string) *Report {
 	for i, text := range texts {
 		files = append(files, read(t, fmt.Sprint("file", i+1), text))
 	}
-	ranking, err := verdict.Rank(files, verdict.RankOptions{})
+	ranking, err := rank.Rank(files, rank.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +95,7 @@ func wantInOrder(t *testing.T, text string, wants ...string) {
 func wantNarrow(t *testing.T, text string) {
 	t.Helper()
 	for line := range strings.Lines(text) {
-		if width := uniseg.StringWidth(line); width > terminalWidth {
+		if width := uniseg.StringWidth(line); width > table.TerminalWidth {
 			t.Errorf("%d columns: %s", width, line)
 		}
 	}

@@ -8,9 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/table"
 	"github.com/algolab/algolab/internal/perf/units"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // mostColumns is how many implementations fit side by side.
@@ -18,22 +20,22 @@ const mostColumns = 8
 
 const notRun = "not run"
 
-func (g *group) hasRivals() bool { return g.Rivalry != verdict.NoRivals }
+func (g *group) hasRivals() bool { return g.Rivalry != rank.NoRivals }
 
 func (g *group) fitsColumns() bool {
 	return len(g.Implementations) > 1 && len(g.Implementations) <= mostColumns
 }
 
-func (g *group) marked(implementation string) cell {
-	return cell{text: implementation, marker: g.styles[implementation]}
+func (g *group) marked(implementation string) table.Cell {
+	return table.Cell{Text: implementation, Marker: g.styles[implementation].Marker()}
 }
 
 // standing says a result's place in words.
-func standing(r *verdict.Result) string {
+func standing(r *rank.Result) string {
 	switch {
-	case r.Standing == verdict.Slower:
+	case r.Standing == rank.Slower:
 		return units.Ratio(r.Ratio.Value) + " slower"
-	case r.Standing == verdict.SeemsSlower:
+	case r.Standing == rank.SeemsSlower:
 		return units.Ratio(r.Ratio.Value) + " slower?"
 	case r.Standing == "" && r.Ratio.Value > 1: // these may be different inputs
 		return units.Ratio(r.Ratio.Value) + " as long"
@@ -42,28 +44,28 @@ func standing(r *verdict.Result) string {
 }
 
 // ratioInterval is that of a result's time over the fastest's.
-func ratioInterval(r *verdict.Result) string {
-	if r.Standing == verdict.SeemsSlower {
+func ratioInterval(r *rank.Result) string {
+	if r.Standing == rank.SeemsSlower {
 		return tooFewRounds
 	}
 	return interval(r.Ratio, units.Number)
 }
 
-func toneOf(r *verdict.Result) tone {
+func toneOf(r *rank.Result) table.Tone {
 	switch {
 	case r.Standing == "":
 		return ""
-	case r.Standing != verdict.Slower && r.Standing != verdict.SeemsSlower:
-		return toneBest
+	case r.Standing != rank.Slower && r.Standing != rank.SeemsSlower:
+		return table.Best
 	case r.Ratio.Value < 2:
 		return ""
 	case r.Ratio.Value < 10:
-		return toneBehind
+		return table.Behind
 	}
-	return toneFar
+	return table.Far
 }
 
-func valueText(r *verdict.Result, unit string) string {
+func valueText(r *rank.Result, unit string) string {
 	if e, found := r.Values[unit]; found {
 		return units.Value(e.Value, unit)
 	}
@@ -71,7 +73,7 @@ func valueText(r *verdict.Result, unit string) string {
 }
 
 // showcase is the largest of the workloads with the most rivals.
-func showcase(s *verdict.Series) *verdict.Workload {
+func showcase(s *rank.Series) *rank.Workload {
 	best := s.Workloads[0]
 	for _, w := range s.Workloads {
 		if len(w.Results) >= len(best.Results) {
@@ -82,16 +84,16 @@ func showcase(s *verdict.Series) *verdict.Workload {
 }
 
 // overview is the one table that says the most about a group, or nil if that is its figures.
-func (g *group) overview() *table {
+func (g *group) overview() *table.Table {
 	switch {
 	case g.Scales:
 		return g.scaling()
 	case !g.fitsColumns():
 		return nil
-	case g.Rivalry == verdict.SourceRivals:
+	case g.Rivalry == rank.SourceRivals:
 		return g.grid(g.Workloads(), false)
 	}
-	var showcases []*verdict.Workload
+	var showcases []*rank.Workload
 	for _, s := range g.Series {
 		showcases = append(showcases, showcase(s))
 	}
@@ -99,38 +101,38 @@ func (g *group) overview() *table {
 }
 
 // grid has a column for each implementation, and a row for each workload in each unit, or in time only.
-func (g *group) grid(workloads []*verdict.Workload, timeOnly bool) *table {
-	t := &table{head: wordColumns("workload", "unit")}
+func (g *group) grid(workloads []*rank.Workload, timeOnly bool) *table.Table {
+	t := &table.Table{Head: table.WordColumns("workload", "unit")}
 	for _, implementation := range g.Implementations {
-		t.head = append(t.head, g.marked(implementation))
+		t.Head = append(t.Head, g.marked(implementation))
 	}
 	for _, w := range workloads {
-		for _, unit := range unitsOf([]*verdict.Workload{w}) {
+		for _, unit := range unitsOf([]*rank.Workload{w}) {
 			if timeOnly && unit != results.Time {
 				continue
 			}
-			row := []cell{{text: g.label(w)}, {text: unitWords(unit)}}
+			row := []table.Cell{{Text: g.label(w)}, {Text: unitWords(unit)}}
 			for _, implementation := range g.Implementations {
 				row = append(row, valueCell(w.Result(implementation), unit))
 			}
-			t.add(row...)
+			t.Add(row...)
 		}
 	}
 	if timeOnly || slices.Equal(g.units, []string{results.Time}) {
-		t.dropColumn(1)
+		t.DropColumn(1)
 	}
 	return t
 }
 
 // valueCell has a value and, if it is a time, its standing.
-func valueCell(r *verdict.Result, unit string) cell {
+func valueCell(r *rank.Result, unit string) table.Cell {
 	switch {
 	case r == nil:
-		return cell{detail: notRun}
+		return table.Cell{Detail: notRun}
 	case unit == results.Time:
-		return cell{text: valueText(r, unit), detail: standing(r), tone: toneOf(r)}
+		return table.Cell{Text: valueText(r, unit), Detail: standing(r), Tone: toneOf(r)}
 	}
-	return cell{text: valueText(r, unit)}
+	return table.Cell{Text: valueText(r, unit)}
 }
 
 // mostUnitColumns is how many units beside time have a column each. The rest share one.
@@ -138,7 +140,7 @@ const mostUnitColumns = 10
 
 // otherUnits returns the units of some groups that have a column beside time.
 func otherUnits(groups []*group) []string {
-	var workloads []*verdict.Workload
+	var workloads []*rank.Workload
 	for _, g := range groups {
 		workloads = append(workloads, g.Workloads()...)
 	}
@@ -147,7 +149,7 @@ func otherUnits(groups []*group) []string {
 }
 
 // unitsBeyond gives a result's values in the units that have no column.
-func unitsBeyond(r *verdict.Result, columns []string) string {
+func unitsBeyond(r *rank.Result, columns []string) string {
 	var values []string
 	for _, unit := range r.Source.Units {
 		if unit != results.Time && !slices.Contains(columns, unit) {
@@ -158,17 +160,17 @@ func unitsBeyond(r *verdict.Result, columns []string) string {
 }
 
 // figures has a row for every result, and a column for every unit.
-func figures(groups ...*group) *table {
+func figures(groups ...*group) *table.Table {
 	others := otherUnits(groups)
 	speedup := "speed-up over " + groups[0].Base
 	if slices.ContainsFunc(groups, func(g *group) bool { return g.hasRivals() && g.Base != groups[0].Base }) {
 		speedup = "speed-up over the base"
 	}
-	t := &table{head: slices.Concat(wordColumns("benchmark", "workload", "implementation"), figureColumns("time", "against the fastest", speedup, "samples"))}
+	t := &table.Table{Head: slices.Concat(table.WordColumns("benchmark", "workload", "implementation"), table.FigureColumns("time", "against the fastest", speedup, "samples"))}
 	for _, unit := range others {
-		t.head = append(t.head, cell{text: unitWords(unit)})
+		t.Head = append(t.Head, table.Cell{Text: unitWords(unit)})
 	}
-	t.head = append(t.head, wordColumns("other units")...)
+	t.Head = append(t.Head, table.WordColumns("other units")...)
 	for _, g := range groups {
 		for _, w := range g.Workloads() {
 			benchmark, workload := "", g.label(w)
@@ -179,80 +181,80 @@ func figures(groups ...*group) *table {
 				workload = ""
 			}
 			for _, r := range w.Results {
-				row := append(make([]cell, 0, len(t.head)), cell{text: benchmark}, cell{text: workload}, cell{})
+				row := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: benchmark}, table.Cell{Text: workload}, table.Cell{})
 				if g.hasRivals() && len(groups) == 1 {
 					row[2] = g.marked(r.Implementation)
 				} else if g.hasRivals() {
-					row[2].text = r.Implementation
+					row[2].Text = r.Implementation
 				}
-				t.add(g.appendFigures(row, r, others)...)
+				t.Add(g.appendFigures(row, r, others)...)
 			}
 		}
 	}
-	return t.dropEmptyColumns()
+	return t.DropEmptyColumns()
 }
 
-func (g *group) appendFigures(row []cell, r *verdict.Result, others []string) []cell {
-	var speedup cell
-	if r.Speedup != nil && g.Rivalry != verdict.GuessedRivals {
-		speedup = cell{text: units.Ratio(r.Speedup.Value), detail: interval(*r.Speedup, units.Number)}
+func (g *group) appendFigures(row []table.Cell, r *rank.Result, others []string) []table.Cell {
+	var speedup table.Cell
+	if r.Speedup != nil && g.Rivalry != rank.GuessedRivals {
+		speedup = table.Cell{Text: units.Ratio(r.Speedup.Value), Detail: interval(*r.Speedup, units.Number)}
 	}
 	row = append(row,
-		cell{text: valueText(r, results.Time), detail: interval(r.Values[results.Time], formatOf(results.Time))},
-		cell{text: standing(r), detail: ratioInterval(r)},
+		table.Cell{Text: valueText(r, results.Time), Detail: interval(r.Values[results.Time], formatOf(results.Time))},
+		table.Cell{Text: standing(r), Detail: ratioInterval(r)},
 		speedup,
-		cell{text: strconv.Itoa(r.Samples), folded: sampleList(r.Source.Samples[results.Time], results.Time)},
+		table.Cell{Text: strconv.Itoa(r.Samples), Folded: sampleList(r.Source.Samples[results.Time], results.Time)},
 	)
 	for _, unit := range others {
-		row = append(row, cell{text: valueText(r, unit)})
+		row = append(row, table.Cell{Text: valueText(r, unit)})
 	}
-	return append(row, cell{text: unitsBeyond(r, others)})
+	return append(row, table.Cell{Text: unitsBeyond(r, others)})
 }
 
 // scaling has a row for each benchmark and a column for each GOMAXPROCS.
-func (g *group) scaling() *table {
-	var benchmarks lists[*verdict.Result]
+func (g *group) scaling() *table.Table {
+	var benchmarks ordered.Map[string, []*rank.Result]
 	seen := map[int]bool{}
 	for _, w := range g.Workloads() {
 		parts := w.Parts[:len(w.Parts)-1] // the last is GOMAXPROCS
 		for _, r := range w.Results {
 			name := g.glossary.phrase(parts...)
 			if g.hasRivals() {
-				name = g.glossary.phrase(append([]verdict.Part{{Value: r.Implementation}}, parts...)...)
+				name = g.glossary.phrase(append([]rank.Part{{Value: r.Implementation}}, parts...)...)
 			}
-			benchmarks.add(cmp.Or(name, g.Name), r)
+			ordered.Append(&benchmarks, cmp.Or(name, g.Name), r)
 			seen[max(r.Source.Procs, 1)] = true
 		}
 	}
 	procs := slices.Sorted(maps.Keys(seen))
-	t := &table{head: wordColumns("scaling")}
+	t := &table.Table{Head: table.WordColumns("scaling")}
 	for _, count := range procs {
-		t.head = append(t.head, cell{text: "GOMAXPROCS " + strconv.Itoa(count)})
+		t.Head = append(t.Head, table.Cell{Text: "GOMAXPROCS " + strconv.Itoa(count)})
 	}
-	for _, name := range benchmarks.keys {
-		row := append([]cell{{text: name}}, slices.Repeat([]cell{{text: notRun}}, len(procs))...)
-		for _, r := range benchmarks.byKey[name] {
-			c := cell{text: valueText(r, results.Time)}
+	for _, name := range benchmarks.Keys {
+		row := append([]table.Cell{{Text: name}}, slices.Repeat([]table.Cell{{Text: notRun}}, len(procs))...)
+		for _, r := range benchmarks.Get(name) {
+			c := table.Cell{Text: valueText(r, results.Time)}
 			if r.Scaling != nil {
-				c.detail = units.Ratio(r.Scaling.Value) + " as fast"
+				c.Detail = units.Ratio(r.Scaling.Value) + " as fast"
 			}
 			row[1+slices.Index(procs, max(r.Source.Procs, 1))] = c
 		}
-		t.add(row...)
+		t.Add(row...)
 	}
 	return t
 }
 
 // growth is nil for a series that has no sizes.
-func (g *group) growth(s *verdict.Series) *table {
+func (g *group) growth(s *rank.Series) *table.Table {
 	if len(s.Growth) == 0 {
 		return nil
 	}
 	twoPlaces := func(x float64) string { return fmt.Sprintf("%.2f", x) }
-	t := &table{head: slices.Concat(wordColumns("growth of"), figureColumns("k over all sizes", "k at the largest two", "documented"))}
+	t := &table.Table{Head: slices.Concat(table.WordColumns("growth of"), table.FigureColumns("k over all sizes", "k at the largest two", "documented"))}
 	for _, fit := range s.Growth {
-		t.add(g.marked(fit.Implementation), cell{text: twoPlaces(fit.Exponent.Value), detail: interval(fit.Exponent, twoPlaces)},
-			cell{text: twoPlaces(fit.LastExponent)}, cell{text: fit.Documented})
+		t.Add(g.marked(fit.Implementation), table.Cell{Text: twoPlaces(fit.Exponent.Value), Detail: interval(fit.Exponent, twoPlaces)},
+			table.Cell{Text: twoPlaces(fit.LastExponent)}, table.Cell{Text: fit.Documented})
 	}
-	return t.dropEmptyColumns()
+	return t.DropEmptyColumns()
 }

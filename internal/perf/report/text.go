@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/table"
 	"github.com/algolab/algolab/internal/perf/units"
-	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // peakMemory is the unit in which whole programs report the most memory that they held.
@@ -28,7 +29,7 @@ func (r *Report) Text() []byte {
 		}
 		writeWrapped(&out, g.heading())
 		if t := g.compactGrid(); t != nil {
-			t.writeText(&out)
+			t.WriteText(&out)
 			hasGrid = true
 		} else {
 			g.writeInFull(&out)
@@ -56,9 +57,9 @@ func (g *group) heading() string {
 }
 
 func (g *group) writeInFull(out *bytes.Buffer) {
-	if g.Scales || g.Rivalry == verdict.SourceRivals {
-		if t := g.overview(); t != nil && (g.Scales || t.fitsTerminal()) {
-			t.writeText(out)
+	if g.Scales || g.Rivalry == rank.SourceRivals {
+		if t := g.overview(); t != nil && (g.Scales || t.FitsTerminal()) {
+			t.WriteText(out)
 			return
 		}
 	}
@@ -70,38 +71,38 @@ const mostListedResults = 12
 
 // compactGrid has a line for each workload and a column for each implementation. It is nil
 // if it does not fit, if it would name a winner among inputs, or if there is peak memory to show.
-func (g *group) compactGrid() *table {
+func (g *group) compactGrid() *table.Table {
 	isShort := g.contests*len(g.Implementations) <= mostListedResults
-	if isShort || g.Rivalry != verdict.NamedRivals || g.Scales || !g.fitsColumns() || slices.Contains(g.units, peakMemory) {
+	if isShort || g.Rivalry != rank.NamedRivals || g.Scales || !g.fitsColumns() || slices.Contains(g.units, peakMemory) {
 		return nil
 	}
-	t := &table{head: slices.Concat(wordColumns("workload"), figureColumns(g.Implementations...), wordColumns("lead"))}
+	t := &table.Table{Head: slices.Concat(table.WordColumns("workload"), table.FigureColumns(g.Implementations...), table.WordColumns("lead"))}
 	for _, w := range g.Workloads() {
-		row := []cell{{text: g.label(w)}}
+		row := []table.Cell{{Text: g.label(w)}}
 		for _, implementation := range g.Implementations {
-			row = append(row, cell{text: gridText(w, w.Result(implementation))})
+			row = append(row, table.Cell{Text: gridText(w, w.Result(implementation))})
 		}
-		var lead cell
+		var lead table.Cell
 		if timed := w.Timed(); len(timed) > 1 {
-			lead.text = ratioInterval(timed[1])
+			lead.Text = ratioInterval(timed[1])
 		}
-		t.add(append(row, lead)...)
+		t.Add(append(row, lead)...)
 	}
-	if !t.fitsTerminal() {
+	if !t.FitsTerminal() {
 		return nil
 	}
 	return t
 }
 
-func gridText(w *verdict.Workload, r *verdict.Result) string {
+func gridText(w *rank.Workload, r *rank.Result) string {
 	switch {
 	case r == nil || r.Seconds.Value <= 0:
 		return "-"
 	case r == w.Results[0]:
 		return valueText(r, results.Time)
-	case r.Standing == verdict.Tied:
+	case r.Standing == rank.Tied:
 		return "tie"
-	case r.Standing == verdict.SeemsSlower:
+	case r.Standing == rank.SeemsSlower:
 		return units.Ratio(r.Ratio.Value) + "?"
 	}
 	return units.Ratio(r.Ratio.Value)
@@ -113,33 +114,33 @@ func writeListing(out *bytes.Buffer, groups ...*group) {
 	if at := slices.Index(others, peakMemory); at > 0 {
 		others = slices.Insert(slices.Delete(others, at, at+1), 0, peakMemory)
 	}
-	t := &table{hanging: true, head: slices.Concat(wordColumns("benchmark", ""), figureColumns("time"), wordColumns("", "95% interval"))}
+	t := &table.Table{Hanging: true, Head: slices.Concat(table.WordColumns("benchmark", ""), table.FigureColumns("time"), table.WordColumns("", "95% interval"))}
 	if groups[0].hasRivals() {
-		t.head[0].text = "workload"
+		t.Head[0].Text = "workload"
 	}
 	for _, unit := range others {
-		t.head = append(t.head, cell{text: unitWords(unit)})
+		t.Head = append(t.Head, table.Cell{Text: unitWords(unit)})
 	}
 	for _, g := range groups {
 		for _, w := range g.Workloads() {
 			for _, r := range w.Results {
-				t.add(g.listed(w, r, others)...)
+				t.Add(g.listed(w, r, others)...)
 			}
 		}
 	}
-	t.dropEmptyColumns()
+	t.DropEmptyColumns()
 	shown := len(others)
-	for shown > 1 && !t.fitsTerminal() {
-		t.dropColumn(len(t.head) - 1)
+	for shown > 1 && !t.FitsTerminal() {
+		t.DropColumn(len(t.Head) - 1)
 		shown--
 	}
-	t.writeText(out)
+	t.WriteText(out)
 	if shown < len(others) || len(others) == mostUnitColumns {
 		out.WriteString("The other forms of the report have every unit.\n")
 	}
 }
 
-func (g *group) listed(w *verdict.Workload, r *verdict.Result, others []string) []cell {
+func (g *group) listed(w *rank.Workload, r *rank.Result, others []string) []table.Cell {
 	name, implementation, within := g.title, "", margin(r.Seconds)
 	if g.hasRivals() {
 		name, implementation, within = g.label(w), r.Implementation, ratioInterval(r)
@@ -149,9 +150,9 @@ func (g *group) listed(w *verdict.Workload, r *verdict.Result, others []string) 
 	if r != w.Results[0] {
 		name = ""
 	}
-	row := []cell{{text: name}, {text: implementation}, {text: valueText(r, results.Time)}, {text: standing(r)}, {text: within}}
+	row := []table.Cell{{Text: name}, {Text: implementation}, {Text: valueText(r, results.Time)}, {Text: standing(r)}, {Text: within}}
 	for _, unit := range others {
-		row = append(row, cell{text: valueText(r, unit)})
+		row = append(row, table.Cell{Text: valueText(r, unit)})
 	}
 	return row
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/units"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -27,20 +29,20 @@ func keyWords(key string) string {
 		return "size"
 	case "n":
 		return "N"
-	case verdict.ProcsKey:
+	case rank.ProcsKey:
 		return "GOMAXPROCS"
-	case verdict.SourceKey:
+	case rank.SourceKey:
 		return "file"
 	}
 	return key
 }
 
 // phrase writes parts in plain words, such as "tunnel, N = 100".
-func (g Glossary) phrase(parts ...verdict.Part) string {
+func (g Glossary) phrase(parts ...rank.Part) string {
 	words := make([]string, len(parts))
 	for i, part := range parts {
 		words[i] = keyWords(part.Key) + " = " + part.Value
-		if part.Key == "" || part.Key == verdict.SourceKey || slices.Contains(g.PlainKeys, part.Key) {
+		if part.Key == "" || part.Key == rank.SourceKey || slices.Contains(g.PlainKeys, part.Key) {
 			words[i] = part.Value
 		}
 	}
@@ -156,10 +158,10 @@ func unitWords(unit string) string {
 var plainUnits = map[string]string{"ns/op": "time", "peak-B": "peak memory"}
 
 // describeMethods takes the names of the benchmarks that were measured in each way.
-func describeMethods(methods lists[string]) (lines []string) {
-	for _, method := range methods.keys {
-		names := strings.Join(slices.Compact(methods.byKey[method]), ", ")
-		if len(methods.keys) == 1 {
+func describeMethods(methods ordered.Map[string, []string]) (lines []string) {
+	for _, method := range methods.Keys {
+		names := strings.Join(slices.Compact(methods.Get(method)), ", ")
+		if len(methods.Keys) == 1 {
 			names = "each benchmark"
 		}
 		if method != "" {

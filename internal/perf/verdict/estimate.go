@@ -1,5 +1,5 @@
 // Package verdict is the lab's one judge. It turns samples into estimates with
-// intervals, and those into verdicts on a change and rankings of rivals.
+// intervals, and those into verdicts on a change.
 //
 // Noise multiplies a time more than it adds to it, so positive samples are
 // judged by their logarithms, and their mean is a geometric mean.
@@ -34,8 +34,8 @@ func (e Estimate) Excludes(x float64) bool {
 	return e.Interval != nil && (x < e.Interval.Low || x > e.Interval.High)
 }
 
-// apply maps an estimate through a rising function.
-func (e Estimate) apply(f func(float64) float64) Estimate {
+// Apply maps an estimate through a rising function.
+func (e Estimate) Apply(f func(float64) float64) Estimate {
 	if e.Interval == nil {
 		return Estimate{Value: f(e.Value)}
 	}
@@ -50,7 +50,7 @@ func (e Estimate) exp() Estimate {
 	if e.Interval != nil && e.Interval.High-e.Interval.Low > math.Log(widestFactor) {
 		e.Interval = nil
 	}
-	return e.apply(math.Exp)
+	return e.Apply(math.Exp)
 }
 
 // Mean returns the typical value of at least one sample.

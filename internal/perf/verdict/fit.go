@@ -52,8 +52,8 @@ type fits struct {
 
 const (
 	trimmedShare = 5 // one in this many goes from each end
-	// plentiful is the count of samples from which the trimmed mean is always taken.
-	plentiful = 20
+	// Plentiful is the count of samples from which the trimmed mean is always taken.
+	Plentiful = 20
 )
 
 // locate fits the centre of values that come from so many builds in turn.
@@ -70,7 +70,7 @@ func (f fits) candidates() []fit {
 	// Counts that flicker between two whole numbers can look noiseless once trimmed.
 	case f.count < trimmedShare || f.trimmed.variance == 0:
 		return []fit{f.plain}
-	case f.count >= plentiful:
+	case f.count >= Plentiful:
 		return []fit{f.trimmed}
 	}
 	return []fit{f.plain, f.trimmed}
@@ -82,10 +82,11 @@ func (f fits) estimate(alpha float64) Estimate {
 	for i, c := range candidates {
 		estimates[i] = c.estimate(alpha / float64(len(candidates)))
 	}
-	return slices.MinFunc(estimates, func(a, b Estimate) int { return cmp.Compare(a.width(), b.width()) })
+	return slices.MinFunc(estimates, func(a, b Estimate) int { return cmp.Compare(a.Width(), b.Width()) })
 }
 
-func (e Estimate) width() float64 {
+// Width returns that of the interval, which is infinite if there is none.
+func (e Estimate) Width() float64 {
 	if e.Interval == nil {
 		return math.Inf(1)
 	}

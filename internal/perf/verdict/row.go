@@ -85,7 +85,7 @@ func (r *Row) measure(alpha float64) {
 		shift = r.measureExactly(Mean(s.Other).Value - old)
 	case arePositive(s.Base) && arePositive(s.Other):
 		difference := s.logs().difference()
-		shift = difference.estimate(alpha).exp().apply(func(ratio float64) float64 { return old * (ratio - 1) })
+		shift = difference.estimate(alpha).exp().Apply(func(ratio float64) float64 { return old * (ratio - 1) })
 		r.p = difference.p()
 	default:
 		difference := s.difference()
@@ -95,7 +95,7 @@ func (r *Row) measure(alpha float64) {
 	r.Old, r.New = new(rounded(old)), new(rounded(old+shift.Value))
 	r.rose = shift.Value > 0
 	if old != 0 {
-		r.Change = new(shift.apply(func(x float64) float64 { return rounded(x / math.Abs(old)) }))
+		r.Change = new(shift.Apply(func(x float64) float64 { return rounded(x / math.Abs(old)) }))
 	}
 	if count := min(len(s.Base), len(s.Other)); count < LeastSamples && !r.Exact {
 		r.leaveUnjudged(fmt.Sprintf("too few samples: %d and %d, where a verdict needs %d a side", len(s.Base), len(s.Other), LeastSamples))
@@ -165,7 +165,7 @@ func (r *Row) whatWouldSettle(threshold float64) string {
 	if r.Change == nil || r.Change.Interval == nil {
 		return "the samples vary too much; more of them would settle it"
 	}
-	size, margin := math.Abs(r.Change.Value), r.Change.width()/2
+	size, margin := math.Abs(r.Change.Value), r.Change.Width()/2
 	room := threshold - size
 	if size > threshold {
 		room = size / 2 // which leaves the correction for many rows its share

@@ -1,4 +1,5 @@
-package verdict
+// Package rank says which of some rival implementations wins where, and how each grows with size.
+package rank
 
 import (
 	"cmp"
@@ -6,11 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// RankOptions say how to read benchmark names. The zero value leaves everything to be found out.
-type RankOptions struct {
+// Options say how to read benchmark names. The zero value leaves everything to be found out.
+type Options struct {
 	// RivalKey is the key, in names or in the configuration, that tells rivals apart.
 	RivalKey string
 	// RivalLevel is instead the level of the names that does: 0 is the function's name, 1 the part after it.
@@ -33,7 +36,7 @@ type Ranking struct {
 	// Sources is set where several files or commits have the same benchmarks.
 	Sources []*Source
 	// Trend is set where those differ in their commit.
-	Trend    *History
+	Trend    *verdict.History
 	Failures []results.Failure
 	Warnings []string
 }
@@ -93,7 +96,7 @@ func (g *Group) Workloads() (all []*Workload) {
 }
 
 // Rank analyses the files. Each file's Name is its label, and no two may share one.
-func Rank(files []*results.File, options RankOptions) (*Ranking, error) {
+func Rank(files []*results.File, options Options) (*Ranking, error) {
 	r := new(Ranking)
 	for _, file := range files {
 		r.Failures = append(r.Failures, file.Failures...)
@@ -112,23 +115,21 @@ func Rank(files []*results.File, options RankOptions) (*Ranking, error) {
 	if r.Sources != nil && rivals == (slot{}) {
 		rivals.key = SourceKey
 	}
-	var implementations orderedSet[string]
+	var implementations []string
 	for _, f := range families {
 		g := f.group(rivals, options.SizeKey)
 		g.judge(options)
 		r.Groups = append(r.Groups, g)
-		for _, name := range g.Implementations {
-			implementations.add(name)
-		}
+		implementations = append(implementations, g.Implementations...)
 	}
-	if options.Base != "" && !implementations.known[options.Base] {
-		return nil, OptionError(fmt.Sprintf("unknown base %q; known: %s", options.Base, listed(implementations.items)))
+	if options.Base != "" && !slices.Contains(implementations, options.Base) {
+		return nil, OptionError(fmt.Sprintf("unknown base %q; known: %s", options.Base, listed(ordered.Distinct(implementations))))
 	}
 	r.addWarnings()
 	return r, nil
 }
 
-func (o RankOptions) rivalSlot() slot {
+func (o Options) rivalSlot() slot {
 	switch {
 	case o.RivalLevel == nil:
 		return slot{key: o.RivalKey}
@@ -146,7 +147,7 @@ func familiesOf(sources []*Source, sideBySide bool, rivalKey string) []*family {
 		ofSource = keysOfSources(sources)
 	}
 	shortened := map[results.Config]results.Config{}
-	var families index[familyKey, family]
+	var families ordered.Map[familyKey, family]
 	for _, source := range sources {
 		for _, b := range source.benchmarks {
 			config, known := shortened[b.Config]
@@ -166,12 +167,12 @@ func familiesOf(sources []*Source, sideBySide bool, rivalKey string) []*family {
 				parts = append(parts, Part{Key: rivalKey, Value: value})
 			}
 			key := familyKey{b.Package, function, config}
-			f := families.at(key, func() family { return family{familyKey: key} })
+			f := families.At(key, func() family { return family{familyKey: key} })
 			f.benchmarks = append(f.benchmarks, b)
 			f.names = append(f.names, append(parts, splitName(b.Name)...))
 		}
 	}
-	return families.items
+	return families.Values
 }
 
 // checkSlots refuses a key or a level that no name has.
@@ -183,15 +184,15 @@ func checkSlots(families []*family, slots ...slot) error {
 		if s.key == "" {
 			return OptionError(fmt.Sprintf("no benchmark's name has a level %d; level 0 is the function's name, and each slash starts the next", s.level))
 		}
-		var keys orderedSet[string]
+		var keys []string
 		for _, f := range families {
 			for _, part := range slices.Concat(f.names...) {
 				if part.Key != "" {
-					keys.add(part.Key)
+					keys = append(keys, part.Key)
 				}
 			}
 		}
-		return OptionError(fmt.Sprintf("no benchmark has the key %q; keys in the names: %s", s.key, cmp.Or(listed(keys.items), "none")))
+		return OptionError(fmt.Sprintf("no benchmark has the key %q; keys in the names: %s", s.key, cmp.Or(listed(ordered.Distinct(keys)), "none")))
 	}
 	return nil
 }
@@ -205,7 +206,7 @@ func listed(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func (g *Group) judge(options RankOptions) {
+func (g *Group) judge(options Options) {
 	g.Base = g.Implementations[0]
 	if slices.Contains(g.Implementations, options.Base) {
 		g.Base = options.Base

@@ -1,4 +1,5 @@
-package report
+// Package escape keeps users' text from acting as markup, or steering a terminal.
+package escape
 
 import (
 	"html"
@@ -28,14 +29,16 @@ func Printable(text string) string {
 
 func isHidden(r rune) bool { return r == utf8.RuneError || !strconv.IsGraphic(r) }
 
-func escapeHTML(text string) string { return html.EscapeString(Printable(text)) }
+// HTML returns the text as it must stand in a page.
+func HTML(text string) string { return html.EscapeString(Printable(text)) }
 
 // markdownCharacters could start markup, an entity or a mention.
 var markdownCharacters = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "!", `\!`, "#", `\#`,
 	"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8203;", ":/", `:\/`, "www.", `www\.`)
 
-func escapeMarkdown(text string) string {
+// Markdown returns the text as it must stand in Markdown.
+func Markdown(text string) string {
 	text = markdownCharacters.Replace(Printable(text))
 	if strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "+ ") {
 		return `\` + text

@@ -1,4 +1,4 @@
-package verdict
+package rank
 
 import (
 	"cmp"
@@ -6,7 +6,9 @@ import (
 
 	"golang.org/x/perf/benchunit"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // A Workload is the rivals on one input.
@@ -41,22 +43,22 @@ const (
 
 // A Result is one implementation on one workload.
 type Result struct {
-	Implementation string   `json:"implementation"`
-	Benchmark      string   `json:"benchmark"`
-	Samples        int      `json:"samples"`
-	Seconds        Estimate `json:"seconds,omitzero"`
+	Implementation string           `json:"implementation"`
+	Benchmark      string           `json:"benchmark"`
+	Samples        int              `json:"samples"`
+	Seconds        verdict.Estimate `json:"seconds,omitzero"`
 	// Ratio is the time over the fastest's, and Tie whether that may be 1.
-	Ratio    Estimate `json:"ratio,omitzero"`
-	Tie      bool     `json:"tie"`
-	Standing Standing `json:"standing,omitempty"`
+	Ratio    verdict.Estimate `json:"ratio,omitzero"`
+	Tie      bool             `json:"tie"`
+	Standing Standing         `json:"standing,omitempty"`
 	// Speedup is the base's time over this one's.
-	Speedup *Estimate `json:"speedup,omitempty"`
+	Speedup *verdict.Estimate `json:"speedup,omitempty"`
 	// Scaling is the time at the least GOMAXPROCS over this one, where there are several.
-	Scaling *Estimate `json:"scaling,omitempty"`
+	Scaling *verdict.Estimate `json:"scaling,omitempty"`
 	// Metrics holds the median of each unit but time, in benchstat's spelling: B/s for MB/s.
 	Metrics map[string]float64 `json:"metrics,omitempty"`
 	// Values holds every unit, spelled as go test prints it.
-	Values map[string]Estimate `json:"values"`
+	Values map[string]verdict.Estimate `json:"values"`
 
 	Source *results.Benchmark `json:"-"`
 }
@@ -92,7 +94,7 @@ func (w *Workload) Leaders() (names []string) {
 // widestShown is how far apart the ends of an interval may be. A wider one says only that the samples were too few.
 const widestShown = 10
 
-func withoutWideInterval(e Estimate) Estimate {
+func withoutWideInterval(e verdict.Estimate) verdict.Estimate {
 	if e.Interval != nil && !(e.Interval.High <= widestShown*e.Interval.Low) {
 		e.Interval = nil
 	}
@@ -106,27 +108,27 @@ func median(values []float64) float64 {
 
 func (r *Result) measure() {
 	r.Samples = len(r.Source.Lines)
-	r.Metrics, r.Values = map[string]float64{}, map[string]Estimate{}
+	r.Metrics, r.Values = map[string]float64{}, map[string]verdict.Estimate{}
 	for unit, samples := range r.Source.Samples {
 		if len(samples) == 0 {
 			continue
 		}
-		r.Values[unit] = withoutWideInterval(Mean(samples))
+		r.Values[unit] = withoutWideInterval(verdict.Mean(samples))
 		if unit != results.Time {
 			value, tidied := benchunit.Tidy(median(samples), unit)
 			r.Metrics[tidied] = value
 		}
 	}
-	r.Seconds = r.Values[results.Time].apply(func(nanoseconds float64) float64 { return nanoseconds / 1e9 })
+	r.Seconds = r.Values[results.Time].Apply(func(nanoseconds float64) float64 { return nanoseconds / 1e9 })
 }
 
 // timeOver returns r's time over another's, with an interval that holds for so many comparisons at once.
-func (r *Result) timeOver(other *Result, comparisons int) Estimate {
-	samples := SamplesOf(other.Source, r.Source, results.Time)
-	if !arePositive(samples.Base) || !arePositive(samples.Other) { // a time of 0 in a shared round has no ratio
-		return Estimate{Value: r.Seconds.Value / other.Seconds.Value}
+func (r *Result) timeOver(other *Result, comparisons int) verdict.Estimate {
+	samples := verdict.SamplesOf(other.Source, r.Source, results.Time)
+	if slices.Min(samples.Base) <= 0 || slices.Min(samples.Other) <= 0 { // a time of 0 in a shared round has no ratio
+		return verdict.Estimate{Value: r.Seconds.Value / other.Seconds.Value}
 	}
-	ratio := samples.Ratio(Alpha / float64(comparisons))
+	ratio := samples.Ratio(verdict.Alpha / float64(comparisons))
 	if ratio.Excludes(1) { // a wide interval still shows who is ahead
 		return ratio
 	}
@@ -154,7 +156,7 @@ func (w *Workload) judge(base string, rivalry Rivalry) {
 	if len(rivals) == 0 {
 		return
 	}
-	w.Paired = !slices.ContainsFunc(rivals, func(r *Result) bool { return !SamplesOf(leader.Source, r.Source, results.Time).Paired })
+	w.Paired = !slices.ContainsFunc(rivals, func(r *Result) bool { return !verdict.SamplesOf(leader.Source, r.Source, results.Time).Paired })
 	if rivalry != GuessedRivals {
 		w.assignStandings(leader, rivals)
 	}
@@ -170,7 +172,7 @@ func rankByTime(timed []*Result) {
 	leader, rivals := timed[0], timed[1:]
 	// Three rivals can each beat the next in a circle, so the lead passes only so often.
 	for passesLeft := 2; ; passesLeft-- {
-		leader.Ratio = Estimate{Value: 1}
+		leader.Ratio = verdict.Estimate{Value: 1}
 		for _, rival := range rivals {
 			rival.Ratio = rival.timeOver(leader, len(rivals))
 		}
@@ -197,10 +199,10 @@ func measureSpeedups(ranked []*Result, base *Result) {
 	}
 }
 
-func inverse(ratio Estimate) Estimate {
-	inverted := Estimate{Value: 1 / ratio.Value}
+func inverse(ratio verdict.Estimate) verdict.Estimate {
+	inverted := verdict.Estimate{Value: 1 / ratio.Value}
 	if ratio.Interval != nil {
-		inverted.Interval = &Interval{1 / ratio.Interval.High, 1 / ratio.Interval.Low}
+		inverted.Interval = &verdict.Interval{Low: 1 / ratio.Interval.High, High: 1 / ratio.Interval.Low}
 	}
 	return inverted
 }
@@ -211,7 +213,7 @@ func (w *Workload) assignStandings(leader *Result, rivals []*Result) {
 		switch {
 		case rival.Ratio.Excludes(1) && rival.Ratio.Value > 1:
 			rival.Standing = Slower
-		case rival.Ratio.Interval != nil && min(rival.Samples, leader.Samples) >= LeastSamples:
+		case rival.Ratio.Interval != nil && min(rival.Samples, leader.Samples) >= verdict.LeastSamples:
 			rival.Standing, rival.Tie = Tied, true
 			leader.Standing = Tied
 		default:
@@ -229,14 +231,13 @@ func (w *Workload) assignStandings(leader *Result, rivals []*Result) {
 // measureScaling compares each result with its own at the least GOMAXPROCS.
 func (g *Group) measureScaling() {
 	type identity struct{ implementation, benchmark, file string }
-	var runs index[identity, []*Result]
+	var runs ordered.Map[identity, []*Result]
 	for _, w := range g.Workloads() {
 		for _, r := range w.Timed() {
-			own := runs.at(identity{r.Implementation, r.Benchmark, r.Source.File.Name}, func() []*Result { return nil })
-			*own = append(*own, r)
+			ordered.Append(&runs, identity{r.Implementation, r.Benchmark, r.Source.File.Name}, r)
 		}
 	}
-	for _, own := range runs.items {
+	for _, own := range runs.Values {
 		least := slices.MinFunc(*own, func(a, b *Result) int { return cmp.Compare(a.Source.Procs, b.Source.Procs) })
 		for _, r := range *own {
 			if r != least {

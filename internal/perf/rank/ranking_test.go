@@ -1,4 +1,4 @@
-package verdict
+package rank
 
 import (
 	"errors"
@@ -11,7 +11,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
-func tryRank(t *testing.T, options RankOptions, texts ...string) (*Ranking, error) {
+func tryRank(t *testing.T, options Options, texts ...string) (*Ranking, error) {
 	t.Helper()
 	var files []*results.File
 	for i, text := range texts {
@@ -24,7 +24,7 @@ func tryRank(t *testing.T, options RankOptions, texts ...string) (*Ranking, erro
 	return Rank(files, options)
 }
 
-func mustRank(t *testing.T, options RankOptions, texts ...string) *Ranking {
+func mustRank(t *testing.T, options Options, texts ...string) *Ranking {
 	t.Helper()
 	r, err := tryRank(t, options, texts...)
 	if err != nil {
@@ -64,30 +64,30 @@ func TestHowNamesAreRead(t *testing.T) {
 	const levels = "S/quick/random/8-2 S/merge/random/8-2 S/quick/sorted/8-2 S/merge/sorted/8-2"
 	for _, test := range []struct {
 		names      string
-		options    RankOptions
+		options    Options
 		want, hint string
 	}{
 		{names: "X/impl=a/n=4K-2 X/impl=b/n=4K-2", want: "X named [a b] @4096:a"},
 		{names: "X/impl=a/size=64-2 X/impl=b/size=64-2", want: "X named [a b] @64:a"},
 		{names: "X/impl=a,n=10-2 X/impl=b,n=10-2 X/impl=a,n=20-2 X/impl=b,n=20-2", want: "X named [a b] @10:a @20:a"},
 		{names: "X/a=1,b=2-2 X/a=1,b=4-2", want: "X none [X] a=1@2: a=1@4:"},
-		{names: "X/a=1,b=2-2 X/a=1,b=4-2", options: RankOptions{SizeKey: "a"}, want: "X none [X] b=2@1: b=4@1:"},
+		{names: "X/a=1,b=2-2 X/a=1,b=4-2", options: Options{SizeKey: "a"}, want: "X none [X] b=2@1: b=4@1:"},
 		{names: "X/impl=x/y/n=big-2", want: "X named [x] y/n=big@0:"},
 		{names: "X/impl=encoding/json/n=1-2 X/impl=vendor/fast/n=1-2", want: "X named [encoding/json vendor/fast] @1:encoding/json"},
 		{names: "X/impl=a/small-2 X/impl=b/small-2 X/impl=a/large-2", want: "X named [a b] small@0:a large@0:"},
 		{names: "X/fast-10-2 X/slow-10-2 X/fast-100-2 X/slow-100-2", want: "X guessed [fast slow] @10: @100:", hint: "-impl-level 1 (fast, slow)"},
-		{names: "X/fast-10-2 X/slow-10-2", options: RankOptions{RivalLevel: new(1)}, want: "X named [fast slow] @10:fast"},
+		{names: "X/fast-10-2 X/slow-10-2", options: Options{RivalLevel: new(1)}, want: "X named [fast slow] @10:fast"},
 		{names: "X/size-10-2 X/size-20-2", want: "X none [X] size@10: size@20:"},
 		{names: "X/utf-8 X/utf-16 X/latin-1", want: "X guessed [utf-8 utf-16 latin-1] @0:", hint: "-impl-level 1"},
 		{names: "X/sha-256-2 X/sha-512-2", want: "X guessed [sha-256 sha-512] @0:", hint: "-impl-level 1"},
 		{names: "X/1M_64K-2 X/10M_64K-2", want: "X none [X] 1M_64K@0: 10M_64K@0:", hint: "-impl-level 1"},
 		{names: levels, want: "S guessed [random sorted] quick@8: merge@8:", hint: "-impl-level 1 (quick, merge) or -impl-level 2 (random, sorted)"},
-		{names: levels, options: RankOptions{RivalLevel: new(1)}, want: "S named [quick merge] random@8:quick sorted@8:quick"},
+		{names: levels, options: Options{RivalLevel: new(1)}, want: "S named [quick merge] random@8:quick sorted@8:quick"},
 		{names: "Std-2 Mine-2", want: "Std none [Std] @0:; Mine none [Mine] @0:", hint: "-impl-level 0"},
-		{names: "Std/8-2 Mine/8-2", options: RankOptions{RivalLevel: new(0)}, want: "Benchmarks named [Std Mine] @8:Std"},
-		{names: "Std-2 Mine-2", options: RankOptions{RivalKey: ".name"}, want: "Benchmarks named [Std Mine] @0:Std"},
+		{names: "Std/8-2 Mine/8-2", options: Options{RivalLevel: new(0)}, want: "Benchmarks named [Std Mine] @8:Std"},
+		{names: "Std-2 Mine-2", options: Options{RivalKey: ".name"}, want: "Benchmarks named [Std Mine] @0:Std"},
 		{names: "X/algo=a-2 X/algo=b-2", want: "X none [X] algo=a@0: algo=b@0:", hint: "-impl-key algo (a, b)"},
-		{names: "X/algo=a-2 X/algo=b-2", options: RankOptions{RivalKey: "algo"}, want: "X named [a b] @0:a"},
+		{names: "X/algo=a-2 X/algo=b-2", options: Options{RivalKey: "algo"}, want: "X named [a b] @0:a"},
 	} {
 		r := mustRank(t, test.options, slowerInTurn(100, strings.Fields(test.names)...))
 		if got := outline(r); got != test.want {
@@ -101,7 +101,7 @@ func TestHowNamesAreRead(t *testing.T) {
 }
 
 func TestAnOptionThatMatchesNothingIsAnError(t *testing.T) {
-	for want, options := range map[string]RankOptions{
+	for want, options := range map[string]Options{
 		`key "algorithm"; keys in the names: algo`: {RivalKey: "algorithm"},
 		`key "len"`:                   {SizeKey: "len"},
 		"level 2":                     {RivalLevel: new(2)},
@@ -128,7 +128,7 @@ func crossingRivals(rounds int) (lines []string) {
 }
 
 func TestWinnersTiesCrossoversAndGrowth(t *testing.T) {
-	r := mustRank(t, RankOptions{}, strings.Join(crossingRivals(6), ""))
+	r := mustRank(t, Options{}, strings.Join(crossingRivals(6), ""))
 	if got, want := outline(r), "Sort named [square line] @10:square @100: @1000:line"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -154,7 +154,7 @@ func TestWinnersTiesCrossoversAndGrowth(t *testing.T) {
 		t.Errorf("a drift of threefold is not called noisy: %q", r.Warnings)
 	}
 	inRuns := strings.Join(slices.Sorted(slices.Values(crossingRivals(6))), "")
-	if mustRank(t, RankOptions{}, inRuns).Groups[0].Series[0].Workloads[0].Paired {
+	if mustRank(t, Options{}, inRuns).Groups[0].Series[0].Workloads[0].Paired {
 		t.Error("samples that did not take turns were paired")
 	}
 }
@@ -167,7 +167,7 @@ func TestARivalThatStoppedEarlyIsJudgedOnSharedRounds(t *testing.T) {
 			fmt.Fprintf(&text, "BenchmarkX/impl=slow-2 1 %f ns/op\n", 2*machine+float64(round%2))
 		}
 	}
-	w := mustRank(t, RankOptions{}, text.String()).Groups[0].Series[0].Workloads[0]
+	w := mustRank(t, Options{}, text.String()).Groups[0].Series[0].Workloads[0]
 	if w.Winner != "fast" || math.Abs(w.Results[1].Ratio.Value-2) > 0.01 {
 		t.Errorf("the winner is %q, by %v", w.Winner, w.Results[1].Ratio.Value)
 	}
@@ -176,7 +176,7 @@ func TestARivalThatStoppedEarlyIsJudgedOnSharedRounds(t *testing.T) {
 func TestTooFewRoundsLeaveARankingUnconfirmed(t *testing.T) {
 	const oneRound = "BenchmarkX/impl=slow-2 1 200 ns/op\nBenchmarkX/impl=fast-2 1 100 ns/op\n"
 	for _, text := range []string{oneRound, oneRound + "BenchmarkX/impl=slow-2 1 260 ns/op\nBenchmarkX/impl=fast-2 1 100 ns/op\n"} {
-		r := mustRank(t, RankOptions{}, text)
+		r := mustRank(t, Options{}, text)
 		w := r.Groups[0].Series[0].Workloads[0]
 		first, second := w.Results[0], w.Results[1]
 		if first.Implementation != "fast" || first.Standing != SeemsFastest || second.Tie || second.Ratio.Interval != nil || w.Winner != "" {
@@ -193,7 +193,7 @@ func TestARivalFarBehindIsSlowerOnFewRoughSamples(t *testing.T) {
 	for _, slow := range []int{400, 700, 1300} {
 		fmt.Fprintf(&text, "BenchmarkX/impl=fast-2 1 1 ns/op\nBenchmarkX/impl=slow-2 1 %d ns/op\n", slow)
 	}
-	if w := mustRank(t, RankOptions{}, text.String()).Groups[0].Series[0].Workloads[0]; w.Winner != "fast" {
+	if w := mustRank(t, Options{}, text.String()).Groups[0].Series[0].Workloads[0]; w.Winner != "fast" {
 		t.Errorf("no winner: %+v", w.Results[1])
 	}
 }
@@ -201,14 +201,14 @@ func TestARivalFarBehindIsSlowerOnFewRoughSamples(t *testing.T) {
 func TestTheBestOnTheWholeIsNotOneThatMissedContests(t *testing.T) {
 	text := slowerInTurn(100, "X/n=1/impl=toy-2", "X/n=1/impl=good-2", "X/n=1/impl=bad-2") +
 		slowerInTurn(100, "X/n=2/impl=good-2", "X/n=2/impl=bad-2") + slowerInTurn(100, "X/n=3/impl=good-2", "X/n=3/impl=bad-2")
-	best := mustRank(t, RankOptions{}, text).Groups[0].Records[0]
+	best := mustRank(t, Options{}, text).Groups[0].Records[0]
 	if best.Implementation != "good" || len(best.Won) != 2 || math.Abs(best.Typical-math.Cbrt(2)) > 1e-6 {
 		t.Errorf("%+v", best)
 	}
 }
 
 func TestScaling(t *testing.T) {
-	r := mustRank(t, RankOptions{}, slowerInTurn(100, "X/impl=a-4", "X/impl=a-2", "X/impl=a"))
+	r := mustRank(t, Options{}, slowerInTurn(100, "X/impl=a-4", "X/impl=a-2", "X/impl=a"))
 	workloads := r.Groups[0].Workloads()
 	if len(r.Groups) != 1 || len(workloads) != 3 || len(r.Groups[0].Series[0].Growth) != 0 {
 		t.Fatal(outline(r))
@@ -223,7 +223,7 @@ func TestResultsAreNeverPooled(t *testing.T) {
 	rivals := slowerInTurn(100, "X/impl=a-2", "X/impl=b-2")
 	for _, test := range []struct {
 		files         []string
-		options       RankOptions
+		options       Options
 		want, warning string
 	}{
 		{files: []string{fast, slow}, want: "X files [file1 file2] @0:file1", warning: "may have drifted"},
@@ -231,11 +231,11 @@ func TestResultsAreNeverPooled(t *testing.T) {
 		{files: []string{"cpu: a\n" + fast, "cpu: b\n" + slow}, want: "X files [file1 file2] @0:file1", warning: "different machines"},
 		{files: []string{"cpu: a\n" + fast + "cpu: b\n" + slow}, want: "X none [X] @0:; X none [X] @0:", warning: "not pooled"},
 		{files: []string{"set: a\n" + fast + "set: b\n" + slow}, want: "X none [X] @0:; X none [X] @0:"},
-		{files: []string{"set: a\n" + fast + "set: b\n" + slow}, options: RankOptions{RivalKey: "set"}, want: "X named [a b] @0:a"},
+		{files: []string{"set: a\n" + fast + "set: b\n" + slow}, options: Options{RivalKey: "set"}, want: "X named [a b] @0:a"},
 		{files: []string{"set: a\n" + fast + "set: b\n" + slow, "set: b\n" + fast}, want: "X files [file1] @0:; X files [file1 file2] @0:file2"},
 		{files: []string{"pkg: a\n" + fast, "pkg: b\n" + slow}, want: "X none [X] @0:; X none [X] @0:"},
 		{files: []string{rivals, rivals}, want: "X files [file1 file2] impl=a@0: impl=b@0:"},
-		{files: []string{rivals, rivals}, options: RankOptions{RivalKey: "impl"}, want: "X named [a b] .file=file1@0:a .file=file2@0:a"},
+		{files: []string{rivals, rivals}, options: Options{RivalKey: "impl"}, want: "X named [a b] .file=file1@0:a .file=file2@0:a"},
 	} {
 		r := mustRank(t, test.options, test.files...)
 		if got := outline(r); got != test.want || !strings.Contains(strings.Join(r.Warnings, " "), test.warning) || r.Trend != nil {
@@ -245,7 +245,7 @@ func TestResultsAreNeverPooled(t *testing.T) {
 }
 
 func TestEveryUnitIsKept(t *testing.T) {
-	r := mustRank(t, RankOptions{}, "BenchmarkX/impl=a-2 1 5 MB/s 0 allocs/op\nBenchmarkX/impl=b-2 1 7 ns/op\nBenchmarkX/impl=c-2 1 0 ns/op\n")
+	r := mustRank(t, Options{}, "BenchmarkX/impl=a-2 1 5 MB/s 0 allocs/op\nBenchmarkX/impl=b-2 1 7 ns/op\nBenchmarkX/impl=c-2 1 0 ns/op\n")
 	w := r.Groups[0].Workloads()[0]
 	a := w.Result("a")
 	if _, hasAllocs := a.Values["allocs/op"]; !hasAllocs || a.Values["MB/s"].Value != 5 || a.Metrics["B/s"] != 5e6 {
@@ -266,7 +266,7 @@ func TestTrendOfStoredFiles(t *testing.T) {
 		"commit: c4\n" + slowerInTurn(60, "X-2") + steady,
 	}
 	for _, texts := range [][]string{files, {strings.Join(files, "")}} {
-		h := mustRank(t, RankOptions{}, texts...).Trend
+		h := mustRank(t, Options{}, texts...).Trend
 		var got []string
 		for _, track := range h.Tracks {
 			for _, step := range track.Steps {

@@ -1,4 +1,4 @@
-package verdict
+package rank
 
 import (
 	"regexp"

@@ -1,14 +1,17 @@
-package verdict
+package rank
 
 import (
 	"math"
 	"slices"
+
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // A GrowthFit is the k in time = c·size^k.
 type GrowthFit struct {
-	Implementation string   `json:"implementation"`
-	Exponent       Estimate `json:"exponent"`
+	Implementation string           `json:"implementation"`
+	Exponent       verdict.Estimate `json:"exponent"`
 	// LastExponent is from the two largest sizes alone, where overheads matter least.
 	LastExponent float64 `json:"lastExponent"`
 	Documented   string  `json:"documented,omitempty"`
@@ -31,10 +34,10 @@ func (s *Series) fitGrowth(order map[string]int) {
 		implementation string
 		sizes, times   []float64
 	}
-	var curves index[string, curve]
+	var curves ordered.Map[string, curve]
 	for _, w := range s.Workloads {
 		for _, r := range w.Timed() {
-			c := curves.at(r.Implementation, func() curve { return curve{implementation: r.Implementation} })
+			c := curves.At(r.Implementation, func() curve { return curve{implementation: r.Implementation} })
 			repeated := len(c.sizes) > 0 && c.sizes[len(c.sizes)-1] == w.Size // as 1K and 1024 are
 			if w.Size > 0 && !repeated {
 				c.sizes = append(c.sizes, w.Size)
@@ -42,12 +45,12 @@ func (s *Series) fitGrowth(order map[string]int) {
 			}
 		}
 	}
-	slices.SortFunc(curves.items, func(a, b *curve) int { return order[a.implementation] - order[b.implementation] })
-	for _, c := range curves.items {
+	slices.SortFunc(curves.Values, func(a, b *curve) int { return order[a.implementation] - order[b.implementation] })
+	for _, c := range curves.Values {
 		if last := len(c.sizes) - 1; last >= 1 {
 			s.Growth = append(s.Growth, GrowthFit{
 				Implementation: c.implementation,
-				Exponent:       Growth(c.sizes, c.times),
+				Exponent:       verdict.Growth(c.sizes, c.times),
 				LastExponent:   math.Log(c.times[last]/c.times[last-1]) / math.Log(c.sizes[last]/c.sizes[last-1]),
 			})
 		}

@@ -1,4 +1,4 @@
-package verdict
+package rank
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // noisySpread is the typical spread of samples above which a machine is called noisy.
@@ -33,14 +34,14 @@ func (r *Ranking) sourcesWarning() string {
 }
 
 func (r *Ranking) configWarning() string {
-	var setups orderedSet[Setup]
+	setups := map[Setup]bool{}
 	for _, g := range r.Groups {
-		setups.add(g.Setup)
+		setups[g.Setup] = true
 	}
-	if len(setups.items) < 2 {
+	if len(setups) < 2 {
 		return ""
 	}
-	return fmt.Sprintf("The results come from %d different machines or builds. They are shown apart, not pooled.", len(setups.items))
+	return fmt.Sprintf("The results come from %d different machines or builds. They are shown apart, not pooled.", len(setups))
 }
 
 // rivalsWarning says which flag names the rivals, where the names do not.
@@ -68,7 +69,7 @@ func (r *Ranking) noiseWarning() string {
 		for _, w := range g.Workloads() {
 			for _, result := range w.Timed() {
 				if times := result.Source.Samples[results.Time]; len(times) > 1 {
-					spreads = append(spreads, Spread(times))
+					spreads = append(spreads, verdict.Spread(times))
 				}
 			}
 		}

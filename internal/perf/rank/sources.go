@@ -1,8 +1,9 @@
-package verdict
+package rank
 
 import (
 	"cmp"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
@@ -22,21 +23,21 @@ type Source struct {
 // sourcesOf divides files by commit, and keeps their order.
 func sourcesOf(files []*results.File) (sources []*Source) {
 	for _, file := range files {
-		var commits index[string, Source]
+		var commits ordered.Map[string, Source]
 		for _, b := range file.Benchmarks {
 			commit := b.Config.Get(commitKey)
-			s := commits.at(commit, func() Source { return Source{Label: file.Name, Commit: commit, Config: b.Config} })
+			s := commits.At(commit, func() Source { return Source{Label: file.Name, Commit: commit, Config: b.Config} })
 			s.Config = sharedSettings(s.Config, b.Config)
 			s.benchmarks = append(s.benchmarks, b)
 		}
-		for _, s := range commits.items {
-			if len(commits.items) > 1 && len(files) == 1 {
+		for _, s := range commits.Values {
+			if len(commits.Values) > 1 && len(files) == 1 {
 				s.Label = cmp.Or(s.Commit, "no commit")
-			} else if len(commits.items) > 1 {
+			} else if len(commits.Values) > 1 {
 				s.Label += " at " + cmp.Or(s.Commit, "no commit")
 			}
 		}
-		sources = append(sources, commits.items...)
+		sources = append(sources, commits.Values...)
 	}
 	return sources
 }
@@ -50,11 +51,10 @@ func sharedSettings(a, b results.Config) results.Config {
 
 // overlap reports whether some benchmark is in two sources, which may then be before and after.
 func overlap(sources []*Source) bool {
-	type identity struct{ pkg, name string }
-	seenIn := map[identity]*Source{}
+	seenIn := map[results.ID]*Source{}
 	for _, s := range sources {
 		for _, b := range s.benchmarks {
-			id := identity{b.Package, b.Name}
+			id := results.ID{Package: b.Package, Name: b.Name}
 			if other := seenIn[id]; other != nil && other != s {
 				return true
 			}

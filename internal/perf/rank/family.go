@@ -1,4 +1,4 @@
-package verdict
+package rank
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
@@ -79,12 +80,12 @@ func (f *family) has(s slot) bool {
 // A variable is a slot and the different values that it has.
 type variable struct {
 	slot
-	values orderedSet[string]
+	values []string
 }
 
 // variables returns the slots that have more than one value among the parts that are kept.
 func (f *family) variables(keep func(Part) bool) []*variable {
-	var found index[slot, variable]
+	var found ordered.Map[slot, variable]
 	for _, parts := range f.names {
 		for _, part := range parts {
 			if part.level == 0 || !keep(part) {
@@ -94,10 +95,14 @@ func (f *family) variables(keep func(Part) bool) []*variable {
 			if part.Key == "" {
 				s.level = part.level
 			}
-			found.at(s, func() variable { return variable{slot: s} }).values.add(part.Value)
+			v := found.At(s, func() variable { return variable{slot: s} })
+			v.values = append(v.values, part.Value)
 		}
 	}
-	return slices.DeleteFunc(found.items, func(v *variable) bool { return len(v.values.items) < 2 })
+	for _, v := range found.Values {
+		v.values = ordered.Distinct(v.values)
+	}
+	return slices.DeleteFunc(found.Values, func(v *variable) bool { return len(v.values) < 2 })
 }
 
 // rivalSlot returns where the names hold the rivals: where the user said, or at impl=,
@@ -112,7 +117,7 @@ func (f *family) rivalSlot(chosen slot) (slot, Rivalry) {
 		return slot{key: defaultRivalKey}, NamedRivals
 	}
 	for _, v := range slices.Backward(f.variables(Part.isWord)) {
-		if len(v.values.items) <= mostGuessedRivals {
+		if len(v.values) <= mostGuessedRivals {
 			return v.slot, GuessedRivals
 		}
 	}
@@ -123,8 +128,8 @@ func (f *family) rivalSlot(chosen slot) (slot, Rivalry) {
 func (f *family) rivalFlags() (flags []string) {
 	const mostShown = 3
 	for _, v := range f.variables(func(p Part) bool { return parseSize(p.Value) == 0 }) {
-		shown := strings.Join(v.values.items[:min(mostShown, len(v.values.items))], ", ")
-		if len(v.values.items) > mostShown {
+		shown := strings.Join(v.values[:min(mostShown, len(v.values))], ", ")
+		if len(v.values) > mostShown {
 			shown += ", …"
 		}
 		flags = append(flags, fmt.Sprintf("%s (%s)", v.flag(), shown))
@@ -153,7 +158,7 @@ func (f *family) sizeKey(chosen string) string {
 	if keys[""] || len(numeric) == 0 {
 		return ""
 	}
-	return slices.MaxFunc(numeric, func(a, b *variable) int { return cmp.Compare(len(a.values.items), len(b.values.items)) }).key
+	return slices.MaxFunc(numeric, func(a, b *variable) int { return cmp.Compare(len(a.values), len(b.values)) }).key
 }
 
 // indexOfSize returns the last part that has the key and is a size, or -1.
@@ -197,20 +202,18 @@ func (f *family) group(chosenRivals slot, chosenSize string) *Group {
 		g.Suffix = "-" + strconv.Itoa(procs)
 	}
 
-	var series index[string, Series]
-	var workloads index[string, Workload]
-	var seen orderedSet[string]
+	var series ordered.Map[string, Series]
+	var workloads ordered.Map[string, Workload]
 	for i, parts := range f.names {
-		w := workloads.at(joinParts(parts), func() Workload { return newWorkload(parts, sizeKey) })
+		w := workloads.At(joinParts(parts), func() Workload { return newWorkload(parts, sizeKey) })
 		if len(w.Results) == 0 {
 			name := joinParts(w.seriesParts)
-			s := series.at(name, func() Series { return Series{Name: name, Parts: w.seriesParts} })
+			s := series.At(name, func() Series { return Series{Name: name, Parts: w.seriesParts} })
 			s.Workloads = append(s.Workloads, w)
 		}
 		w.Results = append(w.Results, &Result{Implementation: implementations[i], Benchmark: f.benchmarks[i].Name, Source: f.benchmarks[i]})
-		seen.add(implementations[i])
 	}
-	g.Series, g.Implementations = series.items, seen.items
+	g.Series, g.Implementations = series.Values, ordered.Distinct(implementations)
 	return g
 }
 

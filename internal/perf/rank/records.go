@@ -1,9 +1,11 @@
-package verdict
+package rank
 
 import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/algolab/algolab/internal/perf/ordered"
 )
 
 // A Record is how one implementation did in all the contests of its group.
@@ -35,13 +37,13 @@ func (g *Group) Contests() []*Workload {
 
 // recordsOf returns each implementation's record, the best on the whole first.
 func recordsOf(contests []*Workload) []*Record {
-	var records index[string, Record]
+	var records ordered.Map[string, Record]
 	for _, w := range contests {
 		timed := w.Timed()
 		slowest := timed[len(timed)-1].Ratio.Value
 		for _, result := range timed {
 			ratio := result.Ratio.Value
-			r := records.at(result.Implementation, func() Record { return Record{Implementation: result.Implementation, Least: ratio} })
+			r := records.At(result.Implementation, func() Record { return Record{Implementation: result.Implementation, Least: ratio} })
 			r.Ran++
 			r.logSum += math.Log(ratio)
 			r.lead += math.Log(slowest / ratio)
@@ -57,6 +59,6 @@ func recordsOf(contests []*Workload) []*Record {
 			}
 		}
 	}
-	slices.SortStableFunc(records.items, func(a, b *Record) int { return cmp.Compare(b.lead, a.lead) })
-	return records.items
+	slices.SortStableFunc(records.Values, func(a, b *Record) int { return cmp.Compare(b.lead, a.lead) })
+	return records.Values
 }

@@ -1,0 +1,52 @@
+package verdict
+
+import "github.com/algolab/algolab/internal/perf/results"
+
+// A History is benchmarks over a run of commits, with the places where they changed.
+type History struct {
+	// Commits has the oldest first.
+	Commits []Commit
+	Tracks  []*Track
+	// Notes are what a reader should know before trusting the steps.
+	Notes []string
+}
+
+// A Commit is one revision in a history.
+type Commit struct {
+	Hash, Subject string
+	// Skipped says why the commit could not be measured, if it was tried.
+	Skipped string
+}
+
+// A Track is one benchmark in one unit, over the commits.
+type Track struct {
+	Package, Name, Unit string
+	// Config has the settings that tell the track from others of its name.
+	Config results.Config
+	// Values has an entry for each commit, which is nil if that was not measured.
+	Values []*Estimate
+	Steps  []*Step
+}
+
+// A Step is a change between two commits.
+type Step struct {
+	*Row
+	// From and To are indexes of commits. If they are neighbours, To made the
+	// change. Otherwise it lies somewhere after From, up to To.
+	From, To int
+	// Note says why the step is a range: a drift, say, or a commit that was skipped.
+	Note string
+	// Command is one that explains the step.
+	Command string
+}
+
+// JudgeSteps gives a verdict on each step from the samples in its row. Every
+// step is one more chance of a false alarm, so they are judged together.
+func JudgeSteps(steps []*Step, gate Gate) {
+	all := &Comparison{Gate: gate}
+	for _, step := range steps {
+		step.measure(Alpha)
+		all.Rows = append(all.Rows, step.Row)
+	}
+	all.decide()
+}
