@@ -1,0 +1,125 @@
+package benchsource
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const internalTests = `package p
+
+import (
+	"math/rand"
+	"testing"
+)
+
+const (
+	small = iota
+	large
+)
+
+var table = []int{1, 2}
+
+//go:embed a.txt
+var text string
+
+var Exported = 1
+
+type reader struct{ n int }
+
+func (r *reader) Read() int { return 10 }
+
+func (p Product) cheat() int { return 20 }
+
+func helper() int { return table[large] }
+
+func init() { println("start") }
+
+func TestMain(m *testing.M) { m.Run() }
+
+func TestOther(t *testing.T) { println("test") }
+
+func BenchmarkHelper(b *testing.B) { Work(helper(), text) }
+
+func BenchmarkType(b *testing.B) { Use(&reader{}); New().cheat() }
+
+func BenchmarkShadow(b *testing.B) {
+	table := rand.Int()
+	Work(table, 4)
+}
+`
+
+const externalTests = `package p_test
+
+import (
+	"testing"
+
+	"example.com/go-p"
+)
+
+func BenchmarkExternal(b *testing.B) { p.Work(p.Exported) }
+`
+
+func writeFiles(t *testing.T, edit *strings.Replacer) []string {
+	t.Helper()
+	dir := t.TempDir()
+	var paths []string
+	for name, source := range map[string]string{"p_test.go": internalTests, "x_test.go": externalTests} {
+		path := filepath.Join(dir, name)
+		if err := os.WriteFile(path, []byte(edit.Replace(source)), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+func TestEdited(t *testing.T) {
+	type edits = map[string]string
+	all := func(name string) edits {
+		return edits{"Helper": name, "Type": name, "Shadow": name, "External": name}
+	}
+	for _, test := range []struct {
+		name, from, to string
+		want           edits
+	}{
+		{"comment", "func ", "// Words.\nfunc /* more */ ", nil},
+		{"layout", "{ Work(helper(), text) }", "{\nWork(\nhelper(),\ntext,\n)\n}", nil},
+		{"CRLF", "\n", "\r\n", nil},
+		{"BOM", "package ", "\ufeffpackage ", nil},
+		{"a test", `"test"`, `"other"`, nil},
+		{"a new benchmark", "func TestOther", "func BenchmarkNew(b *testing.B) {}\nfunc TestOther", nil},
+		{"own code", "table, 4", "table, 1", edits{"Shadow": "BenchmarkShadow"}},
+		{"helper", "table[large]", "table[small]", edits{"Helper": "helper"}},
+		{"variable", "{1, 2}", "{1, 3}", edits{"Helper": "table"}},
+		{"iota", "\tlarge\n", "\tmedium\n\tlarge\n", edits{"Helper": "large"}},
+		{"directive", "a.txt", "b.txt", edits{"Helper": "text"}},
+		{"type", "n int", "n int8", edits{"Type": "reader"}},
+		{"method", "return 10", "return 11", edits{"Type": "reader.Read"}},
+		{"method of the package's type", "return 20", "return 21", edits{"Type": "Product.cheat"}},
+		{"import", "math/rand", "math/rand/v2", edits{"Shadow": "BenchmarkShadow"}},
+		{"export", "Exported = 1", "Exported = 2", edits{"External": "Exported"}},
+		{"init", `"start"`, `"begin"`, all("init")},
+		{"side effect", "var Exported", "var _ = Register()\nvar Exported", all("init")},
+		{"TestMain", "m.Run()", "Tune(); m.Run()", all("TestMain")},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if !strings.Contains(internalTests, test.from) {
+				t.Fatalf("nothing to edit: %q", test.from)
+			}
+			got, err := Edited(writeFiles(t, strings.NewReplacer()), writeFiles(t, strings.NewReplacer(test.from, test.to)))
+			if err != nil || !maps.Equal(got, test.want) {
+				t.Errorf("got %v, %v; want %v", got, err, test.want)
+			}
+		})
+	}
+}
+
+func TestASyntaxErrorNamesItsFile(t *testing.T) {
+	_, err := Edited(nil, writeFiles(t, strings.NewReplacer("func helper()", "func helper(")))
+	if err == nil || !strings.Contains(err.Error(), "p_test.go:") {
+		t.Errorf("got %v", err)
+	}
+}
