@@ -72,7 +72,12 @@ func (s *Search) confirm(ctx context.Context, what subject, from, to int, suspec
 			s.noteUnsettled(row, from, to)
 		}
 	}
-	return stepsOf(confirmed, from, to, note), nil
+	steps := stepsOf(confirmed, from, to, note)
+	ungated := slices.DeleteFunc(rows, func(row *verdict.Row) bool { return row.Gated || !isChange(row) })
+	for _, step := range steps {
+		step.Ungated = ungated
+	}
+	return steps, nil
 }
 
 func (s *Search) compare(ctx context.Context, what subject, from, to int) ([]*verdict.Row, error) {

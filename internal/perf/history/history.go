@@ -39,6 +39,7 @@ func (s *Search) Run(ctx context.Context) (*verdict.History, error) {
 	for _, commit := range s.Commits {
 		s.found.Commits = append(s.found.Commits, verdict.Commit{Hash: commit.Hash, Subject: commit.Subject})
 	}
+	defer fitValuesToSteps(&s.found)
 	if s.All {
 		return &s.found, s.walk(ctx)
 	}

@@ -32,10 +32,10 @@ var costs = map[string][]int{
 const broken = 4
 
 func source(commit int) string {
-	text := "package p\nimport (\"fmt\"; \"testing\")\nfunc init() { fmt.Println(\"Unit cost assume=exact\") }\n"
+	text := "package p\nimport (\"fmt\"; \"testing\")\nfunc init() { fmt.Println(\"Unit cost assume=exact\\nUnit ungated assume=exact\") }\n"
 	for _, name := range []string{"Step", "Doubt", "Drift", "Cancel", "Late"} {
 		if cost := costs[name][commit]; cost > 0 {
-			text += fmt.Sprintf("func Benchmark%s(b *testing.B) { b.ReportMetric(%d, \"cost\") }\n", name, cost)
+			text += fmt.Sprintf("func Benchmark%s(b *testing.B) { b.ReportMetric(%d, \"cost\"); b.ReportMetric(%[2]d, \"ungated\") }\n", name, cost)
 		}
 	}
 	if commit == broken {
@@ -107,6 +107,11 @@ func TestStepsDriftsAndDoubtsAreFound(t *testing.T) {
 			h, err := s.Run(t.Context())
 			if got := stepsIn(h); err != nil || got != want {
 				t.Errorf("%v: %s", err, got)
+			}
+			for _, track := range h.Tracks {
+				if track.Name == "Step" && track.Unit == "ungated" && len(h.Changes(track)) != 1 {
+					t.Errorf("the ungated unit has the changes %v", h.Changes(track))
+				}
 			}
 			if !strings.Contains(h.Commits[broken].Skipped, "build failed") || !strings.Contains(strings.Join(h.Notes, "\n"), "Late runs only from "+s.Commits[3].String()) {
 				t.Errorf("skipped for %q, with the notes %q", h.Commits[broken].Skipped, h.Notes)

@@ -43,10 +43,8 @@ func (h History) page() *historyPage {
 	page.Undrawn = len(h.Tracks) - len(tracks)
 	for _, track := range tracks {
 		t := trend{Chart: h.chart(track)}
-		for i, step := range track.Steps {
-			change, within := changeText(step.Row)
-			figures := fmt.Sprintf("%s → %s, %s %s", sideText(step.Old, step.Unit), sideText(step.New, step.Unit), change, within)
-			t.Steps = append(t.Steps, markedStep{step, i + 1, h.place(step), figures})
+		for i, step := range h.Changes(track) {
+			t.Steps = append(t.Steps, markedStep{step, i + 1, h.place(step), stepFigures(track, step)})
 		}
 		if len(t.Steps) > 0 {
 			page.Stepped = append(page.Stepped, t)
@@ -57,13 +55,23 @@ func (h History) page() *historyPage {
 	return page
 }
 
+// stepFigures takes its two values from the track, so that they are those of the chart.
+func stepFigures(track *verdict.Track, step *verdict.Step) string {
+	change, within := changeText(step.Row)
+	before, after := track.Values[step.From], track.Values[step.To]
+	if before == nil || after == nil {
+		return change + " " + within
+	}
+	return fmt.Sprintf("%s → %s, %s %s", units.Value(before.Value, track.Unit), units.Value(after.Value, track.Unit), change, within)
+}
+
 // chartedTracks has those with steps first, and of the others the times first.
 func (h History) chartedTracks() []*verdict.Track {
 	var stepped, times, others []*verdict.Track
 	for _, t := range h.Tracks {
 		switch {
 		case !slices.ContainsFunc(t.Values, func(e *verdict.Estimate) bool { return e != nil }):
-		case len(t.Steps) > 0:
+		case len(h.Changes(t)) > 0:
 			stepped = append(stepped, t)
 		case t.Unit == results.Time:
 			times = append(times, t)
@@ -92,7 +100,7 @@ func (h History) chart(track *verdict.Track) *chart {
 	}
 	across, up := axis{high: float64(len(h.Commits) - 1)}, axisFor(values)
 	place := func(commit int) float64 { return across.place(float64(commit)) }
-	for i, step := range track.Steps {
+	for i, step := range h.Changes(track) {
 		c.bands = append(c.bands, band{place(step.From), place(step.To), string(step.Verdict), strconv.Itoa(i + 1)})
 		c.xTicks = append(c.xTicks, tick{place(step.To), shortHash(h.Commits[step.To].Hash)})
 	}

@@ -43,3 +43,20 @@ func TestAnEmptyHistorySaysThatNothingWasMeasured(t *testing.T) {
 	wantInOrder(t, forms["text"], "0 of 1 commit measured")
 	wantInOrder(t, forms["json"], `"steps": []`)
 }
+
+func TestACaptionHasTheFiguresOfItsChart(t *testing.T) {
+	h := sampleHistory(t)
+	h.Tracks[0].Values = []*verdict.Estimate{{Value: 200}, {Value: 200}, {Value: 220}, nil, {Value: 110}}
+	wantInOrder(t, formsOf(t, h)["html"], "Add a lock: 220 ns", "200 ns → 220 ns", "220 ns → 110 ns")
+}
+
+func TestAnUngatedUnitIsChartedWithItsBenchmarksStep(t *testing.T) {
+	h := sampleHistory(t)
+	rate := comparisonOf(t, samples("X", 100, "500 MB/s"), samples("X", 500, "100 MB/s")).Rows[1]
+	rate.Gated = false
+	h.Tracks[0].Steps[0].Ungated = []*verdict.Row{rate}
+	h.Tracks = append(h.Tracks,
+		&verdict.Track{Name: "X", Unit: "B/op", Values: []*verdict.Estimate{{Value: 8}, {Value: 8}, {Value: 8}, nil, nil}},
+		&verdict.Track{Name: "X", Unit: "MB/s", Values: []*verdict.Estimate{{Value: 500}, {Value: 500}, {Value: 100}, nil, nil}})
+	wantInOrder(t, formsOf(t, h)["html"], "2 steps found", "X: MB/s", "worse (not gated): 500 → 100", "Other charts (1)", "X: B/op")
+}

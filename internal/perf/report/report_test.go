@@ -85,7 +85,7 @@ func wantInOrder(t *testing.T, text string, wants ...string) {
 	for _, want := range wants {
 		_, after, found := strings.Cut(rest, want)
 		if !found {
-			t.Errorf("no %q in its place in:\n%.3000s", want, text)
+			t.Errorf("no %q in the rest:\n%.1500s", want, rest)
 			return
 		}
 		rest = after

@@ -1,6 +1,10 @@
 package verdict
 
-import "github.com/algolab/algolab/internal/perf/results"
+import (
+	"slices"
+
+	"github.com/algolab/algolab/internal/perf/results"
+)
 
 // A History is benchmarks over a run of commits, with the places where they changed.
 type History struct {
@@ -38,6 +42,27 @@ type Step struct {
 	Note string
 	// Command is one that explains the step.
 	Command string
+	// Ungated are the benchmark's other units that changed with it, but are no steps because the gate does not cover them.
+	Ungated []*Row
+}
+
+// Changes returns a track's steps or, if it is not gated, its changes at the steps of the benchmark's other units.
+func (h *History) Changes(track *Track) []*Step {
+	changes := slices.Clone(track.Steps)
+	for _, other := range h.Tracks {
+		if other.Package != track.Package || other.Name != track.Name {
+			continue
+		}
+		for _, step := range other.Steps {
+			at := slices.IndexFunc(step.Ungated, func(row *Row) bool { return row.Unit == track.Unit })
+			isKnown := slices.ContainsFunc(changes, func(known *Step) bool { return known.From == step.From && known.To == step.To })
+			if at >= 0 && !isKnown {
+				changes = append(changes, &Step{Row: step.Ungated[at], From: step.From, To: step.To, Note: step.Note})
+			}
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b *Step) int { return a.To - b.To })
+	return changes
 }
 
 // JudgeSteps gives a verdict on each step from the samples in its row. Every
