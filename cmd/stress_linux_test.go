@@ -73,3 +73,13 @@ func TestStressLeavesNothingBehind(t *testing.T) {
 		})
 	}
 }
+
+func TestStressSanitizeFindsWhatAPlainBuildPasses(t *testing.T) {
+	needTools(t, "gcc")
+	t.Parallel()
+	overrun := []string{"labels", "-shape", "sorted", "-max-n", "20", "-timeout", "1m", "-exec", wrongSource(t, "overrun.c")}
+	stressIn(t, t.TempDir(), 0, overrun...).says("^ok: ", "^  next: +add -sanitize ")
+	stressIn(t, t.TempDir(), 1, append(overrun, "-sanitize")...).says(
+		"^found a failure at N=20 ", `: sanitizer: index 6 out of bounds for type 'int \[6\]'$`,
+		`^at .*overrun.c:11: volatile int last = weights\[n - 1\];$`, `^input:\n1\n7\n`, ` in main .*overrun.c:11$`, "^repeat: .* -sanitize$")
+}

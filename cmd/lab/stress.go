@@ -31,6 +31,7 @@ func stressCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "exec", Usage: "test `COMMAND`, or a source file in C, C++, Go, Rust, Java or Python", DefaultText: "every built-in implementation"},
 			&cli.BoolFlag{Name: "strict", Usage: "also require the judge's exact spacing in the answer", HideDefault: true},
+			&cli.BoolFlag{Name: "sanitize", Usage: "build a C or C++ source with the address and undefined-behaviour sanitizers", HideDefault: true},
 			&cli.StringFlag{Name: "shape", Usage: "try only the shape `S`", DefaultText: "every shape"},
 			&cli.IntFlag{Name: "min-n", Usage: "try sizes from `N`", DefaultText: "the smallest"},
 			&cli.IntFlag{Name: "max-n", Usage: "try sizes up to `N`", DefaultText: "the contest's largest"},
@@ -175,8 +176,11 @@ func stressSearch(c *cli.Command, p *problem.Problem) (contest.Search, error) {
 
 func stressSolvers(ctx context.Context, c *cli.Command, test *contest.Test) ([]contest.Solver, error) {
 	if c.IsSet("exec") {
-		program, err := contest.Prepare(ctx, c.String("exec"), test.Scratch, test.Limits, os.Stderr)
-		return []contest.Solver{{Name: c.String("exec"), Program: program}}, err
+		solver, err := contest.NewSolver(ctx, c.String("exec"), test.Scratch, test.Limits, c.Bool("sanitize"), os.Stderr)
+		return []contest.Solver{solver}, err
+	}
+	if c.Bool("sanitize") {
+		return nil, command.Usagef("-sanitize needs a C or C++ source file, as in -exec mine.cpp")
 	}
 	self, err := os.Executable()
 	var solvers []contest.Solver
@@ -209,8 +213,10 @@ func reportStressFailure(ctx context.Context, c *cli.Command, test *contest.Test
 			repeat = append(repeat, "-"+flag, fmt.Sprint(c.Value(flag)))
 		}
 	}
-	if test.Strict {
-		repeat = append(repeat, "-strict")
+	for _, flag := range []string{"strict", "sanitize"} {
+		if c.Bool(flag) {
+			repeat = append(repeat, "-"+flag)
+		}
 	}
 	fmt.Println("repeat:", shellquote.Join(repeat...))
 	return command.WithCode(command.Failure, fmt.Errorf("%s failed", failure.Solver.Name))

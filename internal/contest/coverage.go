@@ -82,7 +82,13 @@ func (c *Coverage) Summary(path string) string {
 	} else {
 		row("memory", "not measured on this system, so its limit was not checked")
 	}
-	row("limits", describeLimits(c.test.Limits))
+	row("limits", describeLimits(c.test.Limits)+" (the statement gives none; set your judge's)")
+	switch source := c.test.Solvers[0].source; {
+	case source.sanitize:
+		row("sanitized", "no fault, under limits widened to "+describeLimits(sanitizedLimits(c.test.Limits))+"; judge time and memory without -sanitize")
+	case source.language.hasSanitizers:
+		row("next", "add -sanitize to look for reads past an array and integer overflow, which can pass here and fail at the judge")
+	}
 	return text.String()
 }
 
@@ -123,7 +129,7 @@ func describeLimits(limits process.Limits) string {
 	if limits.Stack > 0 {
 		text += " -stack " + process.FormatBytes(limits.Stack)
 	}
-	return text + " (the statement gives none; set your judge's)"
+	return text
 }
 
 func count(n int, noun string) string {

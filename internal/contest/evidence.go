@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -14,21 +15,44 @@ import (
 	"github.com/algolab/algolab/internal/process"
 )
 
-// Print writes the verdict, the input if it is short, and both ends of the standard error.
+// Print writes the verdict, the guilty line if a sanitizer names one, the input if it is
+// short, and some of the standard error.
 func (f *Failure) Print(w io.Writer) {
-	const longestShownInput, firstLines, lastLines = 1000, 4, 10
+	const longestShownInput = 1000
 	fmt.Fprintf(w, "%s: %v\n", f.Solver.Name, f.Result.Failure)
+	if line := f.Solver.source.guiltyLine(f.sanitizersReport()); line != "" {
+		fmt.Fprintln(w, "at", line)
+	}
 	if len(f.Text) <= longestShownInput {
 		fmt.Fprintf(w, "input:\n%s", f.Text)
 	} else {
 		fmt.Fprintf(w, "input: %s with N up to %d, too long to show\n", count(len(f.Cases), "case"), LargestSize(f.Cases))
 	}
-	if lines := process.Excerpt(f.Result.Errors, firstLines, lastLines); len(lines) > 0 {
+	if lines := f.errorsToShow(); len(lines) > 0 {
 		fmt.Fprintln(w, "standard error:")
 		for _, line := range lines {
 			fmt.Fprintln(w, "  "+line)
 		}
 	}
+}
+
+func (f *Failure) errorsToShow() []string {
+	const firstLines, lastLines, reportLines = 4, 10, 6
+	// A report ends in a dump of memory. Why a program aborted stands before its report.
+	if errors.Is(f.Result.Failure, ErrSanitizer) {
+		return process.Excerpt(f.sanitizersReport(), reportLines, 0)
+	}
+	beforeReport := bytes.TrimSuffix(f.Result.Errors, f.sanitizersReport())
+	return process.Excerpt(beforeReport, firstLines, lastLines)
+}
+
+// sanitizersReport returns the standard error from the start of a report on, or nil if there is none.
+func (f *Failure) sanitizersReport() []byte {
+	match := reportStart.FindIndex(f.Result.Errors)
+	if match == nil || !f.Solver.source.sanitize {
+		return nil
+	}
+	return f.Result.Errors[match[0]:]
 }
 
 // Save writes a failure's input, the program's output, its standard error and a

@@ -15,7 +15,7 @@ import (
 	"github.com/algolab/algolab/internal/process"
 )
 
-// ErrWrong marks a wrong answer. The other failures are the process package's.
+// ErrWrong marks a wrong answer. The other failures are [ErrSanitizer] and the process package's.
 var ErrWrong = errors.New("wrong answer")
 
 // A Test is how solvers are judged.
@@ -33,6 +33,8 @@ type Test struct {
 	Note func(remark string)
 
 	notedSpacing bool
+	// withoutLineNumbers spares the sanitizers from looking up the lines of a stack trace.
+	withoutLineNumbers bool
 }
 
 // A Failure is an input, and what a solver did with it.
@@ -49,9 +51,9 @@ type Failure struct {
 	Unsolved bool
 }
 
-// kindOf returns which of the four failures err is, or nil.
+// kindOf returns which kind of failure err is, or nil.
 func kindOf(err error) error {
-	for _, kind := range []error{ErrWrong, process.ErrCrash, process.ErrTimeout, process.ErrMemory} {
+	for _, kind := range []error{ErrWrong, ErrSanitizer, process.ErrCrash, process.ErrTimeout, process.ErrMemory} {
 		if errors.Is(err, kind) {
 			return kind
 		}

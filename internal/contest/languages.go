@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/algolab/algolab/internal/process"
 )
@@ -15,8 +16,11 @@ type source struct {
 	path string
 	text []byte
 	// dir is an empty folder for whatever is built.
-	dir    string
-	limits process.Limits
+	dir      string
+	limits   process.Limits
+	language language
+	// sanitize asks for a build with the sanitizers.
+	sanitize bool
 }
 
 // A recipe is how to build and run a source.
@@ -27,22 +31,23 @@ type recipe struct {
 }
 
 type language struct {
-	name   string
-	recipe func(source) (recipe, error)
+	name          string
+	recipe        func(source) (recipe, error)
+	hasSanitizers bool
 }
 
-var cPlusPlus = language{"C++", cPlusPlusRecipe}
+var cPlusPlus = language{name: "C++", recipe: cPlusPlusRecipe, hasSanitizers: true}
 
 // languages are found by the ending of a file's name.
 var languages = map[string]language{
-	".c":    {"C", cRecipe},
+	".c":    {name: "C", recipe: cRecipe, hasSanitizers: true},
 	".cc":   cPlusPlus,
 	".cpp":  cPlusPlus,
 	".cxx":  cPlusPlus,
-	".go":   {"Go", goRecipe},
-	".java": {"Java", javaRecipe},
-	".py":   {"Python", pythonRecipe},
-	".rs":   {"Rust", rustRecipe},
+	".go":   {name: "Go", recipe: goRecipe},
+	".java": {name: "Java", recipe: javaRecipe},
+	".py":   {name: "Python", recipe: pythonRecipe},
+	".rs":   {name: "Rust", recipe: rustRecipe},
 }
 
 // executable is where a compiler is to put the program.
@@ -57,13 +62,18 @@ func (s source) compiledBy(command ...string) (recipe, error) {
 	return recipe{compile: command, run: process.Program{s.executable()}}, nil
 }
 
-// Judges define ONLINE_JUDGE, and contestants rely on it to turn off reading from local files.
-func cRecipe(s source) (recipe, error) {
-	return s.compiledBy("gcc", "-O2", "-std=gnu17", "-DONLINE_JUDGE", "-o", s.executable(), s.path, "-lm")
-}
+func cRecipe(s source) (recipe, error) { return s.compiledByGCC("gcc", "-std=gnu17", "-lm") }
 
-func cPlusPlusRecipe(s source) (recipe, error) {
-	return s.compiledBy("g++", "-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-o", s.executable(), s.path)
+func cPlusPlusRecipe(s source) (recipe, error) { return s.compiledByGCC("g++", "-std=gnu++20") }
+
+func (s source) compiledByGCC(compiler, standard string, libraries ...string) (recipe, error) {
+	flags := []string{"-O2"}
+	if s.sanitize {
+		flags = sanitizerFlags
+	}
+	// Judges define ONLINE_JUDGE, and contestants rely on it to turn off reading from local files.
+	rest := []string{standard, "-DONLINE_JUDGE", "-o", s.executable(), s.path}
+	return s.compiledBy(slices.Concat([]string{compiler}, flags, rest, libraries)...)
 }
 
 func goRecipe(s source) (recipe, error) {

@@ -27,27 +27,38 @@ import (
 // and run it are written to log. Java is told the limits, as it ignores the system's;
 // they may be zero. The executable's main must call [process.ServeStopwatch].
 func Prepare(ctx context.Context, text, scratch string, limits process.Limits, log io.Writer) (process.Program, error) {
+	solver, err := NewSolver(ctx, text, scratch, limits, false, log)
+	return solver.Program, err
+}
+
+// NewSolver is [Prepare] for a [Test]. With sanitize, the text must name a C or C++
+// source, which is built with the address and undefined-behaviour sanitizers.
+func NewSolver(ctx context.Context, text, scratch string, limits process.Limits, sanitize bool, log io.Writer) (Solver, error) {
 	words, err := split(text)
 	if err != nil {
-		return nil, err
+		return Solver{}, err
 	}
 	lang, isSource := languages[filepath.Ext(words[0])]
-	if !isSource || namesInterpreter(words[0]) {
+	isSource = isSource && !namesInterpreter(words[0])
+	if sanitize && !(isSource && lang.hasSanitizers) {
+		return Solver{}, fmt.Errorf("%w: -sanitize builds a C or C++ source file, and %s is not one", problem.ErrArgument, words[0])
+	}
+	if !isSource {
 		words[0], err = findExecutable(words[0])
-		return words, err
+		return Solver{Name: text, Program: words}, err
 	}
-	dir, err := os.MkdirTemp(scratch, "build")
-	if err != nil {
-		return nil, err
+	s := source{path: words[0], limits: limits, language: lang, sanitize: sanitize}
+	if s.dir, err = os.MkdirTemp(scratch, "build"); err != nil {
+		return Solver{}, err
 	}
-	program, err := build(ctx, lang, source{path: words[0], dir: dir, limits: limits}, log)
+	program, err := s.build(ctx, log)
 	if err != nil {
-		return nil, err
+		return Solver{}, err
 	}
 	program = append(program, words[1:]...)
 	fmt.Fprintln(log, "run:", shellquote.Join(program...))
 	program[0], err = findTool(program[0], lang)
-	return program, err
+	return Solver{Name: text, Program: program, source: s}, err
 }
 
 // split leaves a source file's name whole, whatever spaces or quotes it has.
@@ -100,8 +111,8 @@ func findTool(tool string, lang language) (string, error) {
 	return path, err
 }
 
-// build compiles a source file, and returns the command that runs it.
-func build(ctx context.Context, lang language, s source, log io.Writer) (process.Program, error) {
+// build reads and compiles the source, and returns the command that runs it.
+func (s *source) build(ctx context.Context, log io.Writer) (process.Program, error) {
 	var err error
 	s.text, err = os.ReadFile(s.path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -112,11 +123,11 @@ func build(ctx context.Context, lang language, s source, log io.Writer) (process
 	if strings.HasPrefix(s.path, "-") { // or a compiler would take it for a flag
 		s.path = "./" + s.path
 	}
-	steps, err := lang.recipe(s)
+	steps, err := s.language.recipe(*s)
 	if err != nil {
 		return nil, err
 	}
-	compiler, err := findTool(steps.compile[0], lang)
+	compiler, err := findTool(steps.compile[0], s.language)
 	if err != nil {
 		return nil, err
 	}

@@ -23,11 +23,7 @@ func (t *Test) Shrink(ctx context.Context, failure *Failure, smallest int) *Fail
 	if failure.Unsolved {
 		return failure
 	}
-	// Each attempt that times out costs the whole limit. A program that hangs also
-	// times out under a tenth of it, so shrink under that, and confirm the result.
-	hasty := *t
-	hasty.Limits.Time = max(t.Limits.Time/10, leastHastyLimit)
-	if kindOf(failure.Result.Failure) == process.ErrTimeout && hasty.Limits.Time < t.Limits.Time {
+	if hasty, quicker := t.hasty(failure); quicker {
 		small := hasty.shrink(ctx, failure, smallest)
 		if small == failure {
 			return failure
@@ -37,6 +33,20 @@ func (t *Test) Shrink(ctx context.Context, failure *Failure, smallest int) *Fail
 		}
 	}
 	return t.shrink(ctx, failure, smallest)
+}
+
+// hasty returns a test that shows the failure at less cost, if there is one. What
+// is shrunk under it must be confirmed.
+func (t *Test) hasty(failure *Failure) (hasty Test, quicker bool) {
+	hasty = *t
+	// Each attempt that times out costs the whole limit, and a program that hangs also fails under a tenth of it.
+	if kindOf(failure.Result.Failure) == process.ErrTimeout {
+		hasty.Limits.Time = max(t.Limits.Time/10, leastHastyLimit)
+		return hasty, hasty.Limits.Time < t.Limits.Time
+	}
+	// Finding a stack trace's lines takes ten times as long as a run on a small input.
+	hasty.withoutLineNumbers = true
+	return hasty, failure.sanitizersReport() != nil
 }
 
 func (t *Test) shrink(ctx context.Context, failure *Failure, smallest int) *Failure {

@@ -19,6 +19,8 @@ type Solver struct {
 	Program process.Program
 	// BuiltIn, if not nil, is the implementation that Program runs.
 	BuiltIn *problem.Implementation[problem.Input]
+
+	source source // that Program was built from, or the zero value
 }
 
 // takes reports whether a file is small enough for the solver. None may skip a user's own.
@@ -32,7 +34,14 @@ func (t *Test) runProgram(solver Solver, text []byte) (process.Result, error) {
 	if err := os.WriteFile(path, text, 0o666); err != nil {
 		return process.Result{}, err
 	}
-	result, err := t.Stopwatch.Run(process.Job{Program: solver.Program, InputPath: path, Limits: t.Limits})
+	job := process.Job{Program: solver.Program, InputPath: path, Limits: t.Limits}
+	if solver.source.sanitize {
+		job.Limits, job.Env = sanitizedLimits(t.Limits), sanitizerEnv(!t.withoutLineNumbers)
+	}
+	result, err := t.Stopwatch.Run(job)
+	if solver.source.sanitize && result.Failure != nil {
+		return withSanitizersVerdict(result)
+	}
 	if t.Limits.Memory > 0 && errors.Is(result.Failure, process.ErrCrash) && bytes.Contains(result.Errors, []byte(javaHeapFull)) {
 		result.Failure = fmt.Errorf("%w: Java's heap is full", process.ErrMemory)
 	}
