@@ -4,11 +4,8 @@ package checkout
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 )
@@ -26,19 +23,6 @@ echo new > changed && echo new > untracked && echo new > sub/file && echo genera
 echo new > staged && git add staged && touch kept
 `
 
-// shell runs a script in a folder, and returns what it prints.
-func shell(t *testing.T, folder, script string) string {
-	t.Helper()
-	const git = `git() { command git -c user.name=test -c user.email=test@example.com -c protocol.file.allow=always "$@"; }; `
-	cmd := exec.Command("sh", "-ec", git+script)
-	cmd.Dir = folder
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	return string(output)
-}
-
 func makeProject(t *testing.T) *Repository {
 	t.Helper()
 	home := t.TempDir()
@@ -48,19 +32,6 @@ func makeProject(t *testing.T) *Repository {
 		t.Fatal(err)
 	}
 	return r
-}
-
-// state is every file's size and time, those of .git too.
-func state(t *testing.T, root string) map[string]string {
-	files := map[string]string{}
-	err := filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
-		files[path] = fmt.Sprint(info.Size(), info.ModTime())
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
 }
 
 func TestCopiesHaveTheirRevisionAndChangeNothing(t *testing.T) {

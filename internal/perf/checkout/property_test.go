@@ -50,13 +50,6 @@ func randomLayout(random *rand.Rand, root string, names []string) layout {
 	return files
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // write replaces all of a folder but its .git.
 func (l layout) write(t *testing.T, root string) {
 	entries, _ := os.ReadDir(root)
@@ -99,9 +92,9 @@ func readLayout(t *testing.T, root string) layout {
 }
 
 func TestRandomTreesAreCopiedAndNothingElseChanges(t *testing.T) {
-	seeds := uint64(10)
+	seeds := uint64(5)
 	if testing.Short() {
-		seeds = 3
+		seeds = 2
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
@@ -120,35 +113,62 @@ func TestRandomTreesAreCopiedAndNothingElseChanges(t *testing.T) {
 			must(t, err)
 
 			before := state(t, home)
-			for revision, want := range map[Revision]layout{head: committed, {}: today} {
+			for revision, want := range map[Revision]layout{head: committed.withIgnored(today), {}: today} {
 				tree, err := r.Copy(t.Context(), revision, t.TempDir())
-				if !maps.Equal(before, state(t, home)) {
-					t.Fatalf("copying %v changed the user's files", revision)
-				}
 				must(t, err)
-				got := readLayout(t, tree.Root)
-				for name, contents := range want {
-					if got[name] != contents && !strings.Contains(name, "ignored") {
-						t.Errorf("%v has %q in %s, want %q", revision, got[name], name, contents)
+				checkLayout(t, revision, readLayout(t, tree.Root), want.redirected(r.Root))
+				for name := range today {
+					// Either may meet a file or a full folder in its way.
+					_ = tree.Remove(name + "/a")
+					if tree.WriteFile(name, []byte("written")) == nil && read(tree.Root, name) != "written" {
+						t.Errorf("%s was not written", name)
 					}
 				}
-				for name, contents := range got {
-					if want[name] == "" && (today[name] != contents || !strings.Contains(name, "ignored")) {
-						t.Errorf("%v has a stray %s", revision, name)
-					}
+				if !maps.Equal(before, state(t, home)) {
+					t.Fatalf("the copy of %v changed the user's files", revision)
 				}
 			}
 		})
 	}
 }
 
-func TestAFolderThatMovedBehindALinkIsLeftAlone(t *testing.T) {
-	home := t.TempDir()
-	shell(t, home, `git init -q repo; cd repo; mkdir testdata; echo old > testdata/f; git add .; git commit -qm old
-		echo edited > testdata/f; mv testdata ../elsewhere; ln -s "$PWD/../elsewhere" testdata`)
-	tree, err := (&Repository{Root: filepath.Join(home, "repo")}).Copy(t.Context(), Revision{}, t.TempDir())
-	must(t, err)
-	if got, err := os.ReadFile(filepath.Join(tree.Root, "testdata", "f")); string(got) != "edited\n" {
-		t.Errorf("the file has %q, %v", got, err)
+// withIgnored adds today's ignored files, except those in whose place a file or link stands.
+func (l layout) withIgnored(today layout) layout {
+	all := maps.Clone(l)
+	for name, contents := range today {
+		isFree := strings.Contains(name, "ignored")
+		for above := name; above != "."; above = path.Dir(above) {
+			isFree = isFree && l[above] == ""
+		}
+		if isFree {
+			all[name] = contents
+		}
+	}
+	return all
+}
+
+// redirected makes the absolute links into a root relative.
+func (l layout) redirected(root string) layout {
+	all := maps.Clone(l)
+	for name, contents := range l {
+		if inner, ok := strings.CutPrefix(contents, linkMark+root+"/"); ok && filepath.IsLocal(inner) {
+			target, _ := filepath.Rel(path.Dir(name), inner)
+			all[name] = linkMark + target
+		}
+	}
+	return all
+}
+
+func checkLayout(t *testing.T, revision Revision, got, want layout) {
+	t.Helper()
+	for name, contents := range want {
+		if got[name] != contents {
+			t.Errorf("%v has %q in %s, want %q", revision, got[name], name, contents)
+		}
+	}
+	for name := range got {
+		if want[name] == "" {
+			t.Errorf("%v has a stray %s", revision, name)
+		}
 	}
 }

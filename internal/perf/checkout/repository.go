@@ -1,18 +1,15 @@
-// Package checkout copies a revision of a git repository to another folder.
-// It only ever reads the repository: not its index, refs or worktree list changes.
+// Package checkout reads the revisions of a git repository, and copies them to other folders.
+// It only ever reads the repository: its files, index, refs and objects stay as they are.
 package checkout
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/algolab/algolab/internal/process"
 )
 
 // A Repository is a git working tree, and a folder in it.
@@ -20,6 +17,9 @@ type Repository struct {
 	Root string
 	// Folder is where the user is, relative to Root.
 	Folder string
+
+	// gitDir and indexFile, if set, replace those that git would find from Root.
+	gitDir, indexFile string
 }
 
 // Name is what to call the repository in a page that may leave this machine.
@@ -40,12 +40,12 @@ func (r Revision) String() string {
 	return fmt.Sprintf("%.12s", r.Hash)
 }
 
-// ErrUnknownRevision is wrapped by the error for a name that git does not know.
+// ErrUnknownRevision is wrapped by an error that the user cures by naming another revision.
 var ErrUnknownRevision = errors.New("unknown revision")
 
 // Find returns the repository that holds a folder.
 func Find(ctx context.Context, folder string) (*Repository, error) {
-	output, err := (&Repository{Root: folder}).git(ctx, nil, "rev-parse", "--show-toplevel", "--show-prefix")
+	output, err := (&Repository{Root: folder}).git(ctx, "rev-parse", "--show-toplevel", "--show-prefix")
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("git is needed to read revisions, and is not on PATH")
 	}
@@ -53,17 +53,17 @@ func Find(ctx context.Context, folder string) (*Repository, error) {
 		return nil, fmt.Errorf("revisions can only be compared inside a git repository: %w", err)
 	}
 	root, prefix, _ := strings.Cut(strings.TrimSuffix(output, "\n"), "\n")
-	return &Repository{filepath.Clean(root), filepath.Clean(prefix)}, nil
+	return &Repository{Root: filepath.Clean(root), Folder: filepath.Clean(prefix)}, nil
 }
 
 // Resolve returns the commit that a name such as HEAD^ stands for.
 func (r *Repository) Resolve(ctx context.Context, name string) (Revision, error) {
-	hash, err := r.git(ctx, nil, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
+	hash, err := r.git(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
 	if ctx.Err() != nil {
 		return Revision{}, ctx.Err()
 	}
 	if err != nil || strings.HasPrefix(hash, "^") {
-		return Revision{}, fmt.Errorf("%w %q in %s", ErrUnknownRevision, name, r.Root)
+		return Revision{}, r.explainShallow(ctx, fmt.Errorf("%w %q in %s", ErrUnknownRevision, name, r.Root))
 	}
 	revisions, err := r.log(ctx, "-1", strings.TrimSpace(hash))
 	if err != nil {
@@ -72,48 +72,96 @@ func (r *Repository) Resolve(ctx context.Context, name string) (Revision, error)
 	return revisions[0], nil
 }
 
+// commit returns the revision itself, or HEAD for the working tree.
+func (r *Repository) commit(ctx context.Context, revision Revision) (Revision, error) {
+	if revision.IsWorkingTree() {
+		return r.Resolve(ctx, "HEAD")
+	}
+	return revision, nil
+}
+
+// MergeBase returns the commit where two revisions forked. The working tree stands for HEAD.
+func (r *Repository) MergeBase(ctx context.Context, a, b Revision) (Revision, error) {
+	a, err := r.commit(ctx, a)
+	if err != nil {
+		return Revision{}, err
+	}
+	b, err = r.commit(ctx, b)
+	if err != nil {
+		return Revision{}, err
+	}
+	hash, err := r.git(ctx, "merge-base", a.Hash, b.Hash)
+	_, failedSilently := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil:
+		return r.Resolve(ctx, strings.TrimSpace(hash))
+	case !failedSilently:
+		return Revision{}, err
+	case r.isShallow(ctx):
+		return Revision{}, fmt.Errorf("cannot find where %v and %v forked; %s", a, b, shallowAdvice)
+	}
+	return Revision{}, fmt.Errorf("%w: %v and %v have no common ancestor", ErrUnknownRevision, a, b)
+}
+
 // FirstParents returns the commits after old, up to and with newest, the oldest first.
 func (r *Repository) FirstParents(ctx context.Context, old, newest Revision) ([]Revision, error) {
-	if _, err := r.git(ctx, nil, "merge-base", "--is-ancestor", old.Hash, newest.Hash); err != nil {
-		return nil, fmt.Errorf("%v is not an ancestor of %v", old, newest)
+	if _, err := r.git(ctx, "merge-base", "--is-ancestor", old.Hash, newest.Hash); err != nil {
+		return nil, r.explainShallow(ctx, fmt.Errorf("%v is not an ancestor of %v", old, newest))
 	}
 	return r.log(ctx, "--first-parent", "--reverse", old.Hash+".."+newest.Hash)
 }
 
+// A Trailer is the value of a "Key: value" line in the last paragraph of a commit's message.
+type Trailer struct {
+	Commit Revision
+	Value  string
+}
+
+// Trailers returns those with a key, in any case, of the commits in old..new, the oldest first.
+// The working tree stands for HEAD.
+func (r *Repository) Trailers(ctx context.Context, old, new Revision, key string) ([]Trailer, error) {
+	old, err := r.commit(ctx, old)
+	if err != nil {
+		return nil, err
+	}
+	new, err = r.commit(ctx, new)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := r.formatLog(ctx, "%n%(trailers:only,unfold)", "--reverse", old.Hash+".."+new.Hash)
+	var trailers []Trailer
+	for _, commit := range commits {
+		heading, lines, _ := strings.Cut(commit, "\n")
+		for line := range strings.Lines(lines) {
+			if name, value, _ := strings.Cut(line, ":"); strings.EqualFold(name, key) {
+				trailers = append(trailers, Trailer{parseRevision(heading), strings.TrimSpace(value)})
+			}
+		}
+	}
+	return trailers, err
+}
+
 func (r *Repository) log(ctx context.Context, args ...string) (revisions []Revision, err error) {
-	output, err := r.git(ctx, nil, append(append([]string{"log", "--no-show-signature", "--format=%H %s"}, args...), "--")...)
-	for line := range strings.Lines(output) {
-		hash, subject, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		revisions = append(revisions, Revision{hash, subject})
+	commits, err := r.formatLog(ctx, "", args...)
+	for _, commit := range commits {
+		revisions = append(revisions, parseRevision(commit))
 	}
 	return revisions, err
 }
 
+// formatLog returns each commit's hash and subject, followed by more in git's format.
+func (r *Repository) formatLog(ctx context.Context, more string, args ...string) ([]string, error) {
+	options := []string{"--no-show-signature", "--encoding=UTF-8", "--format=%H %s" + more}
+	return r.records(ctx, "log", slices.Concat(options, args, []string{"--"})...)
+}
+
+func parseRevision(heading string) Revision {
+	hash, subject, _ := strings.Cut(heading, " ")
+	return Revision{hash, subject}
+}
+
 // IsClean reports whether the working tree is HEAD, with no untracked files.
 func (r *Repository) IsClean(ctx context.Context) (bool, error) {
-	changes, err := r.git(ctx, nil, "status", "--porcelain", "--untracked-files=normal")
-	return changes == "", err
-}
-
-func (r *Repository) git(ctx context.Context, environment []string, args ...string) (string, error) {
-	cmd := process.Command(ctx, "git", args...)
-	cmd.Dir = r.Root
-	// Without this, git status refreshes the index.
-	cmd.Env = append(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0"), environment...)
-	var complaints bytes.Buffer
-	cmd.Stderr = &complaints
-	output, err := cmd.Output()
-	switch {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case err != nil && complaints.Len() > 0:
-		return "", errors.New("git: " + strings.TrimSpace(complaints.String()))
-	}
-	return string(output), err
-}
-
-// paths runs a git command that lists paths, each ended by a zero byte.
-func (r *Repository) paths(ctx context.Context, environment []string, args ...string) ([]string, error) {
-	output, err := r.git(ctx, environment, append(args, "-z")...)
-	return strings.FieldsFunc(output, func(c rune) bool { return c == 0 }), err
+	changes, err := r.git(ctx, "status", "--porcelain", "--untracked-files=normal")
+	return changes == "", r.explainPartial(ctx, err)
 }
