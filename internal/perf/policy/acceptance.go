@@ -1,0 +1,36 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// AcceptKey is the key of the trailer by which a commit accepts a regression or a new skip.
+const AcceptKey = "Benchmark-Accept"
+
+// An Acceptance lets some benchmarks get worse, for a reason.
+type Acceptance struct {
+	// Pattern is as for go test -bench.
+	Pattern, Reason string
+}
+
+// ParseAcceptance reads a trailer's value: a regular expression, and after a space the reason.
+func ParseAcceptance(trailerValue string) (Acceptance, error) {
+	value := strings.TrimSpace(trailerValue)
+	end := strings.IndexFunc(value, unicode.IsSpace)
+	if end < 0 {
+		return Acceptance{}, fmt.Errorf("%s takes a regular expression and then the reason, not just %q", AcceptKey, value)
+	}
+	a := Acceptance{Pattern: value[:end], Reason: strings.TrimSpace(value[end:])}
+	if _, err := parseBenchPattern(a.Pattern); err != nil {
+		return Acceptance{}, fmt.Errorf("%s %q: %w", AcceptKey, a.Pattern, err)
+	}
+	return a, nil
+}
+
+// Matches reports whether the acceptance covers a benchmark, named as in a [Row].
+func (a Acceptance) Matches(name string) bool {
+	pattern, err := parseBenchPattern(a.Pattern)
+	return err == nil && pattern.matches(name, false)
+}
