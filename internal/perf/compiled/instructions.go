@@ -1,0 +1,54 @@
+package compiled
+
+import (
+	"bytes"
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// Position is a line of source.
+type Position struct {
+	File string // as the compiler saw it: absolute, unless the user asked for -trimpath
+	Line int
+}
+
+// instruction is a line such as "0x0004 00004 (/m/p.go:4)	INCQ	CX".
+type instruction struct {
+	address  int
+	position Position
+	op       string
+	operands []string
+}
+
+func (s *Symbol) instructions() iter.Seq[instruction] {
+	return func(yield func(instruction) bool) {
+		for line := range bytes.Lines(s.listing) {
+			_, rest, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
+			address, rest, _ := strings.Cut(rest, " (")
+			place, rest, _ := strings.Cut(rest, ")\t")
+			op, operands, _ := strings.Cut(rest, "\t")
+			in := instruction{op: op, operands: strings.Split(operands, ", ")}
+			in.address, _ = strconv.Atoi(address)
+			if colon := strings.LastIndexByte(place, ':'); colon >= 0 {
+				in.position.File = place[:colon]
+				in.position.Line, _ = strconv.Atoi(place[colon+1:])
+			}
+			if !yield(in) {
+				return
+			}
+		}
+	}
+}
+
+// Positions yields the source of each instruction of a function, inlined code included.
+// The first is the function's declaration.
+func (s *Symbol) Positions() iter.Seq[Position] {
+	return func(yield func(Position) bool) {
+		for in := range s.instructions() {
+			if !yield(in.position) {
+				return
+			}
+		}
+	}
+}
