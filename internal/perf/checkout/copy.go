@@ -192,7 +192,11 @@ func (c *copier) copyWorkingEntry(ctx context.Context, r *Repository, e entry, a
 	case err != nil: // what cannot be read must not pass for deleted
 		return err
 	case !info.IsDir():
-		return c.copyEntry(name, filepath.Join(r.Root, e.name), info.Mode())
+		err := c.copyEntry(name, filepath.Join(r.Root, e.name), info.Mode())
+		if errors.Is(err, fs.ErrExist) { // on macOS, tracked names that differ only in case are one file
+			return nil
+		}
+		return err
 	}
 	if nested := r.nested(e.name); nested != nil || e.mode == submoduleMode {
 		return c.copySubmodule(ctx, nested, Revision{}, name)
