@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -37,22 +39,19 @@ func (v value) errorf(format string, args ...any) error {
 func readDocument(text []byte) (top []value, err error) {
 	// The parser below checks only syntax. This also finds a key that is given twice.
 	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
-		line := 1
-		if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = decodeErr.Position()
-		}
-		return nil, &lineError{line, strings.TrimPrefix(err.Error(), "toml: ")}
+		return nil, syntaxError(text, err)
 	}
+	lines := findLines(text)
 	var parser unstable.Parser
 	parser.Reset(text)
 	table := &top
 	for parser.NextExpression() {
 		node := parser.Expression()
 		if node.Kind == unstable.KeyValue {
-			*table = append(*table, readKeyValue(&parser, node))
+			*table = append(*table, readKeyValue(lines, node))
 			continue
 		}
-		header := readKey(&parser, node)
+		header := readKey(lines, node)
 		header.kind = unstable.Table
 		if node.Kind == unstable.ArrayTable {
 			top = append(top, value{key: header.key, line: header.line, kind: unstable.Array, children: []value{header}})
@@ -65,32 +64,59 @@ func readDocument(text []byte) (top []value, err error) {
 	return top, parser.Error()
 }
 
+// syntaxError quotes the line, which shows up a character that an editor hides.
+func syntaxError(text []byte, err error) error {
+	line := 1
+	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ = decodeErr.Position()
+	}
+	lines := bytes.Split(text, []byte("\n"))
+	quoted := lines[min(line, len(lines))-1]
+	return &lineError{line, fmt.Sprintf("%s, in %.60q", strings.TrimPrefix(err.Error(), "toml: "), quoted)}
+}
+
+// lineStarts are the offsets of a file's lines. The parser's own Shape reads the file again for each value.
+type lineStarts []int
+
+func findLines(text []byte) (starts lineStarts) {
+	offset := 0
+	for line := range bytes.Lines(text) {
+		starts = append(starts, offset)
+		offset += len(line)
+	}
+	return starts
+}
+
+func (starts lineStarts) lineOf(node *unstable.Node) int {
+	return sort.SearchInts(starts, int(node.Raw.Offset)+1)
+}
+
 // readKey returns a value with only its key and line.
-func readKey(parser *unstable.Parser, node *unstable.Node) (v value) {
+func readKey(lines lineStarts, node *unstable.Node) (v value) {
 	var parts []string
 	for keys := node.Key(); keys.Next(); {
 		parts = append(parts, string(keys.Node().Data))
-		v.line = parser.Shape(keys.Node().Raw).Start.Line
+		v.line = lines.lineOf(keys.Node())
 	}
 	v.key = strings.Join(parts, ".")
 	return v
 }
 
-func readKeyValue(parser *unstable.Parser, node *unstable.Node) value {
-	return readValue(parser, node.Value(), readKey(parser, node))
+func readKeyValue(lines lineStarts, node *unstable.Node) value {
+	return readValue(lines, node.Value(), readKey(lines, node))
 }
 
-func readValue(parser *unstable.Parser, node *unstable.Node, v value) value {
+func readValue(lines lineStarts, node *unstable.Node, v value) value {
 	v.kind = node.Kind
 	v.text = string(node.Data)
 	if node.Raw.Length > 0 {
-		v.line = parser.Shape(node.Raw).Start.Line
+		v.line = lines.lineOf(node)
 	}
 	for children := node.Children(); children.Next(); {
 		if child := children.Node(); child.Kind == unstable.KeyValue {
-			v.children = append(v.children, readKeyValue(parser, child))
+			v.children = append(v.children, readKeyValue(lines, child))
 		} else {
-			v.children = append(v.children, readValue(parser, child, value{key: v.key, line: v.line}))
+			v.children = append(v.children, readValue(lines, child, value{key: v.key, line: v.line}))
 		}
 	}
 	return v

@@ -13,7 +13,7 @@ import (
 	"github.com/algolab/algolab/internal/plaintext"
 )
 
-// maxSize has room for a thousand rules. Finding a value's line takes time in proportion to the file.
+// maxSize has room for a thousand rules.
 const maxSize = 128 << 10
 
 // Parse reads a policy file. An error starts with the name, and the line if one is at fault.

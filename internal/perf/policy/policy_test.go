@@ -82,6 +82,8 @@ func TestErrorsGiveTheirLine(t *testing.T) {
 		"\nthreshold = 5%":                     "p:2: ",
 		"prepare = ''\nprepare = ''":           "p:2: ",
 		"\nthreshold = 0.05":                   `p:2: threshold takes a percentage such as 5%, not "0.05"`,
+		"\nargs =\u00a0[]":                     `p:2: unexpected character U+00C2 'Â' at start of value, in "args =\u00a0[]"`,
+		"args = [\n":                           "p:",
 		"\nthreshold = true":                   "p:2: threshold takes",
 		"\nunits = []":                         "p:2: units takes",
 		"\nunits = ['']":                       "p:2: units takes",
