@@ -16,6 +16,9 @@ import (
 )
 
 func startBrowser(t *testing.T) *rod.Browser {
+	if testing.Short() {
+		t.Skip("a browser takes seconds to start")
+	}
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		path, err := exec.LookPath(name)
 		if err != nil {

@@ -2,6 +2,7 @@ package cmd_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
 	"github.com/google/pprof/profile"
 )
 
@@ -47,6 +49,12 @@ func (p flamePage) zoomInAndOut(function string) {
 	if after := p.width(function); before > 0.9 || zoomed < 0.99 || after != before {
 		p.t.Errorf("%s is %.2f wide, then %.2f, and then %.2f", function, before, zoomed, after)
 	}
+}
+
+// goBackTo presses Back, and waits for the zoom to a function.
+func (p flamePage) goBackTo(function string) {
+	p.MustEval(`() => history.back()`)
+	p.MustWait(`f => document.querySelector('.box:not(.caller)').title.includes(f + ': ')`, function)
 }
 
 // saveProfile writes a CPU profile with a sample for each stack, whose innermost function is first.
@@ -123,6 +131,40 @@ func TestFlameGraphsInABrowser(t *testing.T) {
 		}
 	})
 
+	t.Run("back", func(t *testing.T) {
+		page := draw(t, "new")
+		for _, function := range []string{"p.Solve", "add"} {
+			page.box(function).MustClick()
+		}
+		if stops := len(page.MustElements(`.box[tabindex="0"]`)); stops != 1 {
+			t.Errorf("the graph has %d Tab stops", stops)
+		}
+		page.goBackTo("p.Solve")
+		page.goBackTo("root")
+	})
+
+	t.Run("on-paper", func(t *testing.T) {
+		deep := []string{"m/p.Solve"}
+		for i := range 100 {
+			deep = append(deep, fmt.Sprint("m/p.f", i))
+		}
+		stacks := [][]string{}
+		for i := range 20 {
+			stacks = append(stacks, deep[i:])
+		}
+		saveProfile(t, filepath.Join(dir, "deep"), stacks...)
+		page := draw(t, "deep")
+		page.MustSetViewport(paperWidth, laptopHeight, 1, false)
+		emulate(t, page.Page, proto.EmulationSetEmulatedMedia{Media: "print", Features: darkMode})
+		look := page.MustEval(`() => [document.body, document.querySelector('.box')].map(getComputedStyle).map(s => s.color + s.printColorAdjust).join()`).Str()
+		if want := "rgb(27, 31, 35)exact,rgb(27, 31, 35)exact"; look != want {
+			t.Errorf("the ink is %s, want %s", look, want)
+		}
+		if height := page.MustEval(`() => document.body.offsetHeight`).Int(); height > printedFrameHeight {
+			t.Errorf("%d pixels do not fit a report's frame", height)
+		}
+	})
+
 	t.Run("diff-on-a-phone", func(t *testing.T) {
 		page := draw(t, "-base", "old", "new")
 		page.MustSetViewport(390, 740, 1, false)
@@ -150,9 +192,16 @@ func TestFlameGraphsInABrowser(t *testing.T) {
 	t.Run("in-a-report", func(t *testing.T) {
 		run(t, "testdata/stored", "lab", "report", "-o", filepath.Join(dir, "report.html"), "v1")
 		report := open(t, browser, filepath.Join(dir, "report.html"))
+		if report.MustHas("iframe") {
+			t.Error("a flame graph was loaded before it was opened")
+		}
+		report.MustSetViewport(phoneWidth, phoneHeight, 1, false)
+		wantText(t, report, ".flame summary", `cover flame graph: .*N = \d+`)
+		report.MustSetViewport(laptopWidth, laptopHeight, 1, false)
 		summary := report.MustElementR("summary", "cover.*flame graph").MustClick()
 		page := flamePage{summary.MustParent().MustElement("iframe").MustScrollIntoView().MustFrame(), t}
 		page.zoomInAndOut("runtime.gcBgMarkWorker")
+		page.goBackTo("runtime.gcBgMarkWorker")
 		page.search("jelly.(*classes).add")
 		page.want("#matches", "1 function matches")
 	})

@@ -1,6 +1,7 @@
 package cmd_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,11 +19,14 @@ const (
 	laptopWidth, laptopHeight = 1280, 800
 	phoneWidth, phoneHeight   = 390, 844
 	paperWidth                = 700
+	printedFrameHeight        = 888 // 235 mm
 )
+
+var darkMode = []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
 
 func wantText(t *testing.T, page *rod.Page, selector, pattern string) {
 	t.Helper()
-	text := page.MustEval(`s => [...document.querySelectorAll(s)].filter(e => e.checkVisibility()).map(e => e.innerText).join('\n')`, selector).Str()
+	text := page.MustEval(`s => [...document.querySelectorAll(s)].filter(e => e.checkVisibility()).map(e => e.innerText ?? e.textContent).join('\n')`, selector).Str()
 	if !regexp.MustCompile(pattern).MatchString(text) {
 		t.Errorf("%s shows %.300q, want %s", selector, text, pattern)
 	}
@@ -35,6 +39,16 @@ func wantWhole(t *testing.T, page *rod.Page, selector string) {
 		.filter(e => e.checkVisibility() && e.scrollWidth > e.clientWidth + 1).map(e => e.innerText.slice(0, 60))`, selector)
 	if len(cut.Arr()) > 0 {
 		t.Errorf("cut off: %v", cut)
+	}
+}
+
+// wantInside fails if an element that the selector finds lies partly beside the screen.
+func wantInside(t *testing.T, page *rod.Page, selector string, width int) {
+	t.Helper()
+	outside := page.MustEval(`(s, width) => [...document.querySelectorAll(s)]
+		.filter(e => e.getBoundingClientRect().left < 0 || e.getBoundingClientRect().right > width).map(e => e.textContent)`, selector, width)
+	if len(outside.Arr()) > 0 {
+		t.Errorf("out of sight: %v", outside)
 	}
 }
 
@@ -53,6 +67,13 @@ func TestReportsInABrowser(t *testing.T) {
 		run(t, ".", "lab", "report", "-o", path, "../results/bench.txt")
 		page := open(t, browser, path).MustSetViewport(laptopWidth, laptopHeight, 1, false)
 		checkFirstScreen(t, page)
+	})
+
+	// Each click and reload of the whole published page costs a browser ten times as much.
+	t.Run("excerpt", func(t *testing.T) {
+		saveExcerpt(t, filepath.Join(dir, "excerpt"))
+		run(t, dir, "lab", "report", "-o", "excerpt.html", "excerpt")
+		page := open(t, browser, filepath.Join(dir, "excerpt.html")).MustSetViewport(laptopWidth, laptopHeight, 1, false)
 		checkChoosing(t, page)
 		checkFigures(t, page)
 		checkOtherMedia(t, page)
@@ -71,6 +92,15 @@ func TestReportsInABrowser(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	var longKey string
+	for i := range 36 {
+		rival, size := i%2, 1+i/2%3
+		longKey += fmt.Sprintf("BenchmarkDecode/impl=%s%d/%s=%de10-2 1 %d ns/op 192 B/op %de9 stmts/op\n",
+			longName, rival, strings.Repeat("number_of_nested_objects_", 4), size, 1000*size*(1+rival)+i, 2*size)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "long-key"), []byte(longKey), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	onPhone := func(t *testing.T, command string) *rod.Page {
 		path := filepath.Join(dir, filepath.Base(t.Name())+".html")
 		run(t, dir, append([]string{"lab"}, strings.Fields(strings.Replace(command, "FILE", filepath.Base(path), 1))...)...)
@@ -84,9 +114,33 @@ func TestReportsInABrowser(t *testing.T) {
 	t.Run("names", func(t *testing.T) {
 		wantText(t, onPhone(t, "report -o FILE old"), ".legend", longName+"2")
 	})
+	t.Run("long-key", func(t *testing.T) {
+		page := onPhone(t, "report -o FILE long-key")
+		page.MustElementR("label", "stmts/op").MustElement("input").MustClick()
+		wantText(t, page, ".chosen .y", `^2e9\n`)
+		wantInside(t, page, ".chosen .plot text, .map td, .chosen td:nth-child(2)", phoneWidth)
+		page.MustSetViewport(laptopWidth, laptopHeight, 1, false)
+		wantWhole(t, page, ".map, .scroll")
+
+		page.MustElementR("summary", "All figures").MustClick()
+		page.MustSetViewport(paperWidth, laptopHeight, 1, false)
+		emulate(t, page, proto.EmulationSetEmulatedMedia{Media: "print"})
+		wantWhole(t, page, ".map, .scroll")
+		lines := page.MustElementR("section > details td", "^192 B$").MustEval(`() => {
+			const range = new Range()
+			range.selectNodeContents(this)
+			return range.getClientRects().length
+		}`).Int()
+		if lines != 1 {
+			t.Errorf("192 B is printed on %d lines", lines)
+		}
+	})
 	t.Run("comparison", func(t *testing.T) {
 		page := onPhone(t, "compare -format html -o FILE new old")
 		wantText(t, page, ".change", `(?s)no1.*better.*no2.*better.*no0.*same`)
+		page.MustElement("#figures summary").MustClick()
+		page.MustElement("#figures input").MustInput("BenchmarkDecode/payload=nested_objects/impl=" + longName + "1/n=2K-2")
+		wantText(t, page, "#figures output", `^1 of 6 rows$`)
 		page.MustElement(".change.same summary").MustFocus()
 		page.Keyboard.MustType(input.Enter)
 		wantText(t, page, ".change[open]", `old: 1000, 1006, 1012`)
@@ -97,6 +151,18 @@ func TestReportsInABrowser(t *testing.T) {
 		page.MustElement(".trends .point").MustFocus()
 		wantText(t, page, "#tip", `^old: .* µs \(95% interval`)
 	})
+}
+
+// saveExcerpt writes the published results of Jelly on two shapes.
+func saveExcerpt(t *testing.T, path string) {
+	published, err := os.ReadFile("../results/bench.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wanted := regexp.MustCompile(`(?m)^(pkg: |BenchmarkJelly/\S*shape=(random|tunnel)/).*\n`)
+	if err := os.WriteFile(path, bytes.Join(wanted.FindAll(published, -1), nil), 0o666); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func checkFirstScreen(t *testing.T, page *rod.Page) {
@@ -145,9 +211,14 @@ func checkFigures(t *testing.T, page *rod.Page) {
 	if !scrolled.Bool() {
 		t.Error("the table's header does not stay in view")
 	}
-	figures.MustElement("input").MustInput("solve tunnel 100 frontier")
-	wantText(t, page, "#jelly ~ details tbody tr", `^solve, tunnel, N = 100\s+frontier`)
-	wantText(t, page, "#jelly ~ details output", `^1 of \d+ rows$`)
+	for _, query := range []string{
+		"jelly solve tunnel 100 frontier", "phase=solve shape=tunnel N = 100 impl=frontier",
+		"BenchmarkJelly/phase=solve/shape=tunnel/n=100/impl=frontier-2   12   2680000 ns/op",
+	} {
+		figures.MustElement("input").MustSelectAllText().MustInput(query)
+		wantText(t, page, "#jelly ~ details tbody tr", `^solve, tunnel, N = 100\s+frontier`)
+		wantText(t, page, "#jelly ~ details output", `^1 of \d+ rows$`)
+	}
 }
 
 func checkOtherMedia(t *testing.T, page *rod.Page) {
@@ -158,8 +229,7 @@ func checkOtherMedia(t *testing.T, page *rod.Page) {
 	emulate(t, page, proto.EmulationSetEmulatedMedia{Media: "print"})
 	wantWhole(t, page, ".map, .scroll")
 
-	dark := []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
-	emulate(t, page, proto.EmulationSetEmulatedMedia{Features: dark})
+	emulate(t, page, proto.EmulationSetEmulatedMedia{Features: darkMode})
 	if colour := page.MustEval(`() => getComputedStyle(document.body).backgroundColor`).Str(); colour != "rgb(20, 23, 26)" {
 		t.Errorf("in dark mode the page is %s", colour)
 	}
@@ -168,6 +238,6 @@ func checkOtherMedia(t *testing.T, page *rod.Page) {
 		t.Fatal(err)
 	}
 	address, _, _ := strings.Cut(page.MustInfo().URL, "#")
-	page.MustNavigate("about:blank").MustNavigate(address + "#jelly-total-snake-time").MustWait(`() => document.readyState == 'complete'`)
-	wantText(t, page, "html:not(.scripted) :is(.answer h2, .view h3)", `(?s)Jelly: \w.*Jelly, total, snake: time`)
+	page.MustNavigate("about:blank").MustNavigate(address + "#jelly-total-tunnel-time").MustWait(`() => document.readyState == 'complete'`)
+	wantText(t, page, "html:not(.scripted) :is(.answer h2, .view h3)", `(?s)Jelly: \w.*Jelly, total, tunnel: time`)
 }

@@ -41,21 +41,19 @@ func readProfiles(dir string) (map[string]flame.Profile, error) {
 	return profiles, nil
 }
 
-// storedFlames draws the profiles that lab bench saved beside the result files, as [report.Report] takes them.
-func storedFlames(resultFiles ...string) (map[results.ID][]byte, error) {
+// storedFlames draws the profiles that lab bench saved beside a file of results.
+func storedFlames(resultsPath string) (map[results.ID][]byte, error) {
+	if filepath.Base(resultsPath) != benchFile {
+		return nil, nil
+	}
+	profiles, err := readProfiles(filepath.Dir(resultsPath))
+	if err != nil {
+		return nil, err
+	}
 	pages := map[results.ID][]byte{}
-	for _, resultFile := range resultFiles {
-		if filepath.Base(resultFile) != benchFile {
-			continue
-		}
-		profiles, err := readProfiles(filepath.Dir(resultFile))
-		if err != nil {
+	for _, p := range profiles {
+		if pages[results.ID{Package: p.Package, Name: p.Name}], err = flame.Of(p).Page(); err != nil {
 			return nil, err
-		}
-		for _, p := range profiles {
-			if pages[results.ID{Package: p.Package, Name: p.Name}], err = flame.Of(p).Page(); err != nil {
-				return nil, err
-			}
 		}
 	}
 	return pages, nil

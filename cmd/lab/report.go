@@ -110,8 +110,10 @@ func writeReport(_ context.Context, c *cli.Command) error {
 	r := report.New(ranking, glossary)
 	warn(slices.Concat(r.FailureLines(), r.Warnings))
 	if format == "html" {
-		if r.Flames, err = storedFlames(paths...); err != nil {
-			return err
+		for i, file := range files {
+			if r.Flames[file], err = storedFlames(paths[i]); err != nil {
+				return err
+			}
 		}
 	}
 	contents, err := render(r, format)
@@ -200,7 +202,7 @@ func summariseRun(resultsPath string, options rank.Options, pageWarnings ...stri
 	printErr := cmdline.WriteOutput("", r.Text())
 	warn(slices.Concat(r.FailureLines(), r.Warnings))
 	r.Warnings = append(r.Warnings, pageWarnings...)
-	if r.Flames, err = storedFlames(resultsPath); err != nil {
+	if r.Flames[file], err = storedFlames(resultsPath); err != nil {
 		return err
 	}
 	page, err := r.HTML()

@@ -1,5 +1,6 @@
 // Draws `profile`, which page.go describes. A figure is [new] or, in a diff, [new, old].
 const NEW = 0, OLD = 1;
+const PRINTED_LINES = 5; // of source, on each side of the chosen or hottest one
 const byId = id => document.getElementById(id);
 const graph = byId('graph');
 const functions = profile.functions;
@@ -102,6 +103,7 @@ function draw() {
 function place(box, left, width, pixels) {
   const button = box.button ??= buttonFor(box);
   button.textContent = caption(box.fn.name, width * pixels);
+  button.tabIndex = -1;
   button.style.left = 100 * left + '%';
   button.style.width = 100 * width + '%';
   button.classList.toggle('caller', box.depth < zoomed.depth);
@@ -112,7 +114,7 @@ function place(box, left, width, pixels) {
 
 function buttonFor(box) {
   const label = `${fullName(box.fn)}: ${describe(box.figure, box.changed)}`;
-  const button = element('button', {className: 'box', tabIndex: -1, title: label, ariaLabel: label});
+  const button = element('button', {className: 'box', title: label, ariaLabel: label});
   button.style.setProperty('--depth', box.depth);
   if (box.changed) {
     tint(button, direction(box.figure), 1 - Math.min(...box.figure) / Math.max(...box.figure));
@@ -141,7 +143,13 @@ function moveTo(box, takeFocus) {
   if (takeFocus) box.button.focus();
 }
 
+// zoomTo leaves an entry in the browser's history, so that Back undoes the zoom.
 function zoomTo(box) {
+  if (box != zoomed) history.pushState(boxes.indexOf(box), '');
+  showBox(box);
+}
+
+function showBox(box) {
   zoomed = current = box;
   if (box != root) showSource(box.fn);
   draw();
@@ -226,11 +234,14 @@ function listing(fn, file, chosenLine) {
   if (file.newer) heading += ' (saved after the profile was taken, so lines may have moved)';
   const headings = isDiff ? ['old', 'new'] : ['self', 'total'];
   const head = element('tr', {}, ...[...headings, 'line'].map(text => element('th', {}, text)), element('th', {className: 'words'}));
+  const totals = file.costs.map(costs => Math.max(0, ...costs));
+  const centre = file.numbers.includes(+chosenLine) ? file.numbers.indexOf(+chosenLine) : totals.indexOf(Math.max(...totals));
   const rows = file.numbers.map((number, i) => {
     const text = hasText ? file.texts[i] : `${file.name.split('/').at(-1)}:${number}`;
     const row = sourceRow(fn, number, text, file.costs[i]);
     row.classList.toggle('gap', hasText && i > 0 && number != file.numbers[i - 1] + 1);
     row.classList.toggle('chosen', number == chosenLine);
+    row.classList.toggle('far', Math.abs(i - centre) > PRINTED_LINES);
     return row;
   });
   return [note(heading), element('div', {className: 'scroll', tabIndex: 0}, element('table', {}, head, ...rows))];
@@ -283,7 +294,8 @@ document.onkeydown = event => {
   }
 };
 onresize = draw;
+onpopstate = event => showBox(boxes[event.state] ?? root);
 
 if (rowButtons.length > 0) showRow(rowButtons[0]);
 measure();
-draw();
+showBox(boxes[history.state] ?? root);

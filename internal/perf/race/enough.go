@@ -28,10 +28,18 @@ func (r *Race) stopThoseWithEnough(heat *Heat) {
 }
 
 // stopThoseOutOfTime stops the slowest first, so that the time that is left goes to the two in front.
+// One whose place is unconfirmed goes on for as long as there is time for a whole round.
 func (r *Race) stopThoseOutOfTime(heat *Heat) {
 	const roundsKeptForLeaders = 5
 	for len(heat.running()) > 2 && r.timeLeft(heat) < roundsKeptForLeaders*heat.roundCost() {
-		slowest := slices.MaxFunc(heat.running(), func(a, b int) int {
+		stoppable := heat.running()
+		if r.timeLeft(heat) >= heat.roundCost() {
+			stoppable = slices.DeleteFunc(stoppable, func(i int) bool { return heat.Contenders[i].unplaced })
+		}
+		if len(stoppable) == 0 {
+			break
+		}
+		slowest := slices.MaxFunc(stoppable, func(a, b int) int {
 			return cmp.Compare(heat.Contenders[a].typicalTime(), heat.Contenders[b].typicalTime())
 		})
 		heat.Contenders[slowest].stopped = true
@@ -117,8 +125,9 @@ func UntilRanked(layouts int) func(*Heat) []bool {
 			}
 		}
 		inDoubt := make([]bool, len(heat.Contenders))
-		for i, doubt := range rank.InDoubt(times, layouts) {
-			inDoubt[timed[i]] = doubt
+		for i, need := range rank.Needs(times, layouts) {
+			inDoubt[timed[i]] = need != rank.Enough
+			heat.Contenders[timed[i]].unplaced = need == rank.Place
 		}
 		return inDoubt
 	}

@@ -44,6 +44,8 @@ type Contender struct {
 	method string
 	// stopped is for good, as the k-th sample must be that of round k.
 	stopped bool
+	// unplaced is true while a ranking needs its samples for more than precision.
+	unplaced bool
 	// spent is what all its samples cost, and lastCost what the last one did.
 	spent, lastCost time.Duration
 }

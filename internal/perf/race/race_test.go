@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -141,6 +142,38 @@ func TestTimeGoesWhereTheDoubtIs(t *testing.T) {
 	}
 	if counts[0] != 4 || counts[3] != 4 || counts[1] < 20 || counts[2] != counts[1] {
 		t.Errorf("samples: %v", counts)
+	}
+}
+
+// spiky triples one contender's time in one round.
+type spiky struct {
+	*simulation
+	round, contender int
+}
+
+func (s spiky) Round(ctx context.Context, round int, contenders []int) ([]Outcome, error) {
+	outcomes, err := s.simulation.Round(ctx, round, contenders)
+	if round == s.round {
+		outcomes[slices.Index(contenders, s.contender)].Sample.Values[0].Value *= 3
+	}
+	return outcomes, err
+}
+
+func TestARivalWhosePlaceIsUnconfirmedGetsMoreSamples(t *testing.T) {
+	s := simulate(rand.New(rand.NewPCG(6, 6)), 100*time.Millisecond, 101*time.Millisecond, 200*time.Millisecond)
+	heat := heatOf(s, "X", results.NewWriter(io.Discard))
+	heat.Track = spiky{s, 3, 2}
+	r := newRace(io.Discard, UntilRanked(0), heat)
+	r.Time = 3500 * time.Millisecond // which leaves four rounds after the least four
+	if err := r.Run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	times := [][]float64{}
+	for _, c := range heat.Contenders {
+		times = append(times, c.Values(results.Time))
+	}
+	if needs := rank.Needs(times, 0); needs[2] == rank.Place || len(times[2]) >= len(times[0]) {
+		t.Errorf("the slowest needs %v after %d samples, and the fastest has %d", needs[2], len(times[2]), len(times[0]))
 	}
 }
 

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"slices"
 
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -9,14 +10,25 @@ import (
 // marginPrecision is how closely the leader's margin is measured, as a share of it.
 const marginPrecision = 0.02
 
-// InDoubt takes the times of rivals that ran in rounds, and says whose place
-// needs more of them. The leader's margin over the runner-up is measured
-// finely. Any other rival needs only to be clearly behind those two.
-func InDoubt(times [][]float64, layouts int) []bool {
-	doubt := make([]bool, len(times))
-	if len(times) == 1 {
-		doubt[0] = !isSharp(verdict.Mean(times[0]), marginPrecision)
-		return doubt
+// A Need is what more samples of a rival would be good for.
+type Need int
+
+// The needs, the least first.
+const (
+	Enough    Need = iota
+	Precision      // it is known to tie or to be slower, but not by how much
+	Place          // it is the fastest, or its place is unconfirmed
+)
+
+// Needs takes the times of rivals that ran in rounds, and says who needs more of them. The leader's
+// margin over the runner-up is measured finely. Any other rival needs only to be clearly behind those two.
+func Needs(times [][]float64, layouts int) []Need {
+	needs := make([]Need, len(times))
+	if len(times) == 1 && !isSharp(verdict.Mean(times[0]), marginPrecision) {
+		needs[0] = Precision
+	}
+	if len(times) < 2 {
+		return needs
 	}
 	ratio := func(base, other int, alpha float64) verdict.Estimate {
 		return verdict.Samples{Base: times[base], Other: times[other], Paired: true, Layouts: layouts}.Ratio(alpha)
@@ -34,13 +46,19 @@ func InDoubt(times [][]float64, layouts int) []bool {
 		if i == leader {
 			continue
 		}
-		if i == runnerUp || !isFarBehind(ratio(runnerUp, i, verdict.Alpha), ratio(leader, i, verdict.Alpha/float64(len(times)-1))) {
-			doubt[i] = len(times[i]) < verdict.Plentiful || !isSharp(ratio(leader, i, verdict.Alpha), marginPrecision)
+		behindLeader := ratio(leader, i, verdict.Alpha/float64(len(times)-1))
+		switch {
+		case standingOf(behindLeader, len(times[i])) == SeemsSlower:
+			needs[i] = Place
+		case i != runnerUp && isFarBehind(ratio(runnerUp, i, verdict.Alpha), behindLeader):
+		case len(times[i]) < verdict.Plentiful || !isSharp(ratio(leader, i, verdict.Alpha), marginPrecision):
+			needs[i] = Precision
 		}
-		doubt[leader] = doubt[leader] || doubt[i]
 	}
-	doubt[runnerUp] = doubt[leader]
-	return doubt
+	if slices.Max(needs) > Enough {
+		needs[leader], needs[runnerUp] = Place, max(needs[runnerUp], Precision)
+	}
+	return needs
 }
 
 func isSharp(e verdict.Estimate, precision float64) bool { return e.Width()/2 <= precision*e.Value }

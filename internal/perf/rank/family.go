@@ -127,7 +127,7 @@ func (f *family) rivalSlot(chosen slot) (slot, Rivalry) {
 // rivalFlags returns the flags that would name this family's rivals, each with those that it would name.
 func (f *family) rivalFlags() (flags []string) {
 	const mostShown = 3
-	for _, v := range f.variables(func(p Part) bool { return parseSize(p.Value) == 0 }) {
+	for _, v := range f.variables(func(p Part) bool { return !isSize(p.Value) }) {
 		shown := strings.Join(v.values[:min(mostShown, len(v.values))], ", ")
 		if len(v.values) > mostShown {
 			shown += ", …"
@@ -146,7 +146,7 @@ func (f *family) sizeKey(chosen string) string {
 	keys := map[string]bool{}
 	for _, parts := range f.names {
 		for _, part := range parts {
-			if parseSize(part.Value) > 0 && part.level > 0 {
+			if isSize(part.Value) && part.level > 0 {
 				keys[part.Key] = true
 			}
 		}
@@ -154,7 +154,7 @@ func (f *family) sizeKey(chosen string) string {
 	if i := slices.IndexFunc(sizeKeys, func(key string) bool { return keys[key] }); i >= 0 {
 		return sizeKeys[i]
 	}
-	numeric := f.variables(func(p Part) bool { return parseSize(p.Value) > 0 })
+	numeric := f.variables(func(p Part) bool { return isSize(p.Value) })
 	if keys[""] || len(numeric) == 0 {
 		return ""
 	}
@@ -164,7 +164,7 @@ func (f *family) sizeKey(chosen string) string {
 // indexOfSize returns the last part that has the key and is a size, or -1.
 func indexOfSize(parts []Part, key string) int {
 	for i, part := range slices.Backward(parts) {
-		if part.Key == key && parseSize(part.Value) > 0 {
+		if part.Key == key && isSize(part.Value) {
 			return i
 		}
 	}
@@ -231,7 +231,7 @@ func (f *family) takeOut(s slot) (values []string) {
 }
 
 func newWorkload(parts []Part, sizeKey string) Workload {
-	w := Workload{Name: joinParts(parts), Parts: parts, seriesParts: parts}
+	w := Workload{Name: joinParts(parts), Parts: parts, Position: NoSize, seriesParts: parts}
 	at := indexOfSize(parts, sizeKey)
 	if at >= 0 {
 		w.Size = parseSize(parts[at].Value)

@@ -4,11 +4,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// A GrowthFit is the k in time = c·size^k.
+// Statements is the unit of the Go statements that an operation executes.
+const Statements = "stmts/op"
+
+// A GrowthFit is the k in cost = c·size^k.
 type GrowthFit struct {
 	Implementation string           `json:"implementation"`
 	Exponent       verdict.Estimate `json:"exponent"`
@@ -28,40 +30,43 @@ type Crossover struct {
 	By    *Workload `json:"-"`
 }
 
-// fitGrowth fits each implementation that has times at two sizes or more, and lists them in the order given.
-func (s *Series) fitGrowth(order map[string]int) {
-	type curve struct {
-		implementation string
-		sizes, times   []float64
-	}
-	var curves ordered.Map[string, curve]
+// fitGrowth fits each implementation that has values in a unit at two sizes or more.
+func (g *Group) fitGrowth(s *Series, unit string, options Options) (fits []GrowthFit) {
+	type curve struct{ sizes, values []float64 }
+	curves := map[string]curve{}
 	for _, w := range s.Workloads {
-		for _, r := range w.Timed() {
-			c := curves.At(r.Implementation, func() curve { return curve{implementation: r.Implementation} })
-			repeated := len(c.sizes) > 0 && c.sizes[len(c.sizes)-1] == w.Size // as 1K and 1024 are
-			if w.Size > 0 && !repeated {
-				c.sizes = append(c.sizes, w.Size)
-				c.times = append(c.times, r.Seconds.Value)
+		for _, r := range w.Results {
+			c, value := curves[r.Implementation], r.Values[unit].Value
+			repeated := slices.Contains(c.sizes, w.Size) // as 1K and 1024 are
+			if w.Size > 0 && value > 0 && !repeated {
+				curves[r.Implementation] = curve{append(c.sizes, w.Size), append(c.values, value)}
 			}
 		}
 	}
-	slices.SortFunc(curves.Values, func(a, b *curve) int { return order[a.implementation] - order[b.implementation] })
-	for _, c := range curves.Values {
-		if last := len(c.sizes) - 1; last >= 1 {
-			s.Growth = append(s.Growth, GrowthFit{
-				Implementation: c.implementation,
-				Exponent:       verdict.Growth(c.sizes, c.times),
-				LastExponent:   math.Log(c.times[last]/c.times[last-1]) / math.Log(c.sizes[last]/c.sizes[last-1]),
-			})
+	for _, implementation := range g.Implementations {
+		c := curves[implementation]
+		last := len(c.sizes) - 1
+		if last < 1 {
+			continue
 		}
+		fit := GrowthFit{
+			Implementation: implementation,
+			Exponent:       verdict.Growth(c.sizes, c.values),
+			LastExponent:   math.Log(c.values[last]/c.values[last-1]) / math.Log(c.sizes[last]/c.sizes[last-1]),
+		}
+		if options.Complexity != nil {
+			fit.Documented = options.Complexity(g.Package, g.Name, implementation)
+		}
+		fits = append(fits, fit)
 	}
+	return fits
 }
 
 // findCrossovers passes over ties, and leads that end only because the leader was not run.
 func (s *Series) findCrossovers() {
 	var last *Workload
 	for _, w := range s.Workloads {
-		if w.Winner == "" || w.Size == 0 {
+		if w.Winner == "" || w.Position == NoSize || w.Along.Key == ProcsKey {
 			continue
 		}
 		if last != nil && last.Winner != w.Winner && w.Result(last.Winner) != nil && last.Result(w.Winner) != nil {

@@ -64,31 +64,36 @@ var (
 	sizeKeys = []string{"n", "N", "size", "Size", "len", "Len", "length", "bytes", "count", "items"}
 )
 
-// parseSize reads 100, 1e6 or 4K. It returns 0 for anything else.
+// NoSize is the position of a workload that has no place on an axis. It sorts before every size.
+const NoSize = -1
+
+// parseSize reads 100, 1e6 or 4K. It returns NoSize for anything else.
 func parseSize(text string) float64 {
 	if !startsWithDigit(text) {
-		return 0
+		return NoSize
 	}
 	if whole, err := strconv.ParseUint(text, 10, 53); err == nil { // most sizes, and far quicker
 		return float64(whole)
 	}
 	match := sizePattern.FindStringSubmatch(text)
 	if match == nil {
-		return 0
+		return NoSize
 	}
 	size, err := strconv.ParseFloat(match[1], 64)
 	if err != nil || size > 1e18 {
-		return 0
+		return NoSize
 	}
 	return size * sizeFactors[match[2]]
 }
+
+func isSize(text string) bool { return parseSize(text) != NoSize }
 
 func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
 // cutSize takes fast-100 or fast_100 apart.
 func cutSize(part Part) (word, size Part, found bool) {
 	at := strings.LastIndexAny(part.Value, "-_")
-	if part.Key != "" || at < 1 || startsWithDigit(part.Value) || parseSize(part.Value[at+1:]) == 0 {
+	if part.Key != "" || at < 1 || startsWithDigit(part.Value) || !isSize(part.Value[at+1:]) {
 		return word, size, false
 	}
 	word = Part{Value: part.Value[:at], level: part.level, separator: part.separator}

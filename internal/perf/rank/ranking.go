@@ -57,6 +57,7 @@ type Group struct {
 	Config results.Config `json:"-"`
 	// Records has the best implementation on the whole first. It is empty if no rivals met.
 	Records []*Record `json:"-"`
+	Advice  Advice    `json:"-"`
 
 	rivalFlags []string
 }
@@ -79,10 +80,12 @@ func setupOf(c results.Config) Setup {
 
 // A Series is workloads that differ only in size or, if they have none, in GOMAXPROCS.
 type Series struct {
-	Name       string      `json:"name"`
-	Workloads  []*Workload `json:"workloads"`
-	Growth     []GrowthFit `json:"growth,omitempty"`
-	Crossovers []Crossover `json:"crossovers,omitempty"`
+	Name      string      `json:"name"`
+	Workloads []*Workload `json:"workloads"`
+	Growth    []GrowthFit `json:"growth,omitempty"`
+	// CountedGrowth is fitted to the statements executed, where those were counted, as Growth is to times.
+	CountedGrowth []GrowthFit `json:"countedGrowth,omitempty"`
+	Crossovers    []Crossover `json:"crossovers,omitempty"`
 
 	Parts []Part `json:"-"`
 }
@@ -211,25 +214,19 @@ func (g *Group) judge(options Options) {
 	if slices.Contains(g.Implementations, options.Base) {
 		g.Base = options.Base
 	}
-	order := map[string]int{}
-	for i, implementation := range g.Implementations {
-		order[implementation] = i
-	}
 	for _, s := range g.Series {
 		slices.SortStableFunc(s.Workloads, func(a, b *Workload) int { return cmp.Compare(a.Position, b.Position) })
 		for _, w := range s.Workloads {
 			w.judge(g.Base, g.Rivalry)
 		}
-		s.fitGrowth(order)
+		s.Growth = g.fitGrowth(s, results.Time, options)
+		s.CountedGrowth = g.fitGrowth(s, Statements, options)
 		s.findCrossovers()
-		for i, growth := range s.Growth {
-			if options.Complexity != nil {
-				s.Growth[i].Documented = options.Complexity(g.Package, g.Name, growth.Implementation)
-			}
-		}
 	}
 	if g.Scales {
 		g.measureScaling()
 	}
-	g.Records = recordsOf(g.Contests())
+	contests := g.Contests()
+	g.Records = recordsOf(contests)
+	g.Advice = adviceOf(g.Records, len(contests))
 }

@@ -278,3 +278,40 @@ func TestTrendOfStoredFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestATieIsKnownToBeClose(t *testing.T) {
+	for want, slow := range map[Standing][]int{Tied: {99, 102, 100, 101}, SeemsSlower: {187, 250, 178, 398}, Slower: {187, 190, 178, 198}} {
+		var text strings.Builder
+		for _, time := range slow {
+			fmt.Fprintf(&text, "BenchmarkX/impl=a-2 1 100 ns/op\nBenchmarkX/impl=b-2 1 %d ns/op\nBenchmarkX/impl=c-2 1 900 ns/op\nBenchmarkX/impl=d-2 1 900 ns/op\nBenchmarkX/impl=e-2 1 900 ns/op\n", time)
+		}
+		b := mustRank(t, Options{}, text.String()).Groups[0].Workloads()[0].Result("b")
+		if b.Standing != want || b.Tie != (want == Tied) || b.Ratio.Interval == nil {
+			t.Errorf("%v against 100 is %q, within %v", slow, b.Standing, b.Ratio.Interval)
+		}
+	}
+}
+
+func TestZeroIsASize(t *testing.T) {
+	r := mustRank(t, Options{}, slowerInTurn(100, "X/n=0/impl=a-2", "X/n=0/impl=b-2", "X/n=1/impl=b-2", "X/n=1/impl=a-2", "X/n=2/impl=b-2", "X/n=2/impl=a-2"))
+	series := r.Groups[0].Series
+	if len(series) != 1 || len(series[0].Crossovers) != 1 || math.Abs(series[0].Growth[0].Exponent.Value-2) > 1e-6 {
+		t.Errorf("%s: %+v", outline(r), series[0])
+	}
+}
+
+func TestCountsGiveTheirOwnGrowth(t *testing.T) {
+	text := strings.Join(crossingRivals(8), "")
+	for range 3 {
+		for _, n := range []int{10, 100, 1000} {
+			text += fmt.Sprintf("BenchmarkSort/n=%d/impl=square-2 1 %d stmts/op\nBenchmarkSort/n=%[1]d/impl=line-2 1 %[3]d stmts/op\n", n, n*n*n, 7*n)
+		}
+	}
+	s := mustRank(t, Options{}, text).Groups[0].Series[0]
+	if got := fmt.Sprintf("%.2f %.2f", s.CountedGrowth[0].Exponent.Value, s.CountedGrowth[1].LastExponent); got != "3.00 1.00" {
+		t.Errorf("the counts grow by %s", got)
+	}
+	if w := s.Workloads[1]; w.Results[0].Samples != 8 {
+		t.Errorf("8 times count as %d samples", w.Results[0].Samples)
+	}
+}

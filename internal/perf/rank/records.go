@@ -11,8 +11,8 @@ import (
 // A Record is how one implementation did in all the contests of its group.
 type Record struct {
 	Implementation string
-	// Won, Tied and Unconfirmed are the contests that it led: alone, with others, or on too few samples.
-	Won, Tied, Unconfirmed []*Workload
+	// Won and Tied are the contests that it led, alone or with others. Lost are those in which it is known to be slower.
+	Won, Tied, Lost []*Workload
 	// Ran counts the contests that it has a time for.
 	Ran int
 	// Typical is the geometric mean of its time over the fastest's in those, and Least and Most are the extremes.
@@ -24,8 +24,42 @@ type Record struct {
 	lead float64
 }
 
-// Leads counts the contests in which no rival was ahead.
-func (r *Record) Leads() int { return len(r.Won) + len(r.Tied) + len(r.Unconfirmed) }
+// Unbeaten counts the contests that it ran, and in which no rival is known to be faster.
+func (r *Record) Unbeaten() int { return r.Ran - len(r.Lost) }
+
+// Unconfirmed counts those of them in which it is not known to win or to tie either.
+func (r *Record) Unconfirmed() int { return r.Unbeaten() - len(r.Won) - len(r.Tied) }
+
+// An Advice says how plainly the best implementation on the whole can be recommended.
+type Advice int
+
+// The kinds of advice.
+const (
+	NoAdvice          Advice = iota // no rivals met
+	UseBest                         // it is ahead of every rival
+	UseAnyTied                      // it never wins, and mostly ties
+	NeedsMoreSamples                // it seems to be ahead
+	DependsOnWorkload               // it loses or misses more than one contest in three
+)
+
+func adviceOf(records []*Record, contests int) Advice {
+	if len(records) < 2 {
+		return NoAdvice
+	}
+	best := records[0]
+	losesAsRarely := func(rival *Record) bool { return len(rival.Lost)*best.Ran <= len(best.Lost)*rival.Ran }
+	switch {
+	case 3*best.Unbeaten() < 2*contests:
+		return DependsOnWorkload
+	case !slices.ContainsFunc(records[1:], losesAsRarely):
+		return UseBest
+	case best.Unconfirmed() > len(best.Won)+len(best.Tied):
+		return NeedsMoreSamples
+	case len(best.Won) == 0:
+		return UseAnyTied
+	}
+	return UseBest
+}
 
 // Contests returns the workloads in which rivals met.
 func (g *Group) Contests() []*Workload {
@@ -54,8 +88,8 @@ func recordsOf(contests []*Workload) []*Record {
 				r.Won = append(r.Won, w)
 			case Tied:
 				r.Tied = append(r.Tied, w)
-			case SeemsFastest:
-				r.Unconfirmed = append(r.Unconfirmed, w)
+			case Slower:
+				r.Lost = append(r.Lost, w)
 			}
 		}
 	}

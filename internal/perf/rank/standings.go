@@ -22,7 +22,7 @@ type Workload struct {
 	Results []*Result `json:"results"`
 
 	Parts []Part `json:"-"`
-	// Along is the part that varies along the series, and Position its number. That is 0 if there is none.
+	// Along is the part that varies along the series, and Position its number. That is [NoSize] if there is none.
 	Along    Part    `json:"-"`
 	Position float64 `json:"-"`
 
@@ -32,7 +32,7 @@ type Workload struct {
 // A Standing is a result's place in its workload. It is empty where there is no contest.
 type Standing string
 
-// The standings. The last two are of rankings on too few samples.
+// The standings. The last two say that the samples show neither a gap nor a tie.
 const (
 	Fastest      Standing = "fastest"
 	Tied         Standing = "tie"
@@ -47,7 +47,7 @@ type Result struct {
 	Benchmark      string           `json:"benchmark"`
 	Samples        int              `json:"samples"`
 	Seconds        verdict.Estimate `json:"seconds,omitzero"`
-	// Ratio is the time over the fastest's, and Tie whether that may be 1.
+	// Ratio is the time over the fastest's, and Tie whether the two are known to be close.
 	Ratio    verdict.Estimate `json:"ratio,omitzero"`
 	Tie      bool             `json:"tie"`
 	Standing Standing         `json:"standing,omitempty"`
@@ -108,6 +108,9 @@ func median(values []float64) float64 {
 
 func (r *Result) measure() {
 	r.Samples = len(r.Source.Lines)
+	if times := r.Source.Samples[results.Time]; len(times) > 0 { // counts stand on lines of their own
+		r.Samples = len(times)
+	}
 	r.Metrics, r.Values = map[string]float64{}, map[string]verdict.Estimate{}
 	for unit, samples := range r.Source.Samples {
 		if len(samples) == 0 {
@@ -207,17 +210,33 @@ func inverse(ratio verdict.Estimate) verdict.Estimate {
 	return inverted
 }
 
+// TieMargin is how much slower than the fastest a rival may be in a tie. A shared
+// machine needs minutes for each workload to show that two are much closer.
+const TieMargin = 0.10
+
+// standingOf places a rival by its time over the fastest's, from so many samples of each.
+func standingOf(ratio verdict.Estimate, samples int) Standing {
+	switch {
+	case ratio.Excludes(1) && ratio.Value > 1:
+		return Slower
+	case ratio.Interval != nil && samples >= verdict.LeastSamples && max(ratio.Interval.High, 1/ratio.Interval.Low) <= 1+TieMargin:
+		return Tied
+	}
+	return SeemsSlower
+}
+
 func (w *Workload) assignStandings(leader *Result, rivals []*Result) {
 	leader.Standing = Fastest
 	for _, rival := range rivals {
-		switch {
-		case rival.Ratio.Excludes(1) && rival.Ratio.Value > 1:
-			rival.Standing = Slower
-		case rival.Ratio.Interval != nil && min(rival.Samples, leader.Samples) >= verdict.LeastSamples:
-			rival.Standing, rival.Tie = Tied, true
-			leader.Standing = Tied
-		default:
-			rival.Standing, rival.Ratio.Interval = SeemsSlower, nil
+		samples := min(rival.Samples, leader.Samples)
+		rival.Standing = standingOf(rival.Ratio, samples)
+		switch rival.Standing {
+		case Tied:
+			rival.Tie, leader.Standing = true, Tied
+		case SeemsSlower:
+			if samples < verdict.LeastSamples {
+				rival.Ratio.Interval = nil
+			}
 			if leader.Standing == Fastest {
 				leader.Standing = SeemsFastest
 			}

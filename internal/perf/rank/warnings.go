@@ -77,18 +77,20 @@ func (r *Ranking) noiseWarning() string {
 	if len(spreads) == 0 || !(median(spreads) > noisySpread) {
 		return ""
 	}
-	return fmt.Sprintf("The machine was noisy: a typical benchmark varied by %.0f%% between samples, so small differences will show as ties. Close other programs, or take more rounds.", 100*median(spreads))
+	return fmt.Sprintf("The machine was noisy: a typical benchmark varied by %.0f%% between samples, so small differences may stay unconfirmed. Close other programs, or take more rounds.", 100*median(spreads))
 }
 
 func (r *Ranking) samplesWarning() string {
 	unconfirmed := 0
 	for _, g := range r.Groups {
-		for _, record := range g.Records {
-			unconfirmed += len(record.Unconfirmed)
+		for _, w := range g.Contests() {
+			if slices.ContainsFunc(w.Results, func(r *Result) bool { return r.Standing == SeemsSlower }) {
+				unconfirmed++
+			}
 		}
 	}
 	if unconfirmed == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Too few rounds: the ranking is unconfirmed in %d of the workloads. Take at least 6 samples, with go test -count or lab bench -rounds.", unconfirmed)
+	return fmt.Sprintf("Too few rounds: the ranking is unconfirmed in %d of the workloads. Take more samples, at least 6, with go test -count or lab bench -time.", unconfirmed)
 }

@@ -16,12 +16,16 @@ type answer struct {
 	Headline string
 	Bars     []bar
 	Maps     []*winnerMap
+	// Omissions say what there was no room for.
+	Omissions []string
 }
 
 // A bar is an implementation's typical time over the fastest's.
 type bar struct {
-	Name, Width, Text, Range string
-	Style                    style
+	Name, Text, Range string
+	// Width is empty if the bar would mislead.
+	Width string
+	Style style
 }
 
 // A winnerMap has a row for each series and a column for each size.
@@ -43,46 +47,56 @@ type mapCell struct {
 
 // The most that the first screen shows of one group.
 const (
-	mostBars       = 12
+	mostBars       = mostCurves
 	mostMapRows    = 40
 	mostMapColumns = 24
 )
 
 // answer is nil if no rivals met.
 func (g *group) answer(links map[*rank.Series]string) *answer {
-	if len(g.Records) == 0 {
+	if g.Advice == rank.NoAdvice {
 		return nil
 	}
 	a := &answer{Headline: g.headline()}
 	records := g.Records[:min(len(g.Records), mostBars)]
 	slowest := slices.MaxFunc(records, func(a, b *rank.Record) int { return cmp.Compare(a.Typical, b.Typical) }).Typical
 	for _, r := range records {
-		// The scale is logarithmic, and starts at half of the fastest time.
-		width := math.Log(2*r.Typical) / math.Log(2*slowest)
-		b := bar{Name: r.Implementation, Width: percent(width), Text: g.describeRecord(r), Style: g.styles[r.Implementation]}
-		if r != records[0] && g.contests > 1 {
+		b := bar{Name: r.Implementation, Text: g.describeRecord(r), Style: g.styles[r.Implementation]}
+		// A rival that ran only the workloads that suit it must not look better than the best.
+		if r.Ran == g.contests || r.Typical >= records[0].Typical {
+			// The scale is logarithmic, and starts at half of the fastest time.
+			b.Width = percent(math.Log(2*r.Typical) / math.Log(2*slowest))
+		}
+		if r != records[0] && r.Ran > 1 {
 			b.Range = ratioRange(r.Least, r.Most)
 		}
 		a.Bars = append(a.Bars, b)
 	}
-	if g.contests > 1 && len(g.Records) <= mostBars && len(g.Series) <= mostMapRows && len(sizesOf(g.Series)) <= mostMapColumns {
+	if rest := len(g.Records) - len(records); rest > 0 {
+		a.Omissions = append(a.Omissions, counted(rest, "slower implementation")+" can be found in the table below.")
+	}
+	if len(g.Series) > mostMapRows || len(sizesOf(g.Series)) > mostMapColumns {
+		a.Omissions = append(a.Omissions, "There are too many workloads for a map of winners. The table below has them all.")
+	} else if g.contests > 1 {
 		a.Maps = g.winnerMaps(links)
 	}
 	return a
 }
 
 func (g *group) describeRecord(r *rank.Record) string {
+	text := units.Ratio(r.Typical) + " slower"
 	switch {
 	case g.contests == 1:
 		return standing(g.Contests()[0].Result(r.Implementation))
-	case r == g.Records[0] && len(r.Unconfirmed) > 0:
-		return fmt.Sprintf("leads %d of %d, %d unconfirmed", r.Leads(), g.contests, len(r.Unconfirmed))
-	case r == g.Records[0] && len(r.Tied) == 0:
-		return fmt.Sprintf("wins %d of %d", len(r.Won), g.contests)
-	case r == g.Records[0]:
-		return fmt.Sprintf("wins %d of %d, ties %d", len(r.Won), g.contests, len(r.Tied))
+	case len(r.Won) == g.contests:
+		text = fmt.Sprintf("wins all %d", g.contests)
+	case r == g.Records[0] || len(r.Lost) == 0:
+		text = fmt.Sprintf("unbeaten in %d of %d", r.Unbeaten(), g.contests)
 	}
-	return units.Ratio(r.Typical) + " slower"
+	if r.Ran < g.contests {
+		text += fmt.Sprintf(", skipped %d", g.contests-r.Ran)
+	}
+	return text
 }
 
 // winnerMaps has a map for each value of the series' first part, such as the phase, if they have more parts than that.
@@ -101,7 +115,7 @@ func (g *group) winnerMaps(links map[*rank.Series]string) (all []*winnerMap) {
 		for _, w := range sizesOf(panels.Get(title)) {
 			columns[w.Position] = len(m.Columns)
 			m.Columns = append(m.Columns, w.Along.Value)
-			if w.Position > 0 {
+			if w.Position != rank.NoSize {
 				m.Axis = keyWords(w.Along.Key)
 			}
 		}
@@ -122,7 +136,7 @@ func sizesOf(series []*rank.Series) (workloads []*rank.Workload) {
 	for _, s := range series {
 		workloads = append(workloads, s.Workloads...)
 	}
-	slices.SortStableFunc(workloads, func(a, b *rank.Workload) int { return cmp.Compare(a.Position, b.Position) })
+	slices.SortStableFunc(workloads, byPosition)
 	return slices.CompactFunc(workloads, func(a, b *rank.Workload) bool { return a.Position == b.Position })
 }
 

@@ -4,6 +4,8 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rivo/uniseg"
 
@@ -62,12 +64,43 @@ func (a axis) ticks(unit string) (ticks []tick) {
 	}
 	stride := (len(values) + mostTicks - 1) / mostTicks
 	for i := 0; i < len(values); i += stride {
-		label := trailingZeros.ReplaceAllString(units.Value(values[i], unit), "$1")
+		label := valueLabel(values[i], unit)
 		if len(ticks) == 0 || label != ticks[len(ticks)-1].label {
 			ticks = append(ticks, tick{a.place(values[i]), label})
 		}
 	}
 	return ticks
+}
+
+func valueLabel(value float64, unit string) string {
+	label := trailingZeros.ReplaceAllString(units.Value(value, unit), "$1")
+	number, suffix, hasSuffix := strings.Cut(label, " ")
+	if scaled, err := strconv.ParseFloat(number, 64); err == nil && hasSuffix {
+		return shortLabel(number, scaled) + " " + suffix
+	}
+	return shortLabel(label, value)
+}
+
+// longestLabel is how many characters of a number fit beside a plot.
+const longestLabel = 6
+
+// shortLabel returns a number's label or, if that is too long, one such as 2.5e9.
+func shortLabel(label string, value float64) string {
+	if len(label) <= longestLabel && !strings.Contains(label, "e-") {
+		return label
+	}
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(value, 'e', 2, 64), "e")
+	power, _ := strconv.Atoi(exponent)
+	return trailingZeros.ReplaceAllString(mantissa, "$1") + "e" + strconv.Itoa(power)
+}
+
+// shortTitle cuts an axis's title to what fits under the narrowest plot.
+func shortTitle(title string) string {
+	const longest = 40
+	if runes := []rune(title); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return title
 }
 
 // powers returns those of 1, 10, 100, base and so on that lie on the axis, with 2 and 5 between them if they are few.

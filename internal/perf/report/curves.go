@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -11,15 +12,18 @@ import (
 // isCurve reports whether a series has two places on its axis, and so can be charted.
 func isCurve(s *rank.Series) bool {
 	first, last := s.Workloads[0], s.Workloads[len(s.Workloads)-1]
-	return last.Position > first.Position && s.Workloads[len(s.Workloads)-2].Position > 0
+	return last.Position > first.Position && s.Workloads[len(s.Workloads)-2].Position != rank.NoSize
+}
+
+func (g *group) seriesName(s *rank.Series) string {
+	if len(s.Parts) == 0 {
+		return g.title
+	}
+	return g.title + ", " + g.seriesLabel(s)
 }
 
 func (g *group) seriesTitle(s *rank.Series, unit string) string {
-	title := g.title
-	if len(s.Parts) > 0 {
-		title += ", " + g.seriesLabel(s)
-	}
-	return title + ": " + unitWords(unit)
+	return g.seriesName(s) + ": " + unitWords(unit)
 }
 
 // chart draws a unit against size. It is nil if the series is no curve, or lacks the unit.
@@ -27,7 +31,7 @@ func (g *group) chart(s *rank.Series, unit string) *chart {
 	if !isCurve(s) {
 		return nil
 	}
-	workloads := slices.DeleteFunc(slices.Clone(s.Workloads), func(w *rank.Workload) bool { return w.Position == 0 })
+	workloads := slices.DeleteFunc(slices.Clone(s.Workloads), func(w *rank.Workload) bool { return w.Position == rank.NoSize })
 	var values []float64
 	for _, w := range workloads {
 		for _, r := range w.Results {
@@ -39,12 +43,12 @@ func (g *group) chart(s *rank.Series, unit string) *chart {
 	if len(values) == 0 {
 		return nil
 	}
-	across, up := axis{workloads[0].Position, workloads[len(workloads)-1].Position, true}, axisFor(values)
-	c := &chart{Title: g.seriesTitle(s, unit), XTitle: keyWords(workloads[0].Along.Key), yTicks: up.ticks(unit)}
+	across, up := sizeAxis(workloads), axisFor(values)
+	c := &chart{Title: g.seriesTitle(s, unit), XTitle: shortTitle(keyWords(workloads[0].Along.Key)), yTicks: up.ticks(unit)}
 	points := map[string][]point{}
 	for _, w := range workloads {
-		x := across.place(w.Position)
-		c.xTicks = append(c.xTicks, tick{x, w.Along.Value})
+		x := across.place(max(w.Position, across.low))
+		c.xTicks = append(c.xTicks, tick{x, shortLabel(w.Along.Value, w.Position)})
 		for _, r := range w.Results {
 			if e, found := r.Values[unit]; found {
 				tip := r.Implementation + ", " + g.size(w) + ": " + inFull(e, unit)
@@ -59,6 +63,16 @@ func (g *group) chart(s *rank.Series, unit string) *chart {
 		}
 	}
 	return c
+}
+
+// sizeAxis is logarithmic. That has no place for a size of 0, so it starts one step before the next size.
+func sizeAxis(workloads []*rank.Workload) axis {
+	smallest := workloads[slices.IndexFunc(workloads, func(w *rank.Workload) bool { return w.Position > 0 })]
+	a := axis{smallest.Position, workloads[len(workloads)-1].Position, true}
+	if smallest != workloads[0] {
+		a.low /= max(2, math.Pow(a.high/a.low, 1/float64(len(workloads)-1)))
+	}
+	return a
 }
 
 // seriesSlug names a series in a link or a file, as in jelly-solve-random.

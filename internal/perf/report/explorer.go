@@ -14,6 +14,8 @@ import (
 type explorer struct {
 	Choices []*choice
 	Views   []view
+	// First is the view that is shown at the start: the first that has a chart.
+	First int
 	// links has the ID of each series' first view.
 	links map[*rank.Series]string
 }
@@ -30,6 +32,7 @@ type view struct {
 	// Choice has, for each row of buttons, the number of the one that stands for this view.
 	Choice                  string
 	Chart                   *chart
+	IsCounted               bool
 	Values, Samples, Growth *table.Table
 }
 
@@ -83,6 +86,7 @@ func (g *group) explorer(ids slugs) *explorer {
 			e.Views = append(e.Views, v)
 		}
 	}
+	e.First = max(0, slices.IndexFunc(e.Views, func(v view) bool { return v.Chart != nil }))
 	return e
 }
 
@@ -95,11 +99,11 @@ func choiceTitle(part rank.Part) string {
 
 // view has a row for each implementation and a column for each size.
 func (g *group) view(s *rank.Series, unit string) view {
-	v := view{Title: g.seriesTitle(s, unit), Chart: g.chart(s, unit)}
-	v.Values = &table.Table{Head: table.WordColumns("")}
-	v.Samples = &table.Table{Head: table.WordColumns("", "", "samples, in the order taken")}
+	v := view{Title: g.seriesTitle(s, unit), Chart: g.chart(s, unit), IsCounted: unit == rank.Statements}
+	v.Values = &table.Table{Head: table.WordColumns(sizeTitle(s))}
+	v.Samples = &table.Table{Head: table.WordColumns("", sizeTitle(s), "samples, in the order taken")}
 	for _, w := range s.Workloads {
-		v.Values.Head = append(v.Values.Head, table.Cell{Text: g.columnTitle(w, unit)})
+		v.Values.Head = append(v.Values.Head, table.Cell{Text: columnTitle(w, unit)})
 	}
 	for _, implementation := range g.Implementations {
 		row := []table.Cell{g.marked(implementation)}
@@ -108,21 +112,30 @@ func (g *group) view(s *rank.Series, unit string) view {
 			c := valueCell(r, unit)
 			if c.Text != "" {
 				c.Text += " " + margin(r.Values[unit])
-				v.Samples.Add(g.marked(implementation), table.Cell{Text: g.columnTitle(w, unit)}, table.Cell{Text: sampleList(r.Source.Samples[unit], unit)})
+				v.Samples.Add(table.Cell{Text: implementation}, table.Cell{Text: columnTitle(w, unit)}, table.Cell{Text: sampleList(r.Source.Samples[unit], unit)})
 			}
 			row = append(row, c)
 		}
 		v.Values.Add(row...)
 	}
-	if unit == results.Time {
+	if unit == results.Time || v.IsCounted {
 		v.Growth = g.growth(s)
 	}
 	return v
 }
 
-func (g *group) columnTitle(w *rank.Workload, unit string) string {
-	if w.Position == 0 {
+// sizeTitle heads a row of sizes. A long key must not be repeated in every column.
+func sizeTitle(s *rank.Series) string {
+	largest := s.Workloads[len(s.Workloads)-1]
+	if largest.Position == rank.NoSize {
+		return ""
+	}
+	return keyWords(largest.Along.Key) + " ="
+}
+
+func columnTitle(w *rank.Workload, unit string) string {
+	if w.Position == rank.NoSize {
 		return unitWords(unit)
 	}
-	return g.size(w)
+	return w.Along.Value
 }

@@ -6,30 +6,24 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/rank"
 )
 
-// mostNamed is how many workloads a finding lists by name.
-const mostNamed = 3
-
 // headline says in a few words which implementation to use. It is empty if no rivals met.
 func (g *group) headline() string {
-	if len(g.Records) == 0 || g.followsCommits {
+	if g.Advice == rank.NoAdvice || g.followsCommits {
 		return ""
 	}
 	best := g.Records[0]
-	// Plain advice needs a lead in two contests of three.
-	isClear := 3*best.Leads() >= 2*g.contests
-	isConfirmed := len(best.Unconfirmed) <= len(best.Won)+len(best.Tied)
 	switch {
-	case !isConfirmed && isClear:
+	case g.Advice == rank.NeedsMoreSamples:
 		return best.Implementation + " seems the fastest, unconfirmed"
-	case !isConfirmed:
-		return tooFewRounds + " to name a winner"
-	case !isClear:
+	case g.Advice == rank.DependsOnWorkload:
 		return "it depends on the workload; " + best.Implementation + " is the best on the whole"
-	case len(best.Won) == 0:
+	case g.Advice == rank.UseAnyTied:
 		return joinedWithAnd(best.Tied[0].Leaders()) + " tie"
 	case g.Rivalry == rank.SourceRivals:
 		return best.Implementation + " is the fastest"
@@ -37,106 +31,142 @@ func (g *group) headline() string {
 	return "use " + best.Implementation
 }
 
-// findings says in sentences who wins where, by how much, and where that changes.
-func (g *group) findings() (sentences []string) {
-	if g.followsCommits {
+// findings are at most three sentences: what to use, what that gains, and where something else is faster.
+func (g *group) findings() []string {
+	if g.Advice == rank.NoAdvice || g.followsCommits {
 		return nil
 	}
-	for _, record := range g.Records {
-		if len(record.Won)+len(record.Unconfirmed) > 0 {
-			sentences = append(sentences, g.describeLeads(record)+" "+g.describeMargins(record))
-		}
-	}
-	return slices.Concat(sentences, g.describeTies(), g.describeCrossovers())
+	best := g.Records[0]
+	sentences := []string{g.describeAdvice(best), g.describeGain(best), g.describeLosses(best)}
+	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
 }
 
-func (g *group) describeLeads(record *rank.Record) string {
-	var clauses []string
-	if len(record.Won) > 0 {
-		clauses = append(clauses, "wins "+g.share(record.Won))
+func (g *group) describeAdvice(best *rank.Record) string {
+	name := best.Implementation
+	var advice string
+	switch {
+	case g.Advice == rank.NeedsMoreSamples:
+		advice = name + " seems the fastest, but it takes more samples to confirm that"
+	case g.Advice == rank.DependsOnWorkload:
+		advice = name + " is the best on the whole, but the fastest depends on the workload"
+	case g.Advice == rank.UseAnyTied:
+		advice = g.describeTie(best)
+	case len(best.Won) == g.contests && g.Rivalry == rank.SourceRivals:
+		advice = name + " is the fastest" + g.share(g.contests)
+	case len(best.Won) == g.contests:
+		advice = "Use " + name + ": it is the fastest" + g.share(g.contests)
+	case g.Rivalry == rank.SourceRivals:
+		advice = name + " is the fastest on the whole, and unbeaten" + g.share(best.Unbeaten())
+	default:
+		advice = "Use " + name + ": it is the fastest on the whole, and unbeaten" + g.share(best.Unbeaten())
 	}
-	if len(record.Unconfirmed) > 0 {
-		clauses = append(clauses, "is the fastest, unconfirmed, in "+g.share(record.Unconfirmed))
+	if missed := g.contests - best.Ran; missed > 0 {
+		advice += "; it did not run " + counted(missed, "workload")
 	}
-	if len(record.Tied) > 0 {
-		clauses = append(clauses, fmt.Sprintf("ties for the lead in %d", len(record.Tied)))
-	}
-	return record.Implementation + " " + joinedWithAnd(clauses) + "."
+	return advice + "."
 }
 
-// describeMargins covers every workload that the implementation leads, the tied ones too.
-func (g *group) describeMargins(record *rank.Record) string {
-	var margins, speedups []float64
-	var closest []string
-	for _, w := range slices.Concat(record.Won, record.Unconfirmed, record.Tied) {
-		own, rival := w.Result(record.Implementation), w.Results[0]
-		if rival == own {
-			rival = w.Results[1]
-		}
-		margins = append(margins, rival.Ratio.Value/own.Ratio.Value)
-		closest = append(closest, rival.Implementation)
-		if own.Speedup != nil {
-			speedups = append(speedups, own.Speedup.Value)
+func (g *group) describeTie(best *rank.Record) string {
+	leaders := best.Tied[0].Leaders()
+	together := 0
+	for _, w := range best.Tied {
+		if !slices.ContainsFunc(leaders, func(name string) bool { return !slices.Contains(w.Leaders(), name) }) {
+			together++
 		}
 	}
-	rival := "its closest rival"
-	if len(slices.Compact(closest)) == 1 {
-		rival = closest[0]
-	}
-	sentence := fmt.Sprintf("There it is %s as fast as %s", ratioRange(slices.Min(margins), slices.Max(margins)), rival)
-	if len(speedups) > 0 && rival != g.Base {
-		sentence += fmt.Sprintf(", and %s as fast as %s", ratioRange(slices.Min(speedups), slices.Max(speedups)), g.Base)
-	}
-	return sentence + "."
+	return fmt.Sprintf("%s tie%s, to within %.0f%%", joinedWithAnd(leaders), g.share(together), 100*rank.TieMargin)
 }
 
-// describeTies says between whom the ties are, the commonest first.
-func (g *group) describeTies() []string {
-	var ties ordered.Map[string, []*rank.Workload]
+// share says in how many of the contests something holds, unless there is only one.
+func (g *group) share(count int) string {
+	switch {
+	case g.contests == 1:
+		return ""
+	case count == g.contests:
+		return " in every workload"
+	}
+	return fmt.Sprintf(" in %d of the %d workloads", count, g.contests)
+}
+
+// describeGain compares the best with the baseline or, if it is the baseline, with the next best.
+// It is empty if no gain is known.
+func (g *group) describeGain(best *rank.Record) string {
+	other, role := g.Base, "the baseline"
+	if best.Implementation == g.Base {
+		other, role = g.Records[1].Implementation, "the next best"
+	}
+	var gains []float64
+	isKnown := false
 	for _, w := range g.Contests() {
-		if w.Results[0].Standing == rank.Tied {
-			ordered.Append(&ties, joinedWithAnd(slices.Sorted(slices.Values(w.Leaders()))), w)
+		own, theirs := w.Result(best.Implementation), w.Result(other)
+		if own == nil || theirs == nil || own.Standing == "" || theirs.Standing == "" {
+			continue
 		}
+		gain := theirs.Ratio.Value / own.Ratio.Value
+		if own.Speedup != nil { // which is the figure that the table has
+			gain = own.Speedup.Value
+		}
+		gains = append(gains, gain)
+		isKnown = isKnown || theirs.Standing == rank.Slower
 	}
-	if len(ties.Keys) == 0 {
-		return nil
+	if !isKnown {
+		return ""
 	}
-	slices.SortStableFunc(ties.Keys, func(a, b string) int { return cmp.Compare(len(ties.Get(b)), len(ties.Get(a))) })
-	sentence := fmt.Sprintf("%s tie, within the noise, in %s", ties.Keys[0], g.share(ties.Get(ties.Keys[0])))
-	for _, tied := range ties.Keys[1:] {
-		sentence += fmt.Sprintf("; %s in %d", tied, len(ties.Get(tied)))
+	typical, most := stat.GeometricMean(gains, nil), slices.Max(gains)
+	switch {
+	case typical <= 1:
+		return ""
+	case roughRatio(typical) == roughRatio(most):
+		return fmt.Sprintf("%s is %s as fast as %s, %s.", best.Implementation, roughRatio(typical), other, role)
 	}
-	return []string{sentence + "."}
+	return fmt.Sprintf("%s is typically %s as fast as %s, %s, and at best %s.", best.Implementation, roughRatio(typical), other, role, roughRatio(most))
 }
 
-// describeCrossovers has one sentence for all the series in which the lead changes alike.
-func (g *group) describeCrossovers() (sentences []string) {
-	var changes ordered.Map[string, []string]
-	for _, s := range g.Series {
-		for _, c := range s.Crossovers {
-			ordered.Append(&changes, fmt.Sprintf("%s overtakes %s between %s and %s", c.To, c.From, g.size(c.After), g.size(c.By)), g.seriesLabel(s))
-		}
+// describeLosses is empty if the best is never known to be slower.
+func (g *group) describeLosses(best *rank.Record) string {
+	var faster []string
+	most := 1.0
+	for _, w := range best.Lost {
+		faster = append(faster, w.Results[0].Implementation)
+		most = max(most, w.Result(best.Implementation).Ratio.Value)
 	}
-	for _, change := range changes.Keys {
-		if len(g.Series) > 1 {
-			change += " (" + strings.Join(changes.Get(change), "; ") + ")"
-		}
-		sentences = append(sentences, change+".")
+	switch len(best.Lost) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("%s is faster in one workload (%s), by %s.", faster[0], g.label(best.Lost[0]), roughRatio(most))
 	}
-	return sentences
+	where := counted(len(best.Lost), "workload")
+	if traits := g.sharedTraits(best.Lost); len(traits) > 0 {
+		where += " (" + strings.Join(traits, ", ") + ")"
+	}
+	return fmt.Sprintf("%s is faster in %s, by up to %s.", joined(ordered.Distinct(faster), "or"), where, roughRatio(most))
 }
 
-func (g *group) share(workloads []*rank.Workload) string {
-	if g.contests == 1 {
-		return "the one workload"
+// sharedTraits returns what some contests have in common, and the others do not all have: parts of their names, and a range of sizes.
+func (g *group) sharedTraits(some []*rank.Workload) (traits []string) {
+	all := g.Contests()
+	for _, part := range some[0].Parts {
+		lacksIt := func(w *rank.Workload) bool { return !slices.Contains(w.Parts, part) }
+		if part != some[0].Along && !slices.ContainsFunc(some, lacksIt) && slices.ContainsFunc(all, lacksIt) {
+			traits = append(traits, g.glossary.phrase(part))
+		}
 	}
-	text := fmt.Sprintf("%d of %d workloads", len(workloads), g.contests)
-	if len(workloads) > mostNamed || len(workloads) == g.contests {
-		return text
+	smallest, largest := slices.MinFunc(some, byPosition), slices.MaxFunc(some, byPosition)
+	hasSmaller := slices.MinFunc(all, byPosition).Position < smallest.Position
+	hasLarger := slices.MaxFunc(all, byPosition).Position > largest.Position
+	key := keyWords(smallest.Along.Key)
+	switch {
+	case smallest.Position == rank.NoSize || !hasSmaller && !hasLarger:
+		return traits
+	case smallest.Position == largest.Position:
+		return append(traits, g.size(smallest))
+	case !hasSmaller:
+		return append(traits, key+" up to "+largest.Along.Value)
+	case !hasLarger:
+		return append(traits, key+" from "+smallest.Along.Value)
 	}
-	var names []string
-	for _, w := range workloads {
-		names = append(names, g.label(w))
-	}
-	return text + " (" + strings.Join(names, "; ") + ")"
+	return append(traits, key+" from "+smallest.Along.Value+" to "+largest.Along.Value)
 }
+
+func byPosition(a, b *rank.Workload) int { return cmp.Compare(a.Position, b.Position) }

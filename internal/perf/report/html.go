@@ -35,14 +35,16 @@ type section struct {
 	Answer    *answer
 	Findings  []string
 	Explorer  *explorer
-	Overview  *table.Table
-	Figures   *table.Table
-	Flames    []flame
+	// LacksCharts is true if the page has no room for the explorer.
+	LacksCharts bool
+	Overview    *table.Table
+	Figures     *table.Table
+	Flames      []flame
 }
 
 type flame struct {
-	Implementation, Figures, Page string
-	Style                         style
+	Implementation, Workload, Figures, Page string
+	Style                                   style
 }
 
 // HTML returns the report as one file that needs no network.
@@ -58,7 +60,9 @@ func (r *Report) HTML() ([]byte, error) {
 		s := section{ID: ids.of(g.Name), Title: g.title, Findings: g.findings(), Figures: figures(g), Flames: r.flamesOf(g)}
 		var links map[*rank.Series]string
 		views := len(g.Series) * len(g.units)
-		if views <= viewsLeft && len(g.Implementations) <= mostCurves && slices.ContainsFunc(g.Series, isCurve) {
+		hasCurve := slices.ContainsFunc(g.Series, isCurve)
+		s.LacksCharts = hasCurve && (views > viewsLeft || len(g.Implementations) > mostCurves)
+		if hasCurve && !s.LacksCharts {
 			s.Explorer = g.explorer(ids)
 			links = s.Explorer.links
 			viewsLeft -= views
@@ -81,9 +85,6 @@ func (r *Report) HTML() ([]byte, error) {
 }
 
 func (r *Report) flamesOf(g *group) (flames []flame) {
-	if len(r.Flames) == 0 {
-		return nil
-	}
 	for _, w := range g.Workloads() {
 		for _, result := range w.Results {
 			page := r.flameOf(result)
@@ -94,15 +95,16 @@ func (r *Report) flamesOf(g *group) (flames []flame) {
 			if allocated, found := result.Values[results.Bytes]; found {
 				figures += fmt.Sprintf(", %s allocated", units.Bytes(allocated.Value))
 			}
-			flames = append(flames, flame{result.Implementation, figures + ", on " + g.label(w), string(page), g.styles[result.Implementation]})
+			flames = append(flames, flame{result.Implementation, g.label(w), figures, string(page), g.styles[result.Implementation]})
 		}
 	}
 	return flames
 }
 
 func (r *Report) flameOf(result *rank.Result) []byte {
-	if page := r.Flames[result.Source.ID()]; page != nil {
+	pages := r.Flames[result.Source.File]
+	if page := pages[result.Source.ID()]; page != nil {
 		return page
 	}
-	return r.Flames[results.ID{Name: result.Benchmark}]
+	return pages[results.ID{Name: result.Benchmark}]
 }

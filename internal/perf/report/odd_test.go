@@ -22,7 +22,7 @@ func oddResults(random *rand.Rand) string {
 		for range random.IntN(4) {
 			name += "/" + pick("impl=a impl=b impl=a impl= n=0 n=1 n=2 n=1K n=1024 8 16 a-1 b-1 word  = a=1,b=2 gomaxprocs=2 gomaxprocs=x .file=q")
 		}
-		lines = append(lines, "Benchmark"+name+pick("-2 -2 -2 -4 ")+" 1 %s "+pick("ns/op ns/op ns/op MB/s")+" %s "+pick("B/op x/s"))
+		lines = append(lines, "Benchmark"+name+pick("-2 -2 -2 -4 ")+" 1 %s "+pick("ns/op ns/op ns/op MB/s")+" %s "+pick("B/op x/s stmts/op"))
 	}
 	var text strings.Builder
 	for range 1 + random.IntN(6) {

@@ -1,4 +1,4 @@
-// Package report presents what package verdict found: a ranking, a comparison or a
+// Package report presents what packages rank and verdict found: a ranking, a comparison or a
 // history, for a terminal or as Markdown, JSON or HTML. It judges nothing itself.
 package report
 
@@ -21,9 +21,9 @@ const jsonVersion = 1
 // A Report presents a ranking.
 type Report struct {
 	*rank.Ranking
-	// Flames holds flame graph pages for the HTML. An ID without a package has
-	// a name without a GOMAXPROCS suffix, and matches in any package.
-	Flames map[results.ID][]byte
+	// Flames holds flame graph pages for the HTML, by the file of results that they were taken with.
+	// An ID without a package has a name without a GOMAXPROCS suffix, and matches in any package.
+	Flames map[*results.File]map[results.ID][]byte
 
 	groups []*group
 }
@@ -42,7 +42,7 @@ type group struct {
 
 // New prepares a ranking for showing.
 func New(ranking *rank.Ranking, glossary Glossary) *Report {
-	r := &Report{Ranking: ranking}
+	r := &Report{Ranking: ranking, Flames: map[*results.File]map[results.ID][]byte{}}
 	var namesakes ordered.Map[string, []*group]
 	styles := map[string]style{}
 	for _, ranked := range ranking.Groups {
@@ -63,21 +63,19 @@ func New(ranking *rank.Ranking, glossary Glossary) *Report {
 }
 
 func unitsOf(workloads []*rank.Workload) (all []string) {
-	seen := map[string]bool{}
 	for _, w := range workloads {
 		for _, result := range w.Results {
-			for _, unit := range result.Source.Units {
-				if !seen[unit] {
-					all = append(all, unit)
-					seen[unit] = true
-				}
-			}
+			all = append(all, result.Source.Units...)
 		}
 	}
-	if at := slices.Index(all, results.Time); at > 0 {
-		all = slices.Insert(slices.Delete(all, at, at+1), 0, results.Time)
+	return movedToFront(ordered.Distinct(all), results.Time)
+}
+
+func movedToFront(units []string, unit string) []string {
+	if at := slices.Index(units, unit); at > 0 {
+		return slices.Insert(slices.Delete(units, at, at+1), 0, unit)
 	}
-	return all
+	return units
 }
 
 // assignStyles gives rivals different styles. Each keeps the one that it had in an earlier group if it can.
@@ -261,7 +259,8 @@ const method = "Times are geometric means, less the highest and lowest fifth of 
 	"Brackets and ± are 95% confidence intervals. A ratio's interval is a t interval on log ratios, " +
 	"round by round where the samples were interleaved and by Welch's method otherwise, corrected for the rivals in its workload. " +
 	"So a ratio may differ a little from that of the two times shown. " +
-	"A rival ties with the fastest if that interval holds 1. Growth is the k in time = c·size^k, fitted to all sizes and to the two largest."
+	"A rival ties with the fastest if that interval holds 1 and ends within 10% of it. If it holds 1 and is wider, the ranking is unconfirmed, and has a question mark. " +
+	"Growth is the k in cost = c·size^k, fitted to all sizes and to the two largest. The cost is time or, where they were counted, the statements executed (stmts/op)."
 
 // JSON returns the whole analysis for programs.
 func (r *Report) JSON() ([]byte, error) {

@@ -105,13 +105,102 @@ func TestFindingsAreInPlainWords(t *testing.T) {
 	forms := formsOf(t, reportOn(t, race("early", "late")))
 	for _, form := range []string{"markdown", "json", "html"} {
 		wantInOrder(t, forms[form],
-			"late wins 3 of 5 workloads", "ties for the lead in 1",
-			"24.7× to 673× as fast as base", // 673× is in the tied workload
-			"early and late tie, within the noise, in 1 of 5 workloads (solve, tunnel, N = 100)",
-			"late overtakes early between N = 10 and N = 1K")
+			"Use late: it is the fastest on the whole, and unbeaten in 4 of the 5 workloads.",
+			"late is typically 46× as fast as base, the baseline, and at best 673×.", // 673× is in the tied workload
+			"early is faster in one workload (solve, tunnel, N = 10), by 2.0×.")
 	}
 	wantInOrder(t, forms["text"], "Grid: use late", "solve, tunnel, N = 100", "673×", "tie", "70 times slower")
 	wantInOrder(t, forms["html"], "use late", "“solve” is the method alone", `id="grid-solve-tunnel-time"`, ">1K</text>", "673× slower")
+}
+
+// rivals has samples of each implementation's time in a workload. A time of 0 leaves it out.
+func rivals(workload string, times ...float64) (text string) {
+	for i, time := range times {
+		if time > 0 {
+			text += samples(fmt.Sprintf("X/%s/impl=%c", workload, 'a'+i), time)
+		}
+	}
+	return text
+}
+
+func TestFindingsSayWhatToUseTheGainAndTheExceptions(t *testing.T) {
+	var smallStars string
+	for _, n := range []string{"1", "2", "4", "8"} {
+		smallStars += rivals("shape=line/n="+n, 40, 10, 20)
+	}
+	smallStars += rivals("shape=star/n=1", 5, 10, 20) + rivals("shape=star/n=2", 40, 10, 8) + rivals("shape=star/n=4", 40, 10, 20)
+	for text, want := range map[string]string{
+		rivals("n=1", 1, 2):                             "Use a: it is the fastest. a is 2.0× as fast as b, the next best.",
+		rivals("n=1", 3, 1, 1) + rivals("n=2", 3, 1, 1): "b and c tie in every workload, to within 10%. b is 3.0× as fast as a, the baseline.",
+		rivals("n=1", 1, 2) + rivals("n=2", 9, 2): "b is the best on the whole, but the fastest depends on the workload. " +
+			"b is typically 1.5× as fast as a, the baseline, and at best 4.5×. a is faster in one workload (N = 1), by 2.0×.",
+		rivals("n=1", 9, 1, 9) + rivals("n=2", 9, 1, 9) + rivals("n=3", 9, 0, 9): "Use b: it is the fastest on the whole, and unbeaten in 2 of the 3 workloads; " +
+			"it did not run 1 workload. b is 9.0× as fast as a, the baseline.",
+		smallStars: "Use b: it is the fastest on the whole, and unbeaten in 5 of the 7 workloads. " +
+			"b is typically 3.0× as fast as a, the baseline, and at best 4.0×. a or c is faster in 2 workloads (star, N up to 2), by up to 2.0×.",
+		"BenchmarkX/impl=a 1 1 ns/op\nBenchmarkX/impl=b 1 2 ns/op\n": "a seems the fastest, but it takes more samples to confirm that.",
+	} {
+		if got := strings.Join(reportOn(t, text).groups[0].findings(), " "); got != want {
+			t.Errorf(" got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestARivalThatSkippedSizesDoesNotLookTheBest(t *testing.T) {
+	g := reportOn(t, rivals("n=1", 1, 5, 50)+rivals("n=2", 0, 5, 50)+rivals("n=3", 0, 5, 50)+rivals("n=4", 0, 5, 50)).groups[0]
+	bars := g.answer(nil).Bars
+	if toy := bars[1]; bars[0].Name != "b" || toy.Width != "" || toy.Text != "unbeaten in 1 of 4, skipped 3" {
+		t.Errorf("%+v", bars)
+	}
+}
+
+func TestNothingLeavesTheFirstScreenSilently(t *testing.T) {
+	answerOn := func(rivalCount, sizes int) *answer {
+		var text strings.Builder
+		for i := range rivalCount * sizes {
+			text.WriteString(samples(fmt.Sprintf("X/n=%d/impl=r%d", i%sizes, i/sizes), float64(1+i)))
+		}
+		return reportOn(t, text.String()).groups[0].answer(nil)
+	}
+	if a := answerOn(14, 2); len(a.Bars) != 14 || len(a.Maps) != 1 || len(a.Omissions) != 0 {
+		t.Errorf("14 rivals have %d bars and %d maps: %q", len(a.Bars), len(a.Maps), a.Omissions)
+	}
+	wantInOrder(t, fmt.Sprint(answerOn(mostBars+2, 2).Omissions), "2 slower implementations")
+	wantInOrder(t, fmt.Sprint(answerOn(2, mostMapColumns+1).Omissions), "too many workloads")
+}
+
+func TestASectionOpensWithAChart(t *testing.T) {
+	for _, first := range []string{"n=0", "n=none"} {
+		e := reportOn(t, rivals(first, 1, 2)+rivals("n=10", 3, 4)+rivals("n=100", 5, 6)).groups[0].explorer(slugs{})
+		chart := e.Views[e.First].Chart
+		if chart == nil {
+			t.Fatalf("with %s, the first view has no chart", first)
+		}
+		if points := chart.Curves[0].points; first == "n=0" && (len(points) != 3 || points[1].x-points[0].x < 0.2) {
+			t.Errorf("0 has no place of its own: %v", points)
+		}
+	}
+}
+
+func TestEachFileHasItsOwnFlameGraphs(t *testing.T) {
+	r := reportOn(t, samples("X", 1), samples("X", 2))
+	for _, result := range r.Groups[0].Workloads()[0].Results {
+		r.Flames[result.Source.File] = map[results.ID][]byte{{Name: "X"}: []byte("graph of " + result.Implementation)}
+	}
+	wantInOrder(t, formsOf(t, r)["html"], "<b>file1</b> flame graph", "graph of file1", "<b>file2</b> flame graph", "graph of file2")
+}
+
+func TestCountsAreShownWithTheirGrowth(t *testing.T) {
+	text := race("early", "late")
+	for size, count := range map[string]int{"10": 5321, "100": 532100} {
+		text += strings.Repeat(fmt.Sprintf("BenchmarkGrid/phase=solve/shape=tunnel/n=%s/impl=late-2 1 %d stmts/op\n", size, count), 4)
+	}
+	forms := formsOf(t, reportOn(t, text))
+	wantInOrder(t, forms["text"], "stmts/op", "532100", "Growth, from the counts", "Grid, solve, tunnel", "late", "2.00")
+	wantInOrder(t, forms["markdown"], "stmts/op", "532100", "k of stmts/op", "| late |", "| 2.00 | 2.00 |")
+	wantInOrder(t, forms["html"], `id="grid-solve-tunnel-stmts-op"`, `class="plot"`, "532100", "k of stmts/op", ">2.00<")
+	wantInOrder(t, forms["json"], `"stmts/op"`, `"countedGrowth"`, `"implementation": "late"`, `"lastExponent": 2`)
+	wantNarrow(t, forms["text"])
 }
 
 func TestHeadlineClaimsNoMoreThanWasShown(t *testing.T) {
@@ -222,6 +311,10 @@ func TestAxesHaveRoundTicks(t *testing.T) {
 		{"B/op", []float64{64, 3 << 20}, "100 B|1 KiB|10 KiB|100 KiB|1 MiB"},
 		{"allocs/op", []float64{0, 2}, "0|1|2"},
 		{"allocs/op", []float64{0, 0}, "0|0.2|0.4|0.6|0.8|1"},
+		{"stmts/op", []float64{1e9, 3e9}, "1e9|2e9|3e9"},
+		{"stmts/op", []float64{9e4, 6e6}, "100000|200000|500000|1e6|2e6|5e6"},
+		{"x", []float64{1.2e-5, 2.6e-5}, "1.5e-5|2e-5|2.5e-5"},
+		{"ns/op", []float64{1e17, 3e17}, "1e8 s|2e8 s|3e8 s"},
 		{"x", []float64{-4, 4}, "-4|-2|0|2|4"},
 	} {
 		var labels []string

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,7 +46,7 @@ func standing(r *rank.Result) string {
 
 // ratioInterval is that of a result's time over the fastest's.
 func ratioInterval(r *rank.Result) string {
-	if r.Standing == rank.SeemsSlower {
+	if r.Standing == rank.SeemsSlower && r.Ratio.Interval == nil {
 		return tooFewRounds
 	}
 	return interval(r.Ratio, units.Number)
@@ -203,7 +204,7 @@ func (g *group) appendFigures(row []table.Cell, r *rank.Result, others []string)
 		table.Cell{Text: valueText(r, results.Time), Detail: interval(r.Values[results.Time], formatOf(results.Time))},
 		table.Cell{Text: standing(r), Detail: ratioInterval(r)},
 		speedup,
-		table.Cell{Text: strconv.Itoa(r.Samples), Folded: sampleList(r.Source.Samples[results.Time], results.Time)},
+		table.Cell{Text: strconv.Itoa(r.Samples), Keywords: r.Source.FullName(), Folded: sampleList(r.Source.Samples[results.Time], results.Time)},
 	)
 	for _, unit := range others {
 		row = append(row, table.Cell{Text: valueText(r, unit)})
@@ -245,16 +246,36 @@ func (g *group) scaling() *table.Table {
 	return t
 }
 
-// growth is nil for a series that has no sizes.
+// growth has the exponents of the times and of the counts. It is nil for a series that has no sizes.
 func (g *group) growth(s *rank.Series) *table.Table {
-	if len(s.Growth) == 0 {
-		return nil
+	t := &table.Table{Head: slices.Concat(table.WordColumns("growth of"),
+		table.FigureColumns("k of time", "at the largest two", "k of "+rank.Statements, "at the largest two", "documented"))}
+	for _, implementation := range g.Implementations {
+		timed, counted := fitOf(s.Growth, implementation), fitOf(s.CountedGrowth, implementation)
+		if either := cmp.Or(timed, counted); either != nil {
+			t.Add(slices.Concat([]table.Cell{g.marked(implementation)}, exponents(timed), exponents(counted), []table.Cell{{Text: either.Documented}})...)
+		}
 	}
-	twoPlaces := func(x float64) string { return fmt.Sprintf("%.2f", x) }
-	t := &table.Table{Head: slices.Concat(table.WordColumns("growth of"), table.FigureColumns("k over all sizes", "k at the largest two", "documented"))}
-	for _, fit := range s.Growth {
-		t.Add(g.marked(fit.Implementation), table.Cell{Text: twoPlaces(fit.Exponent.Value), Detail: interval(fit.Exponent, twoPlaces)},
-			table.Cell{Text: twoPlaces(fit.LastExponent)}, table.Cell{Text: fit.Documented})
+	if len(t.Rows) == 0 {
+		return nil
 	}
 	return t.DropEmptyColumns()
 }
+
+func fitOf(fits []rank.GrowthFit, implementation string) *rank.GrowthFit {
+	if i := slices.IndexFunc(fits, func(fit rank.GrowthFit) bool { return fit.Implementation == implementation }); i >= 0 {
+		return &fits[i]
+	}
+	return nil
+}
+
+// exponents returns the cells of a fit to all sizes, and to the largest two.
+func exponents(fit *rank.GrowthFit) []table.Cell {
+	if fit == nil {
+		return make([]table.Cell, 2)
+	}
+	return []table.Cell{{Text: twoPlaces(fit.Exponent.Value), Detail: interval(fit.Exponent, twoPlaces)}, {Text: twoPlaces(fit.LastExponent)}}
+}
+
+// twoPlaces never gives -0.00.
+func twoPlaces(x float64) string { return fmt.Sprintf("%.2f", math.Round(100*x)/100+0) }

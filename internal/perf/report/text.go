@@ -40,14 +40,43 @@ func (r *Report) Text() []byte {
 		writeListing(&out, plain...)
 		out.WriteString("\n")
 	}
+	r.writeCountedGrowth(&out)
 	for _, method := range r.methods() {
 		writeWrapped(&out, "- "+method)
 	}
 	if hasGrid {
-		writeWrapped(&out, "A time marks the fastest, and 70× means 70 times slower than that. A tie is with the fastest. The lead is the runner-up's ratio, as a 95% interval.")
+		writeWrapped(&out, "A time marks the fastest, and 70× means 70 times slower than that. A tie is with the fastest, and ? is unconfirmed. The lead is the runner-up's ratio, as a 95% interval.")
 	}
 	return out.Bytes()
 }
+
+// writeCountedGrowth writes the growth of the counts. That of the times is too rough to stand without its table.
+func (r *Report) writeCountedGrowth(out *bytes.Buffer) {
+	t := &table.Table{Hanging: true, Head: slices.Concat(table.WordColumns("benchmark", ""), table.FigureColumns("k", "at the largest two", "documented"))}
+	for _, g := range r.groups {
+		for _, s := range g.Series {
+			name := g.seriesName(s)
+			for _, fit := range s.CountedGrowth {
+				row := []table.Cell{{Text: name}, {}, {Text: twoPlaces(fit.Exponent.Value)}, {Text: twoPlaces(fit.LastExponent)}, {Text: fit.Documented}}
+				if g.hasRivals() {
+					row[1].Text = fit.Implementation
+				}
+				t.Add(row...)
+				name = ""
+			}
+		}
+	}
+	if len(t.Rows) > 0 {
+		writeWrapped(out, "Growth, from the counts: the k in "+rank.Statements+" = c·size^k")
+		t.DropEmptyColumns().WriteText(out)
+		out.WriteString("\n")
+	}
+}
+
+// leadingUnits matter enough to be shown in the terminal before any other but time.
+var leadingUnits = []string{peakMemory, rank.Statements}
+
+func isLeading(unit string) bool { return slices.Contains(leadingUnits, unit) }
 
 func (g *group) heading() string {
 	if headline := g.headline(); headline != "" {
@@ -70,10 +99,10 @@ func (g *group) writeInFull(out *bytes.Buffer) {
 const mostListedResults = 12
 
 // compactGrid has a line for each workload and a column for each implementation. It is nil
-// if it does not fit, if it would name a winner among inputs, or if there is peak memory to show.
+// if it does not fit, if it would name a winner among inputs, or if it would hide a leading unit.
 func (g *group) compactGrid() *table.Table {
 	isShort := g.contests*len(g.Implementations) <= mostListedResults
-	if isShort || g.Rivalry != rank.NamedRivals || g.Scales || !g.fitsColumns() || slices.Contains(g.units, peakMemory) {
+	if isShort || g.Rivalry != rank.NamedRivals || g.Scales || !g.fitsColumns() || slices.ContainsFunc(g.units, isLeading) {
 		return nil
 	}
 	t := &table.Table{Head: slices.Concat(table.WordColumns("workload"), table.FigureColumns(g.Implementations...), table.WordColumns("lead"))}
@@ -111,8 +140,8 @@ func gridText(w *rank.Workload, r *rank.Result) string {
 // writeListing writes a line for each result, with as many units as fit.
 func writeListing(out *bytes.Buffer, groups ...*group) {
 	others := otherUnits(groups)
-	if at := slices.Index(others, peakMemory); at > 0 {
-		others = slices.Insert(slices.Delete(others, at, at+1), 0, peakMemory)
+	for _, unit := range leadingUnits {
+		others = movedToFront(others, unit)
 	}
 	t := &table.Table{Hanging: true, Head: slices.Concat(table.WordColumns("benchmark", ""), table.FigureColumns("time"), table.WordColumns("", "95% interval"))}
 	if groups[0].hasRivals() {

@@ -115,12 +115,14 @@ func counted(count int, noun string) string {
 const mostListed = 6
 
 // joinedWithAnd gives "a, b and c".
-func joinedWithAnd(words []string) string {
+func joinedWithAnd(words []string) string { return joined(words, "and") }
+
+func joined(words []string, conjunction string) string {
 	if len(words) > mostListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(words[:mostListed-1], ", "), len(words)-mostListed+1)
+		return fmt.Sprintf("%s %s %d more", strings.Join(words[:mostListed-1], ", "), conjunction, len(words)-mostListed+1)
 	}
 	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
+		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 	}
 	return strings.Join(words, "")
 }

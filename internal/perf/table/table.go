@@ -22,11 +22,13 @@ type Cell struct {
 	Text   string
 	Detail string // follows the text, in smaller type; never holds a user's words
 	Folded string // in HTML, shown when the text is clicked
-	Tone   Tone
-	Marker template.HTML // in HTML, stands before the text
-	Markup template.HTML // in HTML, stands in place of the text
-	Ours   bool          // the text is figures that we wrote, which Markdown need not escape
-	Left   bool          // in the head: the column holds words, not figures
+	// Keywords are not shown. In HTML, a filter finds the row by them.
+	Keywords string
+	Tone     Tone
+	Marker   template.HTML // in HTML, stands before the text
+	Markup   template.HTML // in HTML, stands in place of the text
+	Ours     bool          // the text is figures that we wrote, which Markdown need not escape
+	Left     bool          // in the head: the column holds words, not figures
 }
 
 // A Tone is a cell's emphasis, and its class in the style sheet.
@@ -141,16 +143,19 @@ func (c Cell) writeHTML(out *bytes.Buffer, element string, left bool) {
 			out.WriteString(piece)
 		}
 	}
+	write("<", element)
 	switch {
 	case left && c.Tone != "":
-		write("<", element, ` class="words `, string(c.Tone), `">`)
+		write(` class="words `, string(c.Tone), `"`)
 	case left:
-		write("<", element, ` class="words">`)
+		write(` class="words"`)
 	case c.Tone != "":
-		write("<", element, ` class="`, string(c.Tone), `">`)
-	default:
-		write("<", element, ">")
+		write(` class="`, string(c.Tone), `"`)
 	}
+	if c.Keywords != "" {
+		write(` data-keywords="`, escape.HTML(c.Keywords), `"`)
+	}
+	write(">")
 	write(string(c.Marker))
 	switch {
 	case c.Markup != "":

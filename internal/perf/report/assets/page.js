@@ -1,4 +1,4 @@
-// Every finding and figure is in the page itself. This adds tips, filters and the choice of a chart.
+// Every finding and figure is in the page itself. This adds tips, filters, flame graphs and the choice of a chart.
 "use strict";
 document.documentElement.classList.add("scripted");
 
@@ -23,21 +23,46 @@ function addTips() {
   });
 }
 
-// A filter keeps the rows that hold every word typed. A number must match whole, so 100 does not find 1000.
+// A query's words are its parts, such as "tunnel" or "n=100". Of a pasted line of results, only the name counts.
+function wordsOfQuery(query) {
+  const name = query.match(/^\s*Benchmark(\S+)/)?.[1] ?? query;
+  return plain(name).split(/[\s,\/]+/).filter(word => word);
+}
+
+const plain = text => text.toLowerCase().replace(/\s*=\s*/g, "=");
+
+// A number must match whole, so 100 does not find 1000.
+function patternOf(word) {
+  const literal = word.replace(/[^\w]/g, "\\$&");
+  return new RegExp((/^\d/.test(word) ? "(?<!\\d)" : "") + literal + (/\d$/.test(word) ? "(?!\\d)" : ""));
+}
+
+// A filter keeps the rows that hold every word typed, in what they show or in their benchmark's name.
 function addFilter(filter) {
   const input = filter.querySelector("input");
   const rows = [...filter.parentElement.querySelectorAll("tbody tr, .change")];
-  const wordsOf = row => [...row.querySelectorAll(".words, .subject")].map(cell => cell.textContent).join(" ").toLowerCase();
-  const holds = (text, word) => /^\d+$/.test(word) ? text.split(/\D+/).includes(word) : text.includes(word);
+  const textOf = row => plain([...row.querySelectorAll(".words, .subject, [data-keywords]")].map(cell => cell.dataset.keywords ?? cell.textContent).join(" "));
+  const rowsWith = words => {
+    const patterns = words.map(patternOf);
+    return new Set(rows.filter(row => {
+      const text = textOf(row);
+      return patterns.every(pattern => pattern.test(text));
+    }));
+  };
   input.addEventListener("input", () => {
-    const words = input.value.toLowerCase().split(/[\s,=\/]+/);
-    for (const row of rows) {
-      const text = wordsOf(row);
-      row.hidden = !words.every(word => holds(text, word));
-    }
-    filter.querySelector("output").value = `${rows.filter(row => !row.hidden).length} of ${rows.length} rows`;
+    const words = wordsOfQuery(input.value);
+    let found = rowsWith(words);
+    // A row may lack the GOMAXPROCS suffix that a pasted name has.
+    if (found.size === 0) found = rowsWith(words.map(word => word.replace(/(.)-\d+$/, "$1")));
+    for (const row of rows) row.hidden = !found.has(row);
+    filter.querySelector("output").value = `${found.size} of ${rows.length} rows`;
   });
   filter.hidden = false;
+}
+
+// Each flame graph is a page with a script of its own, so loading them all would slow the report down.
+function loadWhenOpened(template) {
+  template.closest("details").addEventListener("toggle", () => template.replaceWith(template.content), {once: true});
 }
 
 // A view's data-choice has a number for each row of buttons: that of the button that stands for it.
@@ -81,5 +106,6 @@ function followLink() {
 addTips();
 document.querySelectorAll(".filter").forEach(addFilter);
 document.querySelectorAll(".explorer").forEach(addChoices);
+document.querySelectorAll("details template").forEach(loadWhenOpened);
 addEventListener("hashchange", followLink);
 followLink();
