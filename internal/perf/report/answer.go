@@ -114,7 +114,7 @@ func (g *group) winnerMaps(links map[*rank.Series]string) (all []*winnerMap) {
 		columns := map[float64]int{}
 		for _, w := range sizesOf(panels.Get(title)) {
 			columns[w.Position] = len(m.Columns)
-			m.Columns = append(m.Columns, w.Along.Value)
+			m.Columns = append(m.Columns, shortLabel(w.Along.Value, w.Position))
 			if w.Position != rank.NoSize {
 				m.Axis = keyWords(w.Along.Key)
 			}
@@ -164,7 +164,11 @@ func (g *group) mapCell(w *rank.Workload, link string) *mapCell {
 		c.Text = "tie"
 		c.Tip += " " + joinedWithAnd(w.Leaders()) + " tie."
 	case rank.SeemsFastest:
-		c.Text = roughRatio(second.Ratio.Value) + "?"
+		c.Text = "?"
+		if second.Ratio.Value > 1+rank.TieMargin {
+			c.Text = roughRatio(second.Ratio.Value) + "?"
+		}
+		c.Tip += " That is unconfirmed."
 	default:
 		c.Text, c.Class = roughRatio(second.Ratio.Value), g.styles[first.Implementation].Class()
 	}
