@@ -2,9 +2,12 @@ package cmd_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -205,4 +208,21 @@ func TestFlameGraphsInABrowser(t *testing.T) {
 		page.search("jelly.(*classes).add")
 		page.want("#matches", "1 function matches")
 	})
+}
+
+func TestEachFolderHasItsOwnFlameGraph(t *testing.T) {
+	dir := t.TempDir()
+	for _, run := range []string{"before", "after"} {
+		profiles := filepath.Join(dir, run, "profiles")
+		err := errors.Join(os.MkdirAll(profiles, 0o777), os.WriteFile(filepath.Join(dir, run, "bench.txt"), []byte("BenchmarkX 1 1000 ns/op\n"), 0o666))
+		if err != nil {
+			t.Fatal(err)
+		}
+		saveProfile(t, filepath.Join(profiles, "x.pprof"), []string{"X", "m/p." + run + "Caller"})
+	}
+	page := run(t, dir, "lab", "report", "before", "after")
+	got := regexp.MustCompile(`<b>\w+</b> flame graph|\w+Caller`).FindAllString(page, -1)
+	if want := "<b>before</b> flame graph, beforeCaller, <b>after</b> flame graph, afterCaller"; strings.Join(slices.Compact(got), ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
 }
