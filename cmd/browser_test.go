@@ -15,7 +15,16 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-func startBrowser(t *testing.T) *rod.Browser {
+// All pages take turns in one tab, because a browser and each new tab cost more than the tests do.
+func TestPagesInABrowser(t *testing.T) {
+	t.Parallel()
+	tab := startBrowser(t)
+	t.Run("reports", func(t *testing.T) { testReports(t, tab) })
+	t.Run("flame-graphs", func(t *testing.T) { testFlameGraphs(t, tab) })
+}
+
+// startBrowser returns its one tab.
+func startBrowser(t *testing.T) *rod.Page {
 	if testing.Short() {
 		t.Skip("a browser takes seconds to start")
 	}
@@ -31,14 +40,14 @@ func startBrowser(t *testing.T) *rod.Browser {
 			browser.MustClose()
 			chromium.Cleanup()
 		})
-		return browser.Timeout(time.Minute)
+		return browser.MustPage()
 	}
 	t.Skip("no Chromium on PATH")
 	return nil
 }
 
-// open loads a file. The test fails if the page logs an error or asks for anything else.
-func open(t *testing.T, browser *rod.Browser, path string) *rod.Page {
+// open loads a file, on a laptop's screen. The test fails if the page logs an error or asks for anything else.
+func open(t *testing.T, tab *rod.Page, path string) *rod.Page {
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
 	var mutex sync.Mutex
 	var faults []string
@@ -49,7 +58,10 @@ func open(t *testing.T, browser *rod.Browser, path string) *rod.Page {
 			faults = append(faults, text)
 		}
 	}
-	page := browser.MustPage()
+	page := tab.Context(t.Context()).Timeout(time.Minute)
+	emulate(t, page, proto.EmulationSetEmulatedMedia{})
+	allowScripts(t, page, true)
+	page.MustSetViewport(laptopWidth, laptopHeight, 1, false)
 	go page.EachEvent(
 		func(e *proto.RuntimeExceptionThrown) { fault(true, e.ExceptionDetails.Exception.Description) },
 		func(e *proto.RuntimeConsoleAPICalled) { fault(e.Type == "error", "console.error") },
@@ -66,4 +78,11 @@ func open(t *testing.T, browser *rod.Browser, path string) *rod.Page {
 		}
 	})
 	return page.MustNavigate(address).MustWaitLoad()
+}
+
+func allowScripts(t *testing.T, page *rod.Page, allowed bool) {
+	t.Helper()
+	if err := (proto.EmulationSetScriptExecutionDisabled{Value: !allowed}).Call(page); err != nil {
+		t.Fatal(err)
+	}
 }

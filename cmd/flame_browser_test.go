@@ -84,13 +84,12 @@ func saveProfile(t *testing.T, path string, stacks ...[]string) {
 	}
 }
 
-func TestFlameGraphsInABrowser(t *testing.T) {
-	t.Parallel()
-	browser, dir := startBrowser(t), t.TempDir()
+func testFlameGraphs(t *testing.T, tab *rod.Page) {
+	dir := t.TempDir()
 	draw := func(t *testing.T, args ...string) flamePage {
 		file := filepath.Base(t.Name()) + ".html"
 		run(t, dir, append([]string{"profile", "flame", "-o", file}, args...)...)
-		return flamePage{open(t, browser, filepath.Join(dir, file)), t}
+		return flamePage{open(t, tab, filepath.Join(dir, file)), t}
 	}
 	add, step := []string{"m/p.(*search).add", "m/p.Solve"}, []string{"m/p.step[go.shape.[1]struct {}]", "m/p.Solve"}
 	saveProfile(t, filepath.Join(dir, "new"), add, add, step)
@@ -194,15 +193,16 @@ func TestFlameGraphsInABrowser(t *testing.T) {
 
 	t.Run("in-a-report", func(t *testing.T) {
 		run(t, "testdata/stored", "lab", "report", "-o", filepath.Join(dir, "report.html"), "v1")
-		report := open(t, browser, filepath.Join(dir, "report.html"))
+		report := open(t, tab, filepath.Join(dir, "report.html"))
 		if report.MustHas("iframe") {
 			t.Error("a flame graph was loaded before it was opened")
 		}
 		report.MustSetViewport(phoneWidth, phoneHeight, 1, false)
 		wantText(t, report, ".flame summary", `cover flame graph: .*N = \d+`)
 		report.MustSetViewport(laptopWidth, laptopHeight, 1, false)
-		summary := report.MustElementR("summary", "cover.*flame graph").MustClick()
-		page := flamePage{summary.MustParent().MustElement("iframe").MustScrollIntoView().MustFrame(), t}
+		report.MustEval(`() => document.addEventListener('load', event => event.target.classList.add('loaded'), true)`)
+		report.MustElementR("summary", "cover.*flame graph").MustClick()
+		page := flamePage{report.MustElement("iframe.loaded").MustScrollIntoView().MustFrame(), t}
 		page.zoomInAndOut("runtime.gcBgMarkWorker")
 		page.goBackTo("runtime.gcBgMarkWorker")
 		page.search("jelly.(*classes).add")

@@ -59,21 +59,20 @@ func emulate(t *testing.T, page *rod.Page, media proto.EmulationSetEmulatedMedia
 	}
 }
 
-func TestReportsInABrowser(t *testing.T) {
-	t.Parallel()
-	browser, dir := startBrowser(t), t.TempDir()
+func testReports(t *testing.T, tab *rod.Page) {
+	dir := t.TempDir()
 	t.Run("published", func(t *testing.T) {
 		path := filepath.Join(dir, "published.html")
 		run(t, ".", "lab", "report", "-o", path, "../results/bench.txt")
-		page := open(t, browser, path).MustSetViewport(laptopWidth, laptopHeight, 1, false)
+		page := open(t, tab, path)
 		checkFirstScreen(t, page)
 	})
 
-	// Each click and reload of the whole published page costs a browser ten times as much.
+	// Each click and reload of the whole published page would cost a browser seconds.
 	t.Run("excerpt", func(t *testing.T) {
 		saveExcerpt(t, filepath.Join(dir, "excerpt"))
 		run(t, dir, "lab", "report", "-o", "excerpt.html", "excerpt")
-		page := open(t, browser, filepath.Join(dir, "excerpt.html")).MustSetViewport(laptopWidth, laptopHeight, 1, false)
+		page := open(t, tab, filepath.Join(dir, "excerpt.html"))
 		checkChoosing(t, page)
 		checkFigures(t, page)
 		checkOtherMedia(t, page)
@@ -104,7 +103,7 @@ func TestReportsInABrowser(t *testing.T) {
 	onPhone := func(t *testing.T, command string) *rod.Page {
 		path := filepath.Join(dir, filepath.Base(t.Name())+".html")
 		run(t, dir, append([]string{"lab"}, strings.Fields(strings.Replace(command, "FILE", filepath.Base(path), 1))...)...)
-		page := open(t, browser, path).MustSetViewport(phoneWidth, phoneHeight, 1, false)
+		page := open(t, tab, path).MustSetViewport(phoneWidth, phoneHeight, 1, false)
 		wantWhole(t, page, "h2, h3, td, th, .legend, .bars, .subject")
 		if page.MustHas("img") {
 			t.Error("a name did not stay text")
@@ -234,9 +233,7 @@ func checkOtherMedia(t *testing.T, page *rod.Page) {
 		t.Errorf("in dark mode the page is %s", colour)
 	}
 
-	if err := (proto.EmulationSetScriptExecutionDisabled{Value: true}).Call(page); err != nil {
-		t.Fatal(err)
-	}
+	allowScripts(t, page, false)
 	address, _, _ := strings.Cut(page.MustInfo().URL, "#")
 	page.MustNavigate("about:blank").MustNavigate(address + "#jelly-total-tunnel-time").MustWait(`() => document.readyState == 'complete'`)
 	wantText(t, page, "html:not(.scripted) :is(.answer h2, .view h3)", `(?s)Jelly: \w.*Jelly, total, tunnel: time`)
