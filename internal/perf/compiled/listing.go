@@ -33,9 +33,12 @@ type relocation struct {
 	kind, target, addend string
 }
 
-// weakCall is how a package's initialiser calls the code that fills a large map, when that has no side effects.
-// The linker drops it unless the map is used, and the map has a relocation of its own to it.
-const weakCall = "RelocType(-32761)"
+// fillsMap reports whether this is an initialiser's weak call to the code that fills a large map without side effects.
+// The linker drops that code unless the map is used, and the map has a relocation of its own to it.
+func (r relocation) fillsMap() bool {
+	weak := strings.HasPrefix(r.kind, "RelocType(-")
+	return weak && strings.Contains(r.target, ".map.init.")
+}
 
 // namePrefix starts the only names that can span lines: they hold a struct field's tag, unquoted.
 const namePrefix = "type:.namedata."
@@ -163,7 +166,7 @@ func (e *entry) symbol() *Symbol {
 	hash.Write(e.content)
 	for _, r := range e.relocations {
 		fmt.Fprintln(hash, r.offset, r.kind, strings.Map(dropDigit, r.target), r.addend)
-		if r.target != "" && r.kind != weakCall {
+		if r.target != "" && !r.fillsMap() {
 			s.References = append(s.References, Reference{r.target, r.kind == "R_USEIFACE"})
 		}
 	}

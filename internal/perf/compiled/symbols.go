@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // SymbolKind tells code from data.
@@ -56,7 +57,7 @@ type Listing struct {
 func (m Module) Symbols(ctx context.Context, tests []string, chosen []*Package) (*Listing, error) {
 	paths, assembler := map[string]bool{}, map[string]bool{}
 	for _, p := range chosen {
-		paths[p.Path] = true
+		paths[p.takesFlagsOf()] = true
 		if len(p.AsmFiles) > 0 {
 			assembler["-asmflags="+p.Path+"=-S"] = true
 		}
@@ -90,4 +91,12 @@ func (l *Listing) Of(p *Package) ([]*Symbol, error) {
 	}
 	l.parsed[p.ID] = symbols
 	return symbols, nil
+}
+
+// takesFlagsOf returns the import path that -gcflags must name: external tests get the flags of the package under test.
+func (p *Package) takesFlagsOf() string {
+	if tested, ok := strings.CutSuffix(p.Path, "_test"); ok && strings.HasSuffix(p.ID, " ["+tested+".test]") {
+		return tested
+	}
+	return p.Path
 }

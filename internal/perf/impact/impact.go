@@ -61,13 +61,16 @@ type side struct {
 	listing  *compiled.Listing
 	err      error // of the last go command
 
-	checked   map[string]*checkedPackage // by ID
-	stateless map[types.Object]bool
+	checked                  map[string]*checkedPackage // by ID
+	stateless, writesThrough map[*types.Var]bool        // see usage
 }
 
 func newSide(name string, module compiled.Module) *side {
 	realRoot, _ := filepath.EvalSymlinks(module.Root) // if it fails, so does the go command
-	return &side{Module: module, name: name, realRoot: realRoot, checked: map[string]*checkedPackage{}, stateless: map[types.Object]bool{}}
+	return &side{
+		Module: module, name: name, realRoot: realRoot,
+		checked: map[string]*checkedPackage{}, stateless: map[*types.Var]bool{}, writesThrough: map[*types.Var]bool{},
+	}
 }
 
 // binary is the test binary of one package.
@@ -194,19 +197,25 @@ func (z *analyzer) compareSymbols(b *binary, edits []*edit) string {
 		return fmt.Sprintf("the code that runs at start-up reaches %s, which changed", d.culprit(b, edits))
 	}
 	for _, benchmark := range b.benchmarks {
-		d := c.firstDifference([]string{benchmark.symbol})
-		if d == nil {
-			continue
-		}
-		switch culprit := d.culprit(b, edits); {
-		case c.old.symbols[benchmark.symbol] == nil:
-			b.reasons[benchmark.name] = "it is new"
-		case culprit == b.shortName(benchmark.symbol):
-			b.reasons[benchmark.name] = "its own compiled code changed"
-		default:
-			b.reasons[benchmark.name] = fmt.Sprintf("it reaches %s, which changed", culprit)
-		}
+		b.reasons[benchmark.name] = b.reasonInCode(c, benchmark.symbol, edits)
 	}
 	z.addLaterReaders(b, programs, startUp)
 	return ""
+}
+
+func (b *binary) reasonInCode(c *comparison, symbol string, edits []*edit) string {
+	switch {
+	case c.new.symbols[symbol] == nil:
+		return "its compiled code was not found"
+	case c.old.symbols[symbol] == nil:
+		return "it is new"
+	}
+	d := c.firstDifference([]string{symbol})
+	if d == nil {
+		return ""
+	}
+	if culprit := d.culprit(b, edits); culprit != b.shortName(symbol) {
+		return fmt.Sprintf("it reaches %s, which changed", culprit)
+	}
+	return "its own compiled code changed"
 }

@@ -65,6 +65,15 @@ func readChange(t *testing.T, name string) *change {
 	return newChange(t, string(archive))
 }
 
+// needCgo leaves out the packages in these folders if there is no C compiler.
+func (c *change) needCgo(t *testing.T, folders ...string) {
+	if enabled, _, _ := c.new.Go(t.Context(), []string{"env"}, "CGO_ENABLED"); strings.TrimSpace(string(enabled)) != "1" {
+		for _, folder := range folders {
+			delete(c.want, "example.com/m/"+folder)
+		}
+	}
+}
+
 // check analyses the change, and compares the reasons with those wanted.
 func (c *change) check(t *testing.T) *Analysis {
 	t.Helper()
@@ -95,6 +104,7 @@ func TestChangesInSymbols(t *testing.T) {
 	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		delete(c.want, "example.com/m/assembly")
 	}
+	c.needCgo(t, "callback")
 	a := c.check(t)
 
 	changed := map[string]Function{}
@@ -121,10 +131,7 @@ func TestChangesInSymbols(t *testing.T) {
 
 func TestChangesInInputsNeedNoCompiler(t *testing.T) {
 	c := readChange(t, "testdata/inputs.txtar")
-	if enabled, _, _ := c.new.Go(t.Context(), []string{"env"}, "CGO_ENABLED"); strings.TrimSpace(string(enabled)) != "1" {
-		delete(c.want, "example.com/m/cgo")
-		delete(c.want, "example.com/m/header")
-	}
+	c.needCgo(t, "cgo", "header")
 	var compilations atomic.Int32
 	run := c.new.Go
 	c.new.Go = func(ctx context.Context, verb []string, args ...string) ([]byte, []byte, error) {

@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	mutants       = flag.Int("mutants", 3, "how many mutants that build to try")
+	mutants       = flag.Int("mutants", 3, "how many mutants that build to try, or more until one changes a benchmark")
 	mutantSeed    = flag.Uint64("mutant-seed", 1, "the seed that chooses the mutants")
 	mutantPackage = flag.String("mutant-package", "unicode/utf8", "the standard package to mutate; it must import nothing internal")
 )
@@ -140,7 +140,7 @@ func TestNoMutantIsMissed(t *testing.T) {
 	before := observe(t, old, benchmarks)
 	var tried, changed, others, skipped int
 	for _, m := range mutations {
-		if tried == *mutants {
+		if tried >= *mutants && changed > 0 {
 			break
 		}
 		source := files[m.file]

@@ -42,7 +42,10 @@ func (s *side) program(packages []*compiled.Package, listed map[string]bool, use
 // add drops repeats: every package that uses a generic function or an unnamed type has a copy of it.
 func (p *program) add(symbol *compiled.Symbol) {
 	known := p.symbols[symbol.Name]
-	if !slices.ContainsFunc(known, func(s *compiled.Symbol) bool { return s.Hash == symbol.Hash }) {
+	repeats := func(s *compiled.Symbol) bool {
+		return s.Hash == symbol.Hash && slices.Equal(s.References, symbol.References)
+	}
+	if !slices.ContainsFunc(known, repeats) {
 		p.symbols[symbol.Name] = append(known, symbol)
 	}
 }
