@@ -8,12 +8,14 @@ import (
 	"maps"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -90,13 +92,21 @@ var otherLineBreaks = map[string]func(string) string{
 
 func TestSavedFormsGiveTheSameAnswer(t *testing.T) {
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
-		for _, n := range []int{p.Sizes.Min + p.Sizes.Step, min(160, p.Sizes.Max)} {
+		sizes := []int{p.Sizes.Min + p.Sizes.Step, min(160, p.Sizes.Max)} // the second crosses chunks
+		if testing.Short() {
+			sizes = sizes[:1]
+		}
+		for _, n := range sizes {
 			clean := string(textOf(p, generate(t, p, p.Shapes[0].Name, n, 1)))
 			want, _, _ := run(p, strings.NewReader(clean), false)
 			forms := maps.Clone(savedForms)
 			maps.Copy(forms, otherLineBreaks)
 			for name, save := range forms {
-				for _, text := range deliveries(save(clean)) {
+				texts := deliveries(save(clean))
+				if n > sizes[0] {
+					texts = slices.Delete(texts, 1, 2) // single bytes only add up to the same chunks
+				}
+				for _, text := range texts {
 					if got, _, err := run(p, text, false); err != nil || got != want {
 						t.Errorf("%s, N=%d, %T: %v", name, n, text, err)
 					}
@@ -233,6 +243,7 @@ func TestStrictLimits(t *testing.T) {
 }
 
 func TestConcurrentReadingFindsTheLine(t *testing.T) {
+	trials.SkipIfShort(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	p, _ := Find("network")
 	lines := strings.SplitAfter(string(textOf(p, generate(t, p, "star", 1500, 1))), "\n")
@@ -243,12 +254,15 @@ func TestConcurrentReadingFindsTheLine(t *testing.T) {
 	}{
 		{700, "2 2", "2", "f:700: case 1: row 699: row of the wrong length"},
 		{1400, "2", "4", "f:1400: case 1: row 1399, column 1: asymmetric"},
+		{1200, " 2", " 70000", "f:1200:3: case 1: row 1199, column 2: number out of range"},
 		{1300, " 2", " x", "f:1300:3: case 1: row 1299, column 2: not a number"},
 	} {
 		before, after := strings.Join(lines[:test.line-1], ""), strings.Join(lines[test.line-1:], "")
-		text := iotest.HalfReader(strings.NewReader(before + strings.Replace(after, test.old, test.new, 1)))
-		if _, _, err := run(p, text, false); !strings.HasPrefix(fmt.Sprint(err), test.message) {
-			t.Errorf("got %v, want %s", err, test.message)
+		damaged := before + strings.Replace(after, test.old, test.new, 1)
+		for _, text := range []io.Reader{strings.NewReader(damaged), iotest.HalfReader(strings.NewReader(damaged))} {
+			if _, _, err := run(p, text, false); !strings.HasPrefix(fmt.Sprint(err), test.message) {
+				t.Errorf("from %T: got %v, want %s", text, err, test.message)
+			}
 		}
 	}
 }
@@ -278,7 +292,7 @@ func allocated(do func()) int {
 }
 
 func TestMemoryFollowsTheText(t *testing.T) {
-	for name, head := range map[string]string{"network": "16384\n0" + strings.Repeat(" 2", 16383) + "\n2 0", "labels": "1\n32768\n0 1", "jelly": "4096\n1 2"} {
+	for name, head := range map[string]string{"network": "16384\n0" + strings.Repeat(" 2", 16383) + "\n2 0", "labels": "1\n32768\n0" + strings.Repeat(" 1", 32767) + "\n1 0", "jelly": "4096\n1 2"} {
 		p, _ := Find(name)
 		for _, text := range deliveries(head) {
 			if used := allocated(func() { _, _, _ = run(p, text, false) }); used > 2<<20 {
@@ -286,10 +300,14 @@ func TestMemoryFollowsTheText(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestALargeCaseTakesLittleMemory(t *testing.T) {
+	trials.SkipIfShort(t)
 	for _, test := range []struct {
 		problem     string
 		n, mostUsed int
-	}{{"network", 3000, 3000*3000 + 8<<20}, {"labels", 2000, 2000*2000*5/2 + 8<<20}, {"jelly", 600, 600 * 600 * 40}} {
+	}{{"network", 3000, 3000*3000 + 8<<20}, {"labels", 3000, 3000 * 3000}, {"jelly", 600, 600 * 600 * 40}} {
 		p, _ := Find(test.problem)
 		text := iotest.HalfReader(bytes.NewReader(textOf(p, generate(t, p, "random", test.n, 1))))
 		if used := allocated(func() { _ = p.Run(io.Discard, text, p.Default(), problem.ReadOptions{}) }); used > test.mostUsed {
@@ -316,6 +334,7 @@ func TestReadAndWriteFailures(t *testing.T) {
 }
 
 func TestEveryFormKeepsTheMemory(t *testing.T) {
+	trials.SkipIfShort(t)
 	const n = 1000
 	p, _ := Find("labels")
 	clean := string(textOf(p, generate(t, p, "random", n, 1)))
@@ -342,6 +361,7 @@ func (r repeating) Read(p []byte) (int, error) {
 }
 
 func TestEndlessAnswersAreRefused(t *testing.T) {
+	trials.SkipIfShort(t)
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
 		cases := []problem.Input{generate(t, p, p.Shapes[0].Name, p.Sizes.Smaller[0], 1)}
 		for _, output := range []repeating{"3\n", "3 ", "3", "\n"} {

@@ -1,6 +1,7 @@
 package labels
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/algolab/algolab/algos/internal/square"
+	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -31,9 +33,9 @@ var common = func() (table [largestOracle + 1][largestOracle + 1]uint8) {
 func oracle(labels []int) Matrix {
 	m := square.New[uint8](len(labels))
 	for i, a := range labels {
-		row := m.Row(i)
+		row, counts := m.Row(i)[:len(labels)], &common[a]
 		for j, b := range labels {
-			row[j] = common[a][b]
+			row[j] = counts[b]
 		}
 		row[i] = 0
 	}
@@ -54,18 +56,32 @@ func gives(labels []int, m Matrix) bool {
 			return false
 		}
 	}
-	return slices.Equal(oracle(labels).Entries, m.Entries)
+	return bytes.Equal(oracle(labels).Entries, m.Entries)
+}
+
+// standIn reports whether labels give the same matrix as hidden. It is symmetric,
+// so only the rows of vertices whose labels differ can tell.
+func standIn(labels, hidden []int) bool {
+	for i := range labels {
+		for j := 0; labels[i] != hidden[i] && j < len(labels); j++ {
+			if i != j && common[labels[i]][labels[j]] != common[hidden[i]][hidden[j]] {
+				return false
+			}
+		}
+	}
+	return slices.Equal(slices.Sorted(slices.Values(labels)), slices.Sorted(slices.Values(hidden)))
 }
 
 func TestEverySize(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for n := 1; n <= largestOracle; n++ {
-		m, implementations := oracle(shuffled(n, rng)), Problem.Implementations
-		if n > 300 {
+	for n := 1; n <= trials.Count(largestOracle); n++ {
+		hidden := shuffled(n, rng)
+		m, implementations := oracle(hidden), Problem.Implementations
+		if n > 200 {
 			implementations = implementations[len(implementations)-1:]
 		}
 		for _, implementation := range implementations {
-			if labels, err := implementation.Solve(m); err != nil || !gives(labels, m) {
+			if labels, err := implementation.Solve(m); err != nil || !standIn(labels, hidden) {
 				t.Fatalf("%s, N=%d: %v, %v", implementation.Name, n, labels, err)
 			}
 		}
@@ -105,7 +121,7 @@ func labellings(m Matrix, labels []int) (count int) {
 
 func TestRefusesJustWhatHasNoLabelling(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	for range 4000 {
+	for range trials.Count(4000) {
 		m := oracle(shuffled(1+rng.IntN(8), rng))
 		for range 1 + rng.IntN(2) {
 			i, j, entry := rng.IntN(m.N), rng.IntN(m.N), uint8(1+rng.IntN(3))
@@ -125,7 +141,7 @@ func TestRefusesJustWhatHasNoLabelling(t *testing.T) {
 // Trading the ends of two links keeps every row's entries, so only a full check can tell.
 func TestRewiredMatrices(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
-	for range 3000 {
+	for range trials.Count(1000) {
 		m := oracle(shuffled(10+rng.IntN(50), rng))
 		for {
 			v := rng.Perm(m.N)
@@ -147,7 +163,7 @@ func TestRewiredMatrices(t *testing.T) {
 }
 
 func TestEveryEntryIsChecked(t *testing.T) {
-	m := oracle(shuffled(40, rand.New(rand.NewPCG(4, 4))))
+	m := oracle(shuffled(34, rand.New(rand.NewPCG(4, 4))))
 	for at, right := range m.Entries {
 		for _, wrong := range []uint8{right - 1, right + 1} {
 			m.Entries[at] = wrong

@@ -14,6 +14,7 @@ package labels
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/algolab/algolab/algos/internal/parallel"
 	"github.com/algolab/algolab/algos/internal/square"
@@ -26,29 +27,41 @@ func PrimeRows(m Matrix) ([]int, error) {
 	if err := square.CheckSize(m, sizes); err != nil {
 		return nil, err
 	}
-	l := &labelling{m: m, least: newFactorTable(m.N), tallies: make([]tally, m.N), labels: make([]int, m.N)}
+	all, tallies := make(rows, m.N), make([]tally, m.N)
 	parallel.All(m.N, m.N*m.N, func(vertex int) bool {
-		l.labels[vertex] = 1
-		l.tallies[vertex].sum, l.tallies[vertex].aboveOne = vector.Tally(m.Row(vertex))
+		all[vertex] = m.Row(vertex)
+		tallies[vertex].sum, tallies[vertex].aboveOne = vector.Tally(all[vertex])
 		return true
 	})
-	if !l.applyPrimes() || !l.invert() || !parallel.All((m.N+1)/2, m.N*m.N, l.doublingsFit) {
+	labels, found := labelByPrimes(all, tallies, 0)
+	if !found {
 		return nil, diagnose(m)
 	}
-	return l.labels, nil
+	return labels, nil
 }
 
 type labelling struct {
-	m        Matrix
+	n        int
+	rows     rows
 	least    factorTable
 	tallies  []tally
 	labels   []int
 	vertexOf []int32
 }
 
-func (l *labelling) applyPrimes() bool {
+// labelByPrimes finds the labels and checks every entry. bufferSize is N if any row is packed.
+func labelByPrimes(all rows, tallies []tally, bufferSize int) (labels []int, found bool) {
+	n := len(all)
+	l := &labelling{n: n, rows: all, least: newFactorTable(n), tallies: tallies, labels: slices.Repeat([]int{1}, n)}
+	if !l.applyPrimes(make([]uint8, bufferSize)) || !l.invert() {
+		return nil, false
+	}
+	return l.labels, parallel.AllWithBuffer(n, n*n, 3*bufferSize, l.rowFits)
+}
+
+func (l *labelling) applyPrimes(buffer []uint8) bool {
 	// Vertices are chained by how many others they share with; -1 ends a chain.
-	n := l.m.N
+	n := l.n
 	links := make([]int32, 2*n+1)
 	first, next := links[:n+1], links[n+1:]
 	for i := range first {
@@ -75,7 +88,7 @@ func (l *labelling) applyPrimes() bool {
 		for l.labels[top] <= n/p {
 			l.labels[top] *= p
 		}
-		if 2*p <= n && !l.applyExponents(p, l.m.Row(int(top))) {
+		if 2*p <= n && !l.applyExponents(p, l.rows.unpacked(top, buffer)) {
 			return false
 		}
 	}
@@ -104,7 +117,7 @@ func (l *labelling) applyExponents(p int, row []uint8) bool {
 
 // invert reports whether the labels are a permutation.
 func (l *labelling) invert() bool {
-	l.vertexOf = make([]int32, l.m.N+1)
+	l.vertexOf = make([]int32, l.n+1)
 	for vertex, label := range l.labels {
 		l.vertexOf[label] = int32(vertex)
 	}
@@ -116,42 +129,37 @@ func (l *labelling) invert() bool {
 	return true
 }
 
-// doublingsFit checks an odd label and its multiples by powers of 2, while the
-// row that they all need is in the cache.
-func (l *labelling) doublingsFit(index int) bool {
-	label := 2*index + 1
-	for label <= l.m.N && l.rowFits(label) {
-		label *= 2
-	}
-	return label > l.m.N
-}
-
-// rowFits checks a label's row, on the assumption that the rows of its divisors fit.
-func (l *labelling) rowFits(label int) bool {
-	n := l.m.N
-	vertex := l.vertexOf[label]
-	row := l.m.Row(int(vertex))
-	if row[vertex] != 0 {
+// rowFits checks a vertex's row, on the assumption that the rows of its label's divisors fit.
+func (l *labelling) rowFits(index int, buffer []uint8) bool {
+	vertex, label := int32(index), l.labels[index]
+	if l.rows.at(vertex, vertex) != 0 {
 		return false
 	}
 	if label == 1 {
-		return l.tallies[vertex] == tally{sum: n - 1}
+		return l.tallies[vertex] == tally{sum: l.n - 1}
 	}
-	power, rest := l.least.split(label)
-	if rest == 1 {
-		return l.primePowerFits(label, int(power.prime), row)
+	// Splitting off the largest prime's power leaves few different rests, whose rows stay in the cache.
+	power, restDivisors := label, uint8(1)
+	least, larger := l.least.split(power)
+	for larger > 1 {
+		power = larger
+		restDivisors *= uint8(least.exponent + 1)
+		least, larger = l.least.split(power)
+	}
+	if power == label {
+		return l.primePowerFits(label, int(least.prime))
 	}
 	// The three zeros on the diagonal spoil three entries of the product.
-	a, b := l.vertexOf[label/rest], l.vertexOf[rest]
-	return vector.ProductMatches(row, l.m.Row(int(a)), l.m.Row(int(b))) == n-3 &&
-		row[a] == uint8(power.exponent+1) && row[b] == l.divisors(rest)
+	a, b := l.vertexOf[power], l.vertexOf[label/power]
+	return l.rows.productMatches(vertex, a, b, buffer) == l.n-3 &&
+		l.rows.at(vertex, a) == uint8(least.exponent+1) && l.rows.at(vertex, b) == restDivisors
 }
 
 // primePowerFits checks the entries at the multiples of p. The tally then shows
 // whether all others are 1.
-func (l *labelling) primePowerFits(label, p int, row []uint8) bool {
-	want := tally{sum: l.m.N - 1}
-	for multiple := p; multiple <= l.m.N; multiple += p {
+func (l *labelling) primePowerFits(label, p int) bool {
+	vertex, want := l.vertexOf[label], tally{sum: l.n - 1}
+	for multiple := p; multiple <= l.n; multiple += p {
 		if multiple == label {
 			continue
 		}
@@ -159,20 +167,10 @@ func (l *labelling) primePowerFits(label, p int, row []uint8) bool {
 		for power := p * p; power <= label && multiple%power == 0; power *= p {
 			common++
 		}
-		if row[l.vertexOf[multiple]] != common {
+		if l.rows.at(vertex, l.vertexOf[multiple]) != common {
 			return false
 		}
 		want = tally{want.sum + int(common) - 1, want.aboveOne + 1}
 	}
-	return l.tallies[l.vertexOf[label]] == want
-}
-
-func (l *labelling) divisors(x int) uint8 {
-	count := uint8(1)
-	for x > 1 {
-		var power factor
-		power, x = l.least.split(x)
-		count *= uint8(power.exponent + 1)
-	}
-	return count
+	return l.tallies[vertex] == want
 }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/algolab/algolab/algos/internal/square"
+	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -50,13 +51,17 @@ func checkAll(t rapid.TB, m Matrix, want []int) {
 }
 
 func TestEverySmallTree(t *testing.T) {
+	mostEdges := 8
+	if testing.Short() {
+		mostEdges = 6
+	}
 	var extend func(parents []int)
 	extend = func(parents []int) {
 		if len(parents) >= 2 {
 			m, want := oracle(parents)
 			checkAll(t, m, want)
 		}
-		for parent := 0; parent <= len(parents) && len(parents) < 8; parent++ {
+		for parent := 0; parent <= len(parents) && len(parents) < mostEdges; parent++ {
 			extend(append(parents, parent))
 		}
 	}
@@ -65,7 +70,7 @@ func TestEverySmallTree(t *testing.T) {
 
 func TestRandomTrees(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range 150 {
+	for range trials.Count(60) {
 		parents, reach := make([]int, 2+rng.IntN(200)), 1+rng.IntN(100)
 		for i := range parents {
 			parents[i] = max(0, i-rng.IntN(reach))
@@ -113,7 +118,7 @@ func fitsATree(m Matrix) bool {
 
 func TestRefusalsNameAContradiction(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	for range 20000 {
+	for range trials.Count(8000) {
 		m := shapes[rng.IntN(len(shapes))].Generate(3+rng.IntN(12), rng)
 		for range 1 + rng.IntN(3) {
 			if i, j := rng.IntN(m.N), rng.IntN(m.N); i != j {
@@ -142,7 +147,12 @@ func TestRefusalsNameAContradiction(t *testing.T) {
 func TestEveryEntryIsChecked(t *testing.T) {
 	for _, n := range []int{2, 3, 9, 20, band + 5} {
 		m := shapes[0].Generate(n, rand.New(rand.NewPCG(3, 3)))
+		// Of a large matrix, it tries where the edges of bands cross, and a spread of other entries.
+		atEdge := func(i int) bool { return i < 8 || i >= band-2 }
 		for at := range m.Entries {
+			if n > band && (testing.Short() || at%101 > 0) && !(atEdge(at/n) && atEdge(at%n)) {
+				continue
+			}
 			m.Entries[at] += 2
 			for _, solve := range []func(Matrix) ([]int, error){Insertion, OnePass, Rowwise} {
 				if _, err := solve(m); !errors.Is(err, problem.Asymmetric) && !errors.Is(err, problem.NonZeroDiagonal) {

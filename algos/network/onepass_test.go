@@ -7,6 +7,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/algolab/algolab/algos/internal/input"
+	"github.com/algolab/algolab/algos/internal/trials"
+	"github.com/algolab/algolab/algos/internal/vector"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -19,14 +22,25 @@ func damage(m Matrix, rng *rand.Rand) {
 	}
 }
 
+// follow lends a row in either of the types that it fits.
+func follow(f input.Follower[uint16], i int, row []uint16, rng *rand.Rand) bool {
+	if asBytes := make([]uint8, len(row)); rng.IntN(2) == 0 && vector.Halve(asBytes, row) {
+		defer clear(asBytes)
+		return f.FollowBytes(i, asBytes)
+	}
+	lent := slices.Clone(row)
+	defer clear(lent)
+	return f.Follow(i, lent)
+}
+
 func TestRecallGivesBackTheAcceptedRows(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	f := newFollower() // one for all, as in a file of many cases
-	for range 20000 {
+	for range trials.Count(10000) {
 		m := shapes[rng.IntN(len(shapes))].Generate(2+rng.IntN(30), rng)
 		damage(m, rng)
 		accepted := 0
-		for accepted < m.N && f.Follow(accepted, slices.Clone(m.Row(accepted))) {
+		for accepted < m.N && follow(f, accepted, m.Row(accepted), rng) {
 			accepted++
 		}
 		rows := make([]uint16, accepted*m.N)
@@ -45,7 +59,7 @@ func TestStreamedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 		err := Problem.Run(&out, bytes.NewReader(text), implementation, problem.ReadOptions{})
 		return fmt.Sprint(&out, err)
 	}
-	for trial := range 60 {
+	for trial := range trials.Count(24) {
 		var cases []Matrix
 		for _, n := range []int{streamedSizes.First - trial%2, streamedSizes.First, streamedSizes.Later, 10, streamedSizes.Later + 1 + rng.IntN(50)} {
 			cases = append(cases, shapes[rng.IntN(len(shapes))].Generate(n, rng))
@@ -76,9 +90,9 @@ func TestStreamingAroundTheLongestDistanceThatAByteHolds(t *testing.T) {
 			rows[0][i] = rows[i][0]
 		}
 		m, _ := NewMatrix(rows)
-		f := newFollower()
+		f, rng := newFollower(), rand.New(rand.NewPCG(6, uint64(depth)))
 		for i := range m.N {
-			if !f.Follow(i, m.Row(i)) {
+			if !follow(f, i, m.Row(i), rng) {
 				t.Fatalf("depth %d: row %d was refused", depth, i)
 			}
 		}

@@ -71,6 +71,8 @@ func (s scanner) spacedLoop() {
 	at := func(offset int) operand.Mem { return operand.Mem{Base: s.text, Disp: offset} }
 	build.Label("enterSpaced")
 	space, tens := load(eachByte(' ')), load(eachWord(1<<8|10))
+	// This loop finds three digits by the middle one, and the others by the last. That would miss those that end here.
+	build.VPMAXUB(apply(build.VPMINUB, apply(build.VPMINUB, load(at(0)), at(-1)), at(-2)), s.longest, s.longest)
 	build.Label("spaced")
 	var here, isDigit, others, values, noEnd [2]reg.VecVirtual
 	for i := range 2 {
@@ -90,18 +92,17 @@ func (s scanner) spacedLoop() {
 		build.VPMAXUB(pair, s.worst, s.worst)
 		values[i] = apply(build.VPMADDUBSW, pair, tens)
 
-		least := apply(build.VPMINUB, apply(and, isDigit[i], before), at(32*i-2))
-		build.VPMAXUB(least, s.longest, s.longest)
-		noEnd[i] = apply(build.VPCMPEQW, apply(and, isDigit[i], nextIsDigit), isDigit[i])
+		followed := apply(and, isDigit[i], nextIsDigit)
+		build.VPMAXUB(apply(and, followed, before), s.longest, s.longest)
+		noEnd[i] = apply(build.VPCMPEQW, followed, isDigit[i])
 	}
-	ends, count := build.GP64(), build.GP64()
+	ends := build.GP64()
 	build.VPMOVMSKB(apply(build.VPACKSSWB, noEnd[0], noEnd[1]), ends.As32())
 	build.NOTL(ends.As32())
-	build.POPCNTL(ends.As32(), count.As32())
 	s.storeBytes(apply(build.VPACKUSWB, values[0], values[1]), ends, [4]int{0, 1, 2, 3})
 	s.nextBlock()
 	build.JAE(operand.LabelRef("done"))
-	build.CMPL(count.As32(), operand.U8(scanBlock/2))
+	build.CMPL(ends.As32(), operand.I8(-1))
 	build.JNE(operand.LabelRef("spaced"))
 }
 

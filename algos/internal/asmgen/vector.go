@@ -15,8 +15,11 @@ func vectorKernels() {
 	narrow8()
 	widen8()
 	halve()
+	packNibbles()
+	unpackNibbles()
 	tally()
 	productMatches()
+	packedProductMatches()
 	leastSum()
 	envelopeLength(byteLanes)
 	envelopeLength(wordLanes)
@@ -120,20 +123,43 @@ func tally() {
 	leave()
 }
 
+// countProducts adds to matches how many bytes of want are the product of those of x and y.
+func countProducts(matches reg.Register, want operand.Op, x, y, evenBytes reg.VecVirtual) {
+	// There is no byte multiply, so even and odd bytes take a word multiply each.
+	even := apply(and, apply(build.VPMULLW, x, y), evenBytes)
+	odd := apply(build.VPMULLW, shiftRight(x, 8), apply(andNot, evenBytes, y))
+	equal := build.GP64()
+	build.VPMOVMSKB(apply(build.VPCMPEQB, apply(or, even, odd), want), equal.As32())
+	build.POPCNTL(equal.As32(), equal.As32())
+	build.ADDQ(equal, matches)
+}
+
+func shiftRight(words reg.VecVirtual, bits uint8) reg.VecVirtual {
+	return apply(build.VPSRLW, words, operand.U8(bits))
+}
+
 func productMatches() {
 	build.TEXT("productMatchesAVX2", build.NOSPLIT, "func(row, a, b []uint8) (matches int)")
 	row, a, b, matches := sliceBase("row"), sliceBase("a"), sliceBase("b"), zeroInteger()
 	evenBytes := load(eachWord(0x00ff))
 	wholeLoop(sliceLen("row"), 32, func(i reg.Register) {
-		// There is no byte multiply, so even and odd bytes take a word multiply each.
-		x, y := load(element(a, i, 1)), load(element(b, i, 1))
-		even := apply(and, apply(build.VPMULLW, x, y), evenBytes)
-		build.VPSRLW(operand.U8(8), x, x)
-		odd := apply(build.VPMULLW, x, apply(andNot, evenBytes, y))
-		equal := build.GP64()
-		build.VPMOVMSKB(apply(build.VPCMPEQB, apply(or, even, odd), element(row, i, 1)), equal.As32())
-		build.POPCNTL(equal.As32(), equal.As32())
-		build.ADDQ(equal, matches)
+		countProducts(matches, element(row, i, 1), load(element(a, i, 1)), load(element(b, i, 1)), evenBytes)
+	})
+	build.Store(matches, build.Return("matches"))
+	leave()
+}
+
+func packedProductMatches() {
+	build.TEXT("packedProductMatchesAVX2", build.NOSPLIT, "func(row, a, b []uint8) (matches int)")
+	row, a, b, matches := sliceBase("row"), sliceBase("a"), sliceBase("b"), zeroInteger()
+	evenBytes, nibble := load(eachWord(0x00ff)), load(eachByte(15))
+	wholeLoop(sliceLen("row"), 32, func(i reg.Register) {
+		build.PREFETCHT0(element(row, i, 1).Offset(2048)) // rows come in the order of memory
+		build.PREFETCHT0(element(a, i, 1).Offset(512))    // a is a prime's row, which may have left the cache
+		want, x, y := load(element(row, i, 1)), load(element(a, i, 1)), load(element(b, i, 1))
+		countProducts(matches, apply(and, want, nibble), apply(and, x, nibble), apply(and, y, nibble), evenBytes)
+		want, x, y = shiftRight(want, 4), shiftRight(x, 4), shiftRight(y, 4)
+		countProducts(matches, apply(and, want, nibble), apply(and, x, nibble), apply(and, y, nibble), evenBytes)
 	})
 	build.Store(matches, build.Return("matches"))
 	leave()
@@ -226,6 +252,29 @@ func halve() {
 	})
 	build.VPSRLW(operand.U8(8), seen, seen)
 	returnIsZero(seen, "fits")
+}
+
+func packNibbles() {
+	build.TEXT("packAVX2", build.NOSPLIT, "func(dst, low, high []uint8) (fits bool)")
+	dst, low, high, seen := sliceBase("dst"), sliceBase("low"), sliceBase("high"), zeroVector()
+	loop(sliceLen("dst"), 32, func(i reg.Register) {
+		x, y := load(element(low, i, 1)), load(element(high, i, 1))
+		build.VPOR(apply(or, x, y), seen, seen)
+		build.VPSLLW(operand.U8(4), y, y)
+		build.VMOVDQU(apply(or, x, y), element(dst, i, 1))
+	})
+	returnIsZero(apply(and, seen, eachByte(0xf0)), "fits")
+}
+
+func unpackNibbles() {
+	build.TEXT("unpackAVX2", build.NOSPLIT, "func(low, high, packed []uint8)")
+	low, high, packed, nibble := sliceBase("low"), sliceBase("high"), sliceBase("packed"), load(eachByte(15))
+	loop(sliceLen("packed"), 32, func(i reg.Register) {
+		pairs := load(element(packed, i, 1))
+		build.VMOVDQU(apply(and, pairs, nibble), element(low, i, 1))
+		build.VMOVDQU(apply(and, shiftRight(pairs, 4), nibble), element(high, i, 1))
+	})
+	leave()
 }
 
 func widen8() {

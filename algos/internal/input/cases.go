@@ -210,22 +210,24 @@ func (f *matrixFile[T]) readEntries(n int) (err error) {
 		return err
 	}
 	for i := len(f.entries) / n; i < n && err == nil; i++ {
-		f.entries, err = f.appendRow(numbers.Grow(f.Reader, f.entries, n, n*n), i)
+		if err = f.skipIndex(i); err == nil {
+			f.entries, err = numbers.Append(f.Reader, numbers.Grow(f.Reader, f.entries, n, n*n), n, f.largestEntry())
+		}
 	}
 	return err
 }
 
-func (f *matrixFile[T]) appendRow(entries []T, i int) ([]T, error) {
-	if f.indexed {
-		if index, ok := f.Peek(); ok && index != f.firstIndex+i {
-			return entries, f.At(f.Position(), &problem.InputError{Fault: problem.OutOfRange,
-				Found: fmt.Sprint(index), Expected: fmt.Sprintf("the row's index, %d", f.firstIndex+i)})
-		}
-		if _, err := f.Int("the row's index"); err != nil {
-			return entries, err
-		}
+// skipIndex checks the index before row i, if the rows have one.
+func (f *matrixFile[T]) skipIndex(i int) error {
+	if !f.indexed {
+		return nil
 	}
-	return numbers.Append(f.Reader, entries, f.matrix.n, f.largestEntry())
+	if index, ok := f.Peek(); ok && index != f.firstIndex+i {
+		return f.At(f.Position(), &problem.InputError{Fault: problem.OutOfRange,
+			Found: fmt.Sprint(index), Expected: fmt.Sprintf("the row's index, %d", f.firstIndex+i)})
+	}
+	_, err := f.Int("the row's index")
+	return err
 }
 
 func (f *matrixFile[T]) largestEntry() T {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -67,8 +68,9 @@ func TestNamesAreSkippedWithANote(t *testing.T) {
 }
 
 func TestNamesInLinesThatCrossChunks(t *testing.T) {
-	const n = 120
-	row := strings.Repeat(",7."+strings.Repeat("0", 600), n) // longer than a chunk
+	trials.SkipIfShort(t)
+	const n = 70
+	row := strings.Repeat(",7."+strings.Repeat("0", 950), n) // longer than a chunk
 	for _, name := range []string{"New York %d", `"a, %d"`, "%d0"} {
 		text := []byte(strings.Repeat(",column", n) + "\n")
 		for i := range n {
@@ -128,6 +130,7 @@ func (e *endless) Read(p []byte) (int, error) {
 }
 
 func TestEndlessInputIsRefused(t *testing.T) {
+	trials.SkipIfShort(t)
 	const mebibyte = 1 << 20
 	for _, test := range []struct {
 		start, repeated string

@@ -14,30 +14,37 @@ const worthSharing = 1 << 21
 // not. The calls together touch about entries matrix entries; if that is few,
 // they all run on the caller's goroutine.
 func All(n, entries int, holds func(i int) bool) bool {
+	return AllWithBuffer(n, entries, 0, func(i int, _ []byte) bool { return holds(i) })
+}
+
+// AllWithBuffer is [All] for calls that need size bytes to work in. Each core has its own.
+func AllWithBuffer(n, entries, size int, holds func(i int, buffer []byte) bool) bool {
 	if entries >= worthSharing {
-		return shared(n, holds)
+		return shared(n, size, holds)
 	}
+	buffer := make([]byte, size)
 	for i := range n {
-		if !holds(i) {
+		if !holds(i, buffer) {
 			return false
 		}
 	}
 	return true
 }
 
-func shared(n int, holds func(i int) bool) bool {
+func shared(n, size int, holds func(i int, buffer []byte) bool) bool {
 	workers := runtime.GOMAXPROCS(0)
 	batch := max(1, n/(32*workers))
 	var claimed atomic.Int64
 	var failed atomic.Bool
 	work := func() {
+		buffer := make([]byte, size)
 		for !failed.Load() {
 			end := int(claimed.Add(int64(batch)))
 			if end-batch >= n {
 				return
 			}
 			for i := end - batch; i < min(end, n); i++ {
-				if !holds(i) {
+				if !holds(i, buffer) {
 					failed.Store(true)
 					return
 				}

@@ -1164,6 +1164,10 @@ line:
 enterSpaced:
 	VMOVDQU splat20202020<>+0(SB), Y6
 	VMOVDQU splat010a010a<>+0(SB), Y7
+	VMOVDQU (AX), Y8
+	VPMINUB -1(AX), Y8, Y8
+	VPMINUB -2(AX), Y8, Y8
+	VPMAXUB Y8, Y3, Y3
 
 spaced:
 	VMOVDQU      (AX), Y8
@@ -1185,11 +1189,10 @@ spaced:
 	VPSUBUSB     Y1, Y8, Y8
 	VPMAXUB      Y8, Y2, Y2
 	VPMADDUBSW   Y7, Y8, Y8
-	VPAND        Y10, Y9, Y10
-	VPMINUB      -2(AX), Y10, Y10
+	VPAND        Y13, Y9, Y13
+	VPAND        Y10, Y13, Y10
 	VPMAXUB      Y10, Y3, Y3
-	VPAND        Y13, Y9, Y10
-	VPCMPEQW     Y9, Y10, Y9
+	VPCMPEQW     Y9, Y13, Y9
 	VMOVDQU      31(AX), Y10
 	VMOVDQU      33(AX), Y13
 	VPCMPGTB     Y4, Y13, Y13
@@ -1198,45 +1201,43 @@ spaced:
 	VPSUBUSB     Y1, Y11, Y11
 	VPMAXUB      Y11, Y2, Y2
 	VPMADDUBSW   Y7, Y11, Y11
-	VPAND        Y10, Y12, Y10
-	VPMINUB      30(AX), Y10, Y10
+	VPAND        Y13, Y12, Y13
+	VPAND        Y10, Y13, Y10
 	VPMAXUB      Y10, Y3, Y3
-	VPAND        Y13, Y12, Y10
-	VPCMPEQW     Y12, Y10, Y10
+	VPCMPEQW     Y12, Y13, Y10
 	VPACKSSWB    Y10, Y9, Y9
 	VPMOVMSKB    Y9, R9
 	NOTL         R9
-	POPCNTL      R9, R10
 	VPACKUSWB    Y11, Y8, Y8
 	VEXTRACTI128 $0x01, Y8, X9
-	RORXL        $0x00, R9, R11
-	MOVBLZX      R11, R11
-	VPSHUFB      (SI)(R11*8), X8, X10
+	RORXL        $0x00, R9, R10
+	MOVBLZX      R10, R10
+	VPSHUFB      (SI)(R10*8), X8, X10
 	VMOVQ        X10, (DX)(BX*1)
-	POPCNTL      R11, R11
-	ADDQ         R11, BX
-	RORXL        $0x10, R9, R11
-	MOVBLZX      R11, R11
-	VPSHUFB      (SI)(R11*8), X9, X10
+	POPCNTL      R10, R10
+	ADDQ         R10, BX
+	RORXL        $0x10, R9, R10
+	MOVBLZX      R10, R10
+	VPSHUFB      (SI)(R10*8), X9, X10
 	VMOVQ        X10, (DX)(BX*1)
-	POPCNTL      R11, R11
-	ADDQ         R11, BX
-	RORXL        $0x08, R9, R11
-	MOVBLZX      R11, R11
-	VPSHUFB      2048(SI)(R11*8), X8, X8
+	POPCNTL      R10, R10
+	ADDQ         R10, BX
+	RORXL        $0x08, R9, R10
+	MOVBLZX      R10, R10
+	VPSHUFB      2048(SI)(R10*8), X8, X8
 	VMOVQ        X8, (DX)(BX*1)
-	POPCNTL      R11, R11
-	ADDQ         R11, BX
-	RORXL        $0x18, R9, R9
-	MOVBLZX      R9, R9
-	VPSHUFB      2048(SI)(R9*8), X9, X8
+	POPCNTL      R10, R10
+	ADDQ         R10, BX
+	RORXL        $0x18, R9, R10
+	MOVBLZX      R10, R10
+	VPSHUFB      2048(SI)(R10*8), X9, X8
 	VMOVQ        X8, (DX)(BX*1)
-	POPCNTL      R9, R9
-	ADDQ         R9, BX
+	POPCNTL      R10, R10
+	ADDQ         R10, BX
 	ADDQ         $0x40, AX
 	CMPQ         AX, CX
 	JAE          done
-	CMPL         R10, $0x20
+	CMPL         R9, $-1
 	JNE          spaced
 	MOVBLZX      (AX), R9
 	SHRL         $0x04, R9

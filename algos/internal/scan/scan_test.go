@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/algolab/algolab/algos/internal/trials"
 )
 
 // longestNumber returns the most digits in a row, and whether text has only digits and blanks.
@@ -92,7 +94,7 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, digits := range []int{1, 2, 4, 8, 9} {
 		text := randomText(rng, 320, digits)
-		for start := 0; start < 64; start += 3 {
+		for start := 0; start < trials.Count(64); start += 3 {
 			for end := start; end <= start+256; end++ {
 				checkTuned(t, text[start:end])
 			}
@@ -101,7 +103,7 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 }
 
 func TestEveryByteAtEveryPlace(t *testing.T) {
-	for _, clean := range []string{"1 2 9 0 ", " 7 0 9 3", "1 23 ", "123 4567 8 ", "12345678 90123 "} {
+	for _, clean := range []string{"1 23 ", "1 2 9 0 ", " 7 0 9 3", "123 4567 8 ", "12345678 90123 "}[:trials.Count(5)] {
 		text := []byte(strings.Repeat(clean, 100)[:340])
 		for at, old := range text {
 			for stray := range 256 {
@@ -120,7 +122,7 @@ func TestEveryByteAtEveryPlace(t *testing.T) {
 func TestLongRowsOfShortNumbers(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	oddities := []string{"12 ", "12 ", "12 ", " ", "\n", "\r\n", "\t", "123 ", "\r", "x"}
-	for range 5000 {
+	for range trials.Count(5000) {
 		var text []byte
 		for range 4 {
 			for range rng.IntN(200) {

@@ -168,6 +168,90 @@ last:
 	VZEROUPPER
 	RET
 
+// func packAVX2(dst []uint8, low []uint8, high []uint8) (fits bool)
+// Requires: AVX, AVX2
+TEXT ·packAVX2(SB), NOSPLIT, $0-73
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  low_base+24(FP), CX
+	MOVQ  high_base+48(FP), DX
+	VPXOR Y0, Y0, Y0
+	MOVQ  dst_len+8(FP), BX
+	XORL  SI, SI
+	SUBQ  $0x20, BX
+	JEQ   last
+
+step:
+	VMOVDQU (CX)(SI*1), Y1
+	VMOVDQU (DX)(SI*1), Y2
+	VPOR    Y2, Y1, Y3
+	VPOR    Y3, Y0, Y0
+	VPSLLW  $0x04, Y2, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVDQU Y1, (AX)(SI*1)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JB      step
+
+last:
+	VMOVDQU (CX)(BX*1), Y1
+	VMOVDQU (DX)(BX*1), Y2
+	VPOR    Y2, Y1, Y3
+	VPOR    Y3, Y0, Y0
+	VPSLLW  $0x04, Y2, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVDQU Y1, (AX)(BX*1)
+	VPAND   splatf0f0f0f0<>+0(SB), Y0, Y0
+	VPTEST  Y0, Y0
+	SETEQ   AL
+	MOVB    AL, fits+72(FP)
+	VZEROUPPER
+	RET
+
+DATA splatf0f0f0f0<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
+DATA splatf0f0f0f0<>+8(SB)/8, $0xf0f0f0f0f0f0f0f0
+DATA splatf0f0f0f0<>+16(SB)/8, $0xf0f0f0f0f0f0f0f0
+DATA splatf0f0f0f0<>+24(SB)/8, $0xf0f0f0f0f0f0f0f0
+GLOBL splatf0f0f0f0<>(SB), RODATA|NOPTR, $32
+
+// func unpackAVX2(low []uint8, high []uint8, packed []uint8)
+// Requires: AVX, AVX2
+TEXT ·unpackAVX2(SB), NOSPLIT, $0-72
+	MOVQ    low_base+0(FP), AX
+	MOVQ    high_base+24(FP), CX
+	MOVQ    packed_base+48(FP), DX
+	VMOVDQU splat0f0f0f0f<>+0(SB), Y0
+	MOVQ    packed_len+56(FP), BX
+	XORL    SI, SI
+	SUBQ    $0x20, BX
+	JEQ     last
+
+step:
+	VMOVDQU (DX)(SI*1), Y1
+	VPAND   Y0, Y1, Y2
+	VMOVDQU Y2, (AX)(SI*1)
+	VPSRLW  $0x04, Y1, Y1
+	VPAND   Y0, Y1, Y1
+	VMOVDQU Y1, (CX)(SI*1)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JB      step
+
+last:
+	VMOVDQU (DX)(BX*1), Y1
+	VPAND   Y0, Y1, Y2
+	VMOVDQU Y2, (AX)(BX*1)
+	VPSRLW  $0x04, Y1, Y1
+	VPAND   Y0, Y1, Y0
+	VMOVDQU Y0, (CX)(BX*1)
+	VZEROUPPER
+	RET
+
+DATA splat0f0f0f0f<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA splat0f0f0f0f<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA splat0f0f0f0f<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA splat0f0f0f0f<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL splat0f0f0f0f<>(SB), RODATA|NOPTR, $32
+
 // func tallyAVX2(row []uint8) (sum int, aboveOne int)
 // Requires: AVX, AVX2
 TEXT ·tallyAVX2(SB), NOSPLIT, $0-40
@@ -251,6 +335,60 @@ DATA splat00ff00ff<>+8(SB)/8, $0x00ff00ff00ff00ff
 DATA splat00ff00ff<>+16(SB)/8, $0x00ff00ff00ff00ff
 DATA splat00ff00ff<>+24(SB)/8, $0x00ff00ff00ff00ff
 GLOBL splat00ff00ff<>(SB), RODATA|NOPTR, $32
+
+// func packedProductMatchesAVX2(row []uint8, a []uint8, b []uint8) (matches int)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·packedProductMatchesAVX2(SB), NOSPLIT, $0-80
+	MOVQ    row_base+0(FP), AX
+	MOVQ    a_base+24(FP), CX
+	MOVQ    b_base+48(FP), DX
+	XORL    BX, BX
+	VMOVDQU splat00ff00ff<>+0(SB), Y0
+	VMOVDQU splat0f0f0f0f<>+0(SB), Y1
+	MOVQ    row_len+8(FP), SI
+	XORL    DI, DI
+
+step:
+	PREFETCHT0 2048(AX)(DI*1)
+	PREFETCHT0 512(CX)(DI*1)
+	VMOVDQU    (AX)(DI*1), Y2
+	VMOVDQU    (CX)(DI*1), Y3
+	VMOVDQU    (DX)(DI*1), Y4
+	VPAND      Y1, Y2, Y5
+	VPAND      Y1, Y3, Y6
+	VPAND      Y1, Y4, Y7
+	VPMULLW    Y7, Y6, Y8
+	VPAND      Y0, Y8, Y8
+	VPSRLW     $0x08, Y6, Y6
+	VPANDN     Y7, Y0, Y7
+	VPMULLW    Y7, Y6, Y6
+	VPOR       Y6, Y8, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, R8
+	POPCNTL    R8, R8
+	ADDQ       R8, BX
+	VPSRLW     $0x04, Y2, Y2
+	VPSRLW     $0x04, Y3, Y3
+	VPSRLW     $0x04, Y4, Y4
+	VPAND      Y1, Y2, Y2
+	VPAND      Y1, Y3, Y3
+	VPAND      Y1, Y4, Y4
+	VPMULLW    Y4, Y3, Y5
+	VPAND      Y0, Y5, Y5
+	VPSRLW     $0x08, Y3, Y3
+	VPANDN     Y4, Y0, Y4
+	VPMULLW    Y4, Y3, Y3
+	VPOR       Y3, Y5, Y3
+	VPCMPEQB   Y2, Y3, Y2
+	VPMOVMSKB  Y2, R8
+	POPCNTL    R8, R8
+	ADDQ       R8, BX
+	ADDQ       $0x20, DI
+	CMPQ       DI, SI
+	JB         step
+	MOVQ       BX, matches+72(FP)
+	VZEROUPPER
+	RET
 
 // func leastSumAVX2(row []uint16, keys []int32) (least int32)
 // Requires: AVX, AVX2

@@ -4,12 +4,14 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/algolab/algolab/algos/internal/trials"
 )
 
 // everyWindow calls test for every length up to a few vectors, at every alignment.
 func everyWindow(test func(rng *rand.Rand, offset, length int)) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for offset := range 32 {
+	for offset := range trials.Count(32) {
 		for length := range 140 {
 			test(rng, offset, length)
 		}
@@ -141,7 +143,7 @@ func testEnvelopeAtTheEndsOfTheRange[T uint8 | uint16](t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	entry := func() T { return entries[rng.IntN(len(entries))] }
 	lift := func() int32 { return lifts[rng.IntN(len(lifts))] * int32(1-2*rng.IntN(2)) }
-	for range 50000 {
+	for range trials.Count(50000) {
 		n := 1 + rng.IntN(100)
 		row, a, b := slices.Repeat([]T{entry()}, n), slices.Repeat([]T{entry()}, n), slices.Repeat([]T{entry()}, n)
 		row[rng.IntN(n)] = entry()
@@ -155,4 +157,36 @@ func testEnvelopeAtTheEndsOfTheRange[T uint8 | uint16](t *testing.T) {
 func TestEnvelopeAtTheEndsOfTheRange(t *testing.T) {
 	testEnvelopeAtTheEndsOfTheRange[uint8](t)
 	testEnvelopeAtTheEndsOfTheRange[uint16](t)
+}
+
+func TestPackedRowsActAsPlainOnes(t *testing.T) {
+	everyWindow(func(rng *rand.Rand, offset, n int) {
+		packed := func(row []uint8) []uint8 {
+			packed := make([]uint8, offset+PackedLength(n))[offset:]
+			if !Pack(packed, row) {
+				t.Fatalf("Pack refused %v", row)
+			}
+			return packed
+		}
+		row, a, b := random[uint8](rng, offset, n, 16), random[uint8](rng, 1, n, 16), random[uint8](rng, 0, n, 4)
+		for k := 0; k < n; k += 2 {
+			row[k] = a[k] * b[k] % 16 // a product that overflows must not match
+		}
+		if got, want := PackedProductMatches(packed(row), packed(a), packed(b), n), productMatches(row, a, b); got != want {
+			t.Fatalf("PackedProductMatches(%v, %v, %v) = %d, want %d", row, a, b, got, want)
+		}
+		kept, unpacked := packed(row), make([]uint8, n)
+		Unpack(unpacked, kept)
+		for k, want := range row {
+			if got := PackedAt(kept, n, k); got != want || unpacked[k] != want {
+				t.Fatalf("entry %d of %v became %d and %d", k, row, got, unpacked[k])
+			}
+		}
+		if n > 1 {
+			row[rng.IntN(n&^1)] = 16 << rng.IntN(4)
+			if Pack(kept, row) {
+				t.Fatalf("Pack accepted %v", row)
+			}
+		}
+	})
 }

@@ -28,6 +28,7 @@ type readAhead struct {
 	offset, end int64    // of the next buffer, and of the file
 	queue       []*Chunk // in the file's order
 	unclaimed   chan *Chunk
+	buffer      []byte // the consumer's
 	helpers     sync.WaitGroup
 }
 
@@ -48,10 +49,12 @@ func startReadAhead(text io.Reader, size int64) *readAhead {
 		return nil
 	}
 	a := &readAhead{file: file, offset: at - Window, end: max(at, end, size), unclaimed: make(chan *Chunk, cores*chunksPerCore)}
+	a.buffer = make([]byte, Size)
 	for range cores - 1 {
 		a.helpers.Go(func() {
+			buffer := make([]byte, Size)
 			for c := range a.unclaimed {
-				a.load(c)
+				a.load(c, buffer)
 			}
 		})
 	}
@@ -77,15 +80,29 @@ func (a *readAhead) next() *Chunk {
 		case <-head.loaded:
 			return head
 		case c := <-a.unclaimed:
-			a.load(c)
+			a.load(c, a.buffer)
 		}
 	}
 	<-head.loaded
 	return head
 }
 
-func (a *readAhead) load(c *Chunk) {
-	text := c.buffer[:min(Size, a.end-c.offset)]
+// load scans a chunk in the calling core's own buffer, which stays in that core's cache.
+// Text that the scanner takes is seldom needed again, so it is not kept.
+func (a *readAhead) load(c *Chunk, buffer []byte) {
+	a.read(c, buffer)
+	c.scan()
+	if c.Scanned && c.Failure == nil {
+		c.text, c.unread = nil, a
+	} else {
+		c.text = append(c.buffer[:0], c.text...)
+	}
+	c.loaded <- struct{}{}
+}
+
+// read gives the chunk its text, or a failure.
+func (a *readAhead) read(c *Chunk, buffer []byte) {
+	text := buffer[:min(Size, a.end-c.offset)]
 	filled, err := a.file.ReadAt(text, c.offset)
 	switch {
 	case filled < len(text) && err == io.EOF:
@@ -93,12 +110,10 @@ func (a *readAhead) load(c *Chunk) {
 	case filled < len(text):
 		c.Last, c.Failure = true, err
 	case c.Last:
-		c.Text = text[cut(text[:Window]):]
+		c.text = text[cut(text[:Window]):]
 	default:
-		c.Text = text[cut(text[:Window]) : Size-Window+cut(text[Size-Window:])]
+		c.text = text[cut(text[:Window]) : Size-Window+cut(text[Size-Window:])]
 	}
-	c.scan()
-	c.loaded <- struct{}{}
 }
 
 func (a *readAhead) close() {

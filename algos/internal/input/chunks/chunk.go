@@ -22,8 +22,9 @@ const (
 
 // A Chunk is a stretch of text, and its numbers if the fast path took it.
 type Chunk struct {
-	Text []byte
-	// Last means that no chunk follows, and Failure that reading failed after Text.
+	// TextSize is the length of the text.
+	TextSize int
+	// Last means that no chunk follows, and Failure that reading failed after the text.
 	Last    bool
 	Failure error
 
@@ -35,6 +36,8 @@ type Chunk struct {
 	// Tail is how many bytes of scanned text follow its last LF.
 	Tail int
 
+	text   []byte
+	unread *readAhead // can read the text, if that was not kept
 	buffer []byte
 	loaded chan struct{} // gets one value when a chunk that is read ahead is ready
 	offset int64         // of the buffer in the file, for such a chunk
@@ -54,6 +57,16 @@ func newChunk() *Chunk {
 // Release gives up the chunk's memory for reuse.
 func (c *Chunk) Release() { spareChunks.Put(c) }
 
+// Text returns the chunk's text, which it may first have to read. If that fails, the
+// text is empty, and the chunk gets a Failure and becomes the last.
+func (c *Chunk) Text() []byte {
+	if c.unread != nil {
+		c.unread.read(c, c.buffer)
+		c.unread = nil
+	}
+	return c.text
+}
+
 // Len returns how many numbers the chunk has.
 func (c *Chunk) Len() int {
 	if c.Small {
@@ -71,18 +84,19 @@ func (c *Chunk) Value(i int) uint32 {
 }
 
 func (c *Chunk) scan() {
-	if c.scanAs(c.Text) {
+	c.TextSize = len(c.text)
+	if c.scanAs(c.text) {
 		return
 	}
 	c.Separator = ','
-	if bytes.IndexByte(c.Text, ';') >= 0 {
+	if bytes.IndexByte(c.text, ';') >= 0 {
 		c.Separator = ';'
 	}
 	spaced := spareCopies.Get().(*[Size + 8]byte)
 	defer spareCopies.Put(spaced)
-	clear(spaced[copy(spaced[:], c.Text):][:8])
-	if blankOut(spaced[:len(c.Text)+7], c.Separator) {
-		c.scanAs(spaced[:len(c.Text)])
+	clear(spaced[copy(spaced[:], c.text):][:8])
+	if blankOut(spaced[:len(c.text)+7], c.Separator) {
+		c.scanAs(spaced[:len(c.text)])
 	}
 }
 
@@ -98,12 +112,13 @@ func (c *Chunk) scanAs(text []byte) bool {
 
 // lastIndex is bytes.LastIndexByte, sped up by the forward search, which uses vectors.
 func lastIndex(text []byte, b byte) int {
-	const stretch = 512
-	for len(text) > stretch && bytes.IndexByte(text[len(text)-stretch:], b) < 0 {
-		text = text[:len(text)-stretch]
-	}
-	if bytes.IndexByte(text[max(0, len(text)-stretch):], b) < 0 {
-		return -1
+	for stretch := Window; stretch >= 32; stretch /= 8 {
+		for bytes.IndexByte(text[max(0, len(text)-stretch):], b) < 0 {
+			if len(text) <= stretch {
+				return -1
+			}
+			text = text[:len(text)-stretch]
+		}
 	}
 	return bytes.LastIndexByte(text, b)
 }

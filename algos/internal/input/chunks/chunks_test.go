@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/algolab/algolab/algos/internal/trials"
 )
 
 // drain returns the text and the scanned numbers of all chunks.
@@ -21,7 +23,7 @@ func drain(s *Source) (text []byte, values []uint32, failure error) {
 	defer s.Close()
 	for {
 		c := s.Next()
-		text = append(text, c.Text...)
+		text = append(text, c.Text()...)
 		for i := 0; c.Scanned && i < c.Len(); i++ {
 			values = append(values, c.Value(i))
 		}
@@ -47,6 +49,7 @@ func longText(length, largest int, separator, lineEnd string) (text []byte, valu
 }
 
 func TestConcurrentAndSequentialReadsLoseNothing(t *testing.T) {
+	trials.SkipIfShort(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
 	for _, form := range []struct {
 		largest            int
@@ -79,22 +82,27 @@ func TestConcurrentReadOfAFileThatEndsAtAChunksEdge(t *testing.T) {
 	}
 }
 
+func longFileOnDisk(t *testing.T) *os.File {
+	path := filepath.Join(t.TempDir(), "long")
+	if err := os.WriteFile(path, bytes.Repeat([]byte("1 2\n"), longFile/4), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { file.Close() })
+	return file
+}
+
 func TestConcurrentTruncationIsAFailure(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2} {
 		runtime.GOMAXPROCS(cores)
-		path := filepath.Join(t.TempDir(), "long")
-		if err := os.WriteFile(path, bytes.Repeat([]byte("1 2\n"), longFile), 0o666); err != nil {
-			t.Fatal(err)
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer file.Close()
+		file := longFileOnDisk(t)
 		source := NewSource(file)
 		source.Next()
-		if err := os.Truncate(path, 3*Size); err != nil {
+		if err := os.Truncate(file.Name(), 3*Size); err != nil {
 			t.Fatal(err)
 		}
 		if _, _, err := drain(source); !errors.Is(err, ErrShrunk) {
@@ -103,18 +111,34 @@ func TestConcurrentTruncationIsAFailure(t *testing.T) {
 	}
 }
 
+// Scanned text is read again when it is needed, and the file may have lost it by then.
+func TestConcurrentTruncationAfterAScanIsAFailure(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	file := longFileOnDisk(t)
+	source := NewSource(file)
+	defer source.Close()
+	source.Next()
+	second := source.Next()
+	if err := os.Truncate(file.Name(), Size); err != nil {
+		t.Fatal(err)
+	}
+	if text := second.Text(); len(text) > 0 || !second.Last || !errors.Is(second.Failure, ErrShrunk) {
+		t.Errorf("%d bytes, %v", len(text), second.Failure)
+	}
+}
+
 func TestSeparatorsAreScannedOnlyWhereTheyJustSeparate(t *testing.T) {
 	doubtful := regexp.MustCompile(`(^|\D)[,;]|\d[ \t]|(?s),.*;|;.*,|\r([^\n]|$)|\d{9}`)
 	rng := rand.New(rand.NewPCG(2, 2))
 	pieces := []string{"1", "23", "4,", "5,", "6, ", "7;", ",", ";", " ", "\t", "\n", "\r\n"}
-	for range 20000 {
+	for range trials.Count(20000) {
 		c := newChunk()
 		for range 1 + rng.IntN(8) {
-			c.Text = append(c.Text, pieces[rng.IntN(len(pieces))]...)
+			c.text = append(c.text, pieces[rng.IntN(len(pieces))]...)
 		}
 		c.scan()
-		if want := !bytes.ContainsAny(c.Text, ",;") || !doubtful.Match(c.Text); c.Scanned != want && !regexp.MustCompile(`\d{9}`).Match(c.Text) {
-			t.Fatalf("%q: scanned is %v", c.Text, c.Scanned)
+		if want := !bytes.ContainsAny(c.text, ",;") || !doubtful.Match(c.text); c.Scanned != want && !regexp.MustCompile(`\d{9}`).Match(c.text) {
+			t.Fatalf("%q: scanned is %v", c.text, c.Scanned)
 		}
 		c.Release()
 	}

@@ -64,12 +64,12 @@ func (s *Source) Next() *Chunk {
 		s.text, s.Decoded = plaintext.NewReader(whole), true
 		filled, err = s.fill(c.buffer)
 	}
-	c.Text, c.Last, c.Failure = c.buffer[:filled], err != nil, s.failure(err)
+	c.text, c.Last, c.Failure = c.buffer[:filled], err != nil, s.failure(err)
 	if !c.Last || c.Failure != nil {
 		start := max(0, filled-Window)
-		c.Text = c.Text[:start+cut(c.Text[start:])]
+		c.text = c.text[:start+cut(c.text[start:])]
 	}
-	s.carry = append(s.carry[:0], c.buffer[len(c.Text):filled]...)
+	s.carry = append(s.carry[:0], c.buffer[len(c.text):filled]...)
 	if s.count == 1 && filled == Size && !c.Last && !s.Decoded {
 		s.ahead = startReadAhead(s.file, s.Size)
 	}

@@ -73,11 +73,11 @@ func (b *Block) Locate(i int) (line, column int) {
 	if !b.Scanned {
 		return b.Start.Line + breaks, int(b.columns[i])
 	}
-	column = b.Start.Column
-	for at, character := range b.Text {
-		if isDigit(character) && (at == 0 || !isDigit(b.Text[at-1])) {
+	text, column := b.Text(), b.Start.Column
+	for at, character := range text {
+		if isDigit(character) && (at == 0 || !isDigit(text[at-1])) {
 			if i == 0 {
-				break
+				return b.Start.Line + breaks, column
 			}
 			i--
 		}
@@ -86,5 +86,5 @@ func (b *Block) Locate(i int) (line, column int) {
 			column = 1
 		}
 	}
-	return b.Start.Line + breaks, column
+	return b.Start.Line + breaks, 0 // the file has lost this text
 }

@@ -67,7 +67,7 @@ func (x *Lexer) Next() *Block {
 			x.lex(b)
 		}
 		x.grouping.enforce(b)
-		x.gap += len(b.Text)
+		x.gap += b.TextSize
 		if b.Len() > 0 {
 			x.gap = 0
 		} else if x.gap > longestGap && b.Fault == nil {
@@ -97,14 +97,14 @@ func (x *Lexer) nextChunk() *chunks.Chunk {
 // readPreamble reads ahead from c for as long as it takes to know the preamble.
 func (x *Lexer) readPreamble(c *chunks.Chunk) {
 	x.waiting = append(x.waiting, c)
-	for head := slices.Clip(c.Text); !x.surveyed; {
+	for head := slices.Clip(c.Text()); !x.surveyed; {
 		var settled bool
 		x.Preamble, settled = survey(head, x.At)
 		x.surveyed = settled || c.Last || len(head) >= longestHead
 		for goal := min(4*len(head)+1, longestHead); !x.surveyed && !c.Last && len(head) < goal; {
 			head = slices.Grow(head, goal-len(head)+chunks.Size)
 			c = x.source.Next()
-			x.waiting, head = append(x.waiting, c), append(head, c.Text...)
+			x.waiting, head = append(x.waiting, c), append(head, c.Text()...)
 		}
 	}
 }
@@ -119,7 +119,7 @@ func (x *Lexer) trusts(c *chunks.Chunk) bool {
 // skip moves past a block that the fast path took.
 func (x *Lexer) skip(b *Block) {
 	x.At.Numbers = b.End()
-	x.At.Column += len(b.Text)
+	x.At.Column += b.TextSize
 	if breaks := len(b.LineEnds); breaks > 0 {
 		x.At.Line += breaks
 		x.At.Column = 1 + b.Tail
@@ -133,7 +133,7 @@ func (x *Lexer) skip(b *Block) {
 // lex is the careful path.
 func (x *Lexer) lex(b *Block) {
 	b.Scanned, b.Small, b.Values, b.LineEnds = false, false, b.Values[:0], b.LineEnds[:0]
-	text := b.Text
+	text := b.Text()
 	if x.options.Strict && x.source.Decoded {
 		b.Fault = x.fault(1, &problem.InputError{Fault: problem.NotStrict, Found: "a byte-order mark or UTF-16", Expected: "ASCII"})
 		return

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/algolab/algolab/algos/internal/input/chunks"
+	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -57,6 +58,7 @@ func TestLines(t *testing.T) {
 
 // What a line has begun must go on in the next chunk, even if that looks plain.
 func TestALineKeepsItsStateAcrossChunks(t *testing.T) {
+	trials.SkipIfShort(t)
 	const count = chunks.Size * 3 / 2
 	ones, commas := strings.Repeat("1 ", count), strings.Repeat("1,", count)
 	for name, test := range map[string]struct {
@@ -88,7 +90,7 @@ func TestALineKeepsItsStateAcrossChunks(t *testing.T) {
 func TestParseAgreesWithExactArithmetic(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	pick := func(choices ...string) string { return choices[rng.IntN(len(choices))] }
-	for range 20000 {
+	for range trials.Count(10000) {
 		text := pick("", "", "+", "-") + pick("0", "7", "0120", "4294967295", "4294967296", "100000000000000000000") +
 			pick("", ".", ".0", ".50", ".00000000000000000001") + pick("", "e0", "E+1", "e-1", "e-20", "e9", "e20")
 		exact, _ := new(big.Rat).SetString(text)

@@ -29,6 +29,36 @@ func TestAListOfNumbers(t *testing.T) {
 	}
 }
 
+func TestBytesLendsRowsAcrossBlocksOrNothing(t *testing.T) {
+	const width, height = 9000, 20
+	var text []byte
+	var want []uint16
+	for i := range width * height {
+		value := uint16(i % 97)
+		if i == width*height/2 {
+			value = 100
+		}
+		text, want = fmt.Append(text, value, " "), append(want, value)
+	}
+	r := open(t, string(text))
+	var got []uint16
+	refused := 0
+	for range height {
+		row, lent := r.Bytes(width)
+		for _, value := range row {
+			got = append(got, uint16(value))
+		}
+		if !lent {
+			refused++
+			got, _ = Append(r, got, width, 100)
+		}
+	}
+	// One block has the number of three digits, and at most four rows meet it.
+	if _, lent := r.Bytes(1); lent || !slices.Equal(got, want) || refused < 1 || refused > 4 {
+		t.Errorf("%d of %d numbers, %d rows refused, and one more lent: %t", len(got), len(want), refused, lent)
+	}
+}
+
 func TestFaultsHaveTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"1 2\n 99 4":   "f:2:2: case 1: number out of range: found 99; expected at most the limit of 50",

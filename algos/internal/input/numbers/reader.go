@@ -26,6 +26,7 @@ type Reader struct {
 	current int
 	used    int          // numbers of the current block
 	log     []lexer.Line // of this case, from blocks that are no longer held
+	joined  []uint8      // what Bytes lends from two blocks
 
 	caseNumber    int
 	caseStart     int64
@@ -117,6 +118,29 @@ func Append[T problem.Entry](r *Reader, dst []T, count int, limit T) ([]T, error
 		dst, r.used = dst[:len(dst)+taken], r.used+taken
 	}
 	return dst, nil
+}
+
+// Bytes lends the next count numbers until the reader's next call, if they were scanned
+// as bytes and lie in at most two blocks. Otherwise it hands out nothing.
+func (r *Reader) Bytes(count int) (lent []uint8, ok bool) {
+	b, ok := r.advance()
+	if !ok || !b.Small {
+		return nil, false
+	}
+	head := b.Bytes[r.used:]
+	if count <= len(head) {
+		r.used += count
+		return head[:count], true
+	}
+	next, missing := r.peek(r.current+1), count-len(head)
+	if next == nil || !next.Small || next.Len() < missing {
+		return nil, false
+	}
+	r.joined = append(append(r.joined[:0], head...), next.Bytes[:missing]...)
+	r.used = b.Len()
+	r.advance()
+	r.used = missing
+	return r.joined, true
 }
 
 // Grow makes room for more entries in a slice that is promised goal in all. It
