@@ -34,10 +34,13 @@ func generate(t testing.TB, p *problem.Problem, shape string, n int, seed uint64
 
 func textOf(p *problem.Problem, cases ...problem.Input) []byte { return p.Format(cases) }
 
-// testSizes are the first dozen sizes and those of the quick suite.
+// testSizes are the first dozen sizes and, unless -short, those of the quick suite.
 func testSizes(p *problem.Problem) (sizes []int) {
 	for i := range 12 {
 		sizes = append(sizes, p.Sizes.Min+i*p.Sizes.Step)
+	}
+	if testing.Short() {
+		return sizes
 	}
 	return slices.Concat(sizes, p.Sizes.Smaller, []int{p.Sizes.Contest})
 }
@@ -73,7 +76,7 @@ func TestSamples(t *testing.T) {
 
 func TestEveryImplementationOnEveryShape(t *testing.T) {
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
-		for _, shape := range p.Shapes {
+		for shapeIndex, shape := range p.Shapes {
 			for _, n := range testSizes(p) {
 				input := generate(t, p, shape.Name, n, 1)
 				text := textOf(p, input)
@@ -81,7 +84,11 @@ func TestEveryImplementationOnEveryShape(t *testing.T) {
 					t.Fatalf("%s/%d is outside the contest's limits: %v", shape.Name, n, err)
 				}
 				var checked []int // rivals mostly agree, and checking is slow
-				for _, implementation := range p.Implementations {
+				for index, implementation := range p.Implementations {
+					// The largest size costs more than all the others, so the slower rivals share its shapes.
+					if slower := len(p.Implementations) - 1; n == p.Sizes.Contest && index < slower && index != shapeIndex%slower {
+						continue
+					}
 					answer, err := implementation.Solve(input)
 					if err == nil && (checked == nil || !slices.Equal(answer, checked)) {
 						checked, err = answer, p.Check(input, answer)

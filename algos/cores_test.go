@@ -6,10 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
 
 func TestConcurrentPathsGiveTheSameOutput(t *testing.T) {
+	trials.SkipIfShort(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
 		// The size is quick to solve, yet large enough to be shared among cores.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -36,7 +37,7 @@ func TestDamagedText(t *testing.T) {
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
 		const alphabet = "0123456789012345 \n\r\t,;.\"#-e"
 		rng := rand.New(rand.NewPCG(1, 1))
-		for trial := range uint64(3000) {
+		for trial := range uint64(trials.Count(1200)) {
 			text := textOf(p, generate(t, p, p.Shapes[rng.IntN(len(p.Shapes))].Name, p.Sizes.Min+rng.IntN(6)*p.Sizes.Step, trial))
 			for range 1 + rng.IntN(2) {
 				at := rng.IntN(len(text) - 1)

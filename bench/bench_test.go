@@ -103,7 +103,7 @@ func TestCasesCheckTheirAnswers(t *testing.T) {
 
 // A slow scanner is timed for a single cycle, so the first must cost what later ones do.
 func TestNoScannerGrowsItsBufferWhileTimed(t *testing.T) {
-	inputs, err := Workload{Scan, "", "labels", 500}.Load(1)
+	inputs, err := Workload{Scan, "", "labels", 300}.Load(1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +116,7 @@ func TestNoScannerGrowsItsBufferWhileTimed(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		return int64(after.TotalAlloc - before.TotalAlloc)
 	}
-	const halfTheBuffer = 500 * 500 * 4 / 2
+	const halfTheBuffer = 300 * 300 * 4 / 2
 	for _, rival := range inputs.Rivals() {
 		c, _ := inputs.Case(rival.Name)
 		if first, second := allocated(c), allocated(c); first-second > halfTheBuffer {

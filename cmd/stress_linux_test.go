@@ -23,7 +23,7 @@ func TestStressJudgesMemory(t *testing.T) {
 }
 
 func TestStressGivesALargeStack(t *testing.T) {
-	needTools(t, "g++")
+	needSlowTools(t, "g++")
 	if process.LargestStack() < 64<<20 {
 		t.Skip("the system's limit on the stack is too low")
 	}
@@ -75,7 +75,7 @@ func TestStressLeavesNothingBehind(t *testing.T) {
 }
 
 func TestStressSanitizeFindsWhatAPlainBuildPasses(t *testing.T) {
-	needTools(t, "gcc")
+	needSlowTools(t, "gcc")
 	t.Parallel()
 	overrun := []string{"labels", "-shape", "sorted", "-max-n", "20", "-timeout", "1m", "-exec", wrongSource(t, "overrun.c")}
 	stressIn(t, t.TempDir(), 0, overrun...).says("^ok: ", "^  next: +add -sanitize ")

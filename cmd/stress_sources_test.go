@@ -15,6 +15,14 @@ func wrongSource(t *testing.T, name string) string {
 	return path
 }
 
+func needSlowTools(t *testing.T, tools ...string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("starts a compiler")
+	}
+	needTools(t, tools...)
+}
+
 // The names are awkward on purpose, and the Java class is not named as its file is.
 func TestStressBuildsSourceFiles(t *testing.T) {
 	for _, source := range []struct{ tool, name, text string }{
@@ -25,7 +33,7 @@ func TestStressBuildsSourceFiles(t *testing.T) {
 		{"python3", "a.py", `print("2\n4")`},
 	} {
 		t.Run(source.tool, func(t *testing.T) {
-			needTools(t, source.tool)
+			needSlowTools(t, source.tool)
 			t.Parallel()
 			dir := folderWith(t, map[string]string{source.name: source.text, "grid": smallGrid})
 			stressIn(t, dir, 0, "jelly", "-input", "grid", "-timeout", "1m", "-exec", source.name).
@@ -38,15 +46,14 @@ func TestStressBuildsSourceFiles(t *testing.T) {
 }
 
 func TestStressShowsACompileError(t *testing.T) {
-	needTools(t, "gcc", "python3")
+	needSlowTools(t, "gcc", "python3")
 	dir := folderWith(t, map[string]string{"a.c": "int main(void) { return missing; }", "a.py": "def f(:"})
 	stressIn(t, dir, 3, "jelly", "-exec", "a.py").says(`^lab: a.py does not compile:$`, `^SyntaxError: `)
 	stressIn(t, dir, 3, "jelly", "-exec", "a.c").says(`^lab: a.c does not compile:$`, `^a.c:1:\d+: error: .*missing`)
 }
 
-func TestStressFindsPythonsRecursionLimit(t *testing.T) {
-	needTools(t, "python3")
-	t.Parallel()
-	stressIn(t, t.TempDir(), 1, "jelly", "-shape", "rows", "-min-n", "100", "-timeout", "1m", "-exec", wrongSource(t, "recursive.py")).
-		says("^  RecursionError: ")
+func TestStressKeepsPythonsRecursionLimit(t *testing.T) {
+	needSlowTools(t, "python3")
+	dir := folderWith(t, map[string]string{"a.py": "def f(n): return n and f(n - 1)\nf(5000)", "grid": smallGrid})
+	stressIn(t, dir, 1, "jelly", "-input", "grid", "-timeout", "1m", "-exec", "a.py").says("^  RecursionError: ")
 }

@@ -14,7 +14,7 @@ import (
 const smallGrid = "2\n1 2\n3 4\n"
 
 var buildFlawed = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "build", "-o", bin, "./testdata/wrong/flawed").CombinedOutput()
+	return exec.Command("go", "build", "-ldflags=-s -w", "-o", bin, "./testdata/wrong/flawed").CombinedOutput()
 })
 
 // A stressRun is one run of lab stress, in a folder of its own.
@@ -37,6 +37,9 @@ func stressIn(t *testing.T, dir string, code int, args ...string) stressRun {
 
 func needFlawed(t *testing.T) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("builds a program")
+	}
 	if output, err := buildFlawed(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -92,11 +95,11 @@ func needTools(t *testing.T, tools ...string) {
 }
 
 func TestStressReachesTheLargestTree(t *testing.T) {
-	r := stressFlawed(t, 1, "network", "600-nodes", "-min-n", "45").says("crash: exit status 2", "^  panic: out of nodes$")
+	r := stressFlawed(t, 1, "network", "600-nodes", "-min-n", "49").says("crash: exit status 2", "^  panic: out of nodes$")
 	if !strings.Contains(r.saved("errors"), "goroutine 1") {
 		t.Errorf("the saved standard error is %q", r.saved("errors"))
 	}
-	if !strings.HasPrefix(r.saved("saved"), "45\n") {
+	if !strings.HasPrefix(r.saved("saved"), "49\n") {
 		t.Errorf("shrinking did not stop at -min-n:\n%s", r.saved("saved"))
 	}
 }

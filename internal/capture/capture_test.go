@@ -6,7 +6,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -20,15 +19,20 @@ import (
 func eachCase(t *testing.T, test func(t *testing.T, c *bench.Case, subject string)) {
 	for _, subject := range bench.Subjects() {
 		w, _ := bench.Typical(subject)
-		if subject == "scan" {
-			w.N = 300 // or a single cycle of the slowest takes seconds
+		w.N = min(w.N, 50) // a capture is at least one cycle, which takes the slowest rival long
+		inputs, err := w.Load(1)
+		if err != nil {
+			t.Fatal(err)
 		}
-		for _, rival := range w.Rivals() {
+		rivals := w.Rivals()
+		if testing.Short() {
+			rivals = rivals[:1]
+		}
+		for _, rival := range rivals {
 			t.Run(subject+"/"+rival.Name, func(t *testing.T) {
 				if rival.Skip != "" {
 					t.Skip(rival.Skip)
 				}
-				inputs, _ := w.Load(1)
 				c, _ := inputs.Case(rival.Name)
 				test(t, c, subject)
 			})
@@ -36,26 +40,38 @@ func eachCase(t *testing.T, test func(t *testing.T, c *bench.Case, subject strin
 	}
 }
 
-// shares captures a profile, and returns the share of it that passes through functions that match.
-func shares(t *testing.T, c *bench.Case, mode profiling.Mode, duration time.Duration) func(pattern string) float64 {
-	result, err := Run(t.Context(), c, mode, duration)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if recorded, _ := flame.Parse(result.Contents, ""); recorded.Name != c.Name || recorded.Operations != result.Operations || result.Operations == 0 {
-		t.Errorf("recorded %d operations of %q", recorded.Operations, recorded.Name)
-	}
-	p, _ := profile.ParseData(result.Contents)
-	return func(pattern string) float64 {
-		matches, part, whole := regexp.MustCompile(pattern).MatchString, int64(0), int64(1)
-		for _, sample := range p.Sample {
-			whole += sample.Value[1]
-			if slices.ContainsFunc(flame.Stack(sample), matches) {
-				part += sample.Value[1]
-			}
+// A pool holds the samples of several captures.
+type pool []*profile.Sample
+
+// captureUntil pools ever longer captures until they are enough. So a busy machine,
+// on which a capture has few samples or none, only makes it take longer.
+func captureUntil(t *testing.T, c *bench.Case, mode profiling.Mode, first time.Duration, enough func(pool) bool) (samples pool) {
+	for duration := first; duration < 20*time.Second; duration *= 2 {
+		result, err := Run(t.Context(), c, mode, duration)
+		if err != nil {
+			t.Fatal(err)
 		}
-		return float64(part) / float64(whole)
+		if recorded, _ := flame.Parse(result.Contents, ""); recorded.Name != c.Name || recorded.Operations != result.Operations || result.Operations == 0 {
+			t.Errorf("recorded %d operations of %q", recorded.Operations, recorded.Name)
+		}
+		p, _ := profile.ParseData(result.Contents)
+		samples = append(samples, p.Sample...)
+		if enough(samples) {
+			break
+		}
 	}
+	return samples
+}
+
+// through returns the nanoseconds or bytes that pass through functions that match.
+func (p pool) through(pattern string) (total int64) {
+	matches := regexp.MustCompile(pattern).MatchString
+	for _, sample := range p {
+		if slices.ContainsFunc(flame.Stack(sample), matches) {
+			total += sample.Value[1]
+		}
+	}
+	return total
 }
 
 const setUp = `Generate|Workload\.Load|\.Check$|ranked|measured|matrixOf|runtime/pprof`
@@ -65,23 +81,28 @@ func ownFunctions(subject string) string { return `/algos/(.*/)?` + subject + `\
 
 func TestImplementationsDominateTheirCPUProfiles(t *testing.T) {
 	eachCase(t, func(t *testing.T, c *bench.Case, subject string) {
-		share := shares(t, c, profiling.CPU, 200*time.Millisecond)
-		// The rest is the collector's, whose share depends on the machine's load.
-		if own := share(ownFunctions(subject)); own <= 0.7*share("/algolab/") || share(setUp) > 0 {
-			t.Errorf("%.0f%% is its own and %.0f%% set-up", 100*own, 100*share(setUp))
+		// What is outside the module is the collector's, whose share depends on the machine's load.
+		own, all := ownFunctions(subject), "/algolab/"
+		dominates := func(p pool) bool { return 10*p.through(own) > 7*p.through(all) }
+		// Bad luck can outvote a few samples, but not a second's worth.
+		samples := captureUntil(t, c, profiling.CPU, 60*time.Millisecond, func(p pool) bool {
+			sampled := time.Duration(p.through(all))
+			return sampled >= 40*time.Millisecond && dominates(p) || sampled >= time.Second
+		})
+		if !dominates(samples) || samples.through(setUp) > 0 {
+			t.Errorf("of %d ns, %d are its own and %d set-up", samples.through(all), samples.through(own), samples.through(setUp))
 		}
 	})
 }
 
 func TestMemoryProfilesHaveNoSetUpAndNoEarlierCapture(t *testing.T) {
 	eachCase(t, func(t *testing.T, c *bench.Case, subject string) {
-		share := shares(t, c, profiling.Memory, 20*time.Millisecond)
 		// A scanner reuses its memory, so its profile may well be empty.
-		if own := share(ownFunctions(subject)); share(setUp) > 0 || own < 0.9 && share(".") > 0 {
-			t.Errorf("%.0f%% is its own and %.0f%% set-up", 100*own, 100*share(setUp))
-		}
-		if !strings.HasPrefix(c.Name, "Scan") && share(".") == 0 {
-			t.Error("no allocation was recorded")
+		recorded := func(p pool) bool { return subject == bench.Scan || p.through(".") > 0 }
+		samples := captureUntil(t, c, profiling.Memory, 5*time.Millisecond, recorded)
+		own, all := samples.through(ownFunctions(subject)), samples.through(".")
+		if !recorded(samples) || 10*own < 9*all || samples.through(setUp) > 0 {
+			t.Errorf("of %d bytes, %d are its own and %d set-up", all, own, samples.through(setUp))
 		}
 	})
 }
