@@ -25,7 +25,7 @@ import (
 var (
 	mutants       = flag.Int("mutants", 3, "how many mutants that build to try, or more until one changes a benchmark")
 	mutantSeed    = flag.Uint64("mutant-seed", 1, "the seed that chooses the mutants")
-	mutantPackage = flag.String("mutant-package", "unicode/utf8", "the standard package to mutate; it must import nothing internal")
+	mutantPackage = flag.String("mutant-package", "image/color", "the standard package to mutate; it must import nothing internal")
 )
 
 const copyPath = "example.com/copy"
