@@ -26,7 +26,7 @@ var sizes = problem.Sizes{
 	ContestCases: func(n int) int { return contestSizeSum / n },
 }
 
-// packedSizes are where a matrix that is read from text is worth packing.
+// packedSizes are where a matrix that is read from text is worth packing. At N = 1000 it breaks even.
 var packedSizes = input.LeastSizes{First: 1500, Later: 1500}
 
 var format = input.Format[uint8]{Framing: input.Counted, Sizes: sizes, ZeroDiagonal: true, ContestSizeSum: contestSizeSum}

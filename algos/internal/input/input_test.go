@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/algolab/algolab/algos/internal/input/chunks"
 	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
@@ -68,9 +69,8 @@ func TestNamesAreSkippedWithANote(t *testing.T) {
 }
 
 func TestNamesInLinesThatCrossChunks(t *testing.T) {
-	trials.SkipIfShort(t)
-	const n = 70
-	row := strings.Repeat(",7."+strings.Repeat("0", 950), n) // longer than a chunk
+	const n = 12
+	row := strings.Repeat(",7"+strings.Repeat(" ", chunks.Size/n), n) // longer than a chunk
 	for _, name := range []string{"New York %d", `"a, %d"`, "%d0"} {
 		text := []byte(strings.Repeat(",column", n) + "\n")
 		for i := range n {

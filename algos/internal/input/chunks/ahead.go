@@ -8,7 +8,7 @@ import (
 
 const (
 	// longFile is how many bytes make other cores worth waking.
-	longFile = 40 * Size
+	longFile = 20 * Size
 	// chunksPerCore is how far reading may run ahead of the consumer.
 	chunksPerCore = 4
 	mostCores     = 4
@@ -95,7 +95,7 @@ func (a *readAhead) load(c *Chunk, buffer []byte) {
 	if c.Scanned && c.Failure == nil {
 		c.text, c.unread = nil, a
 	} else {
-		c.text = append(c.buffer[:0], c.text...)
+		c.text = append(c.ownBuffer()[:0], c.text...)
 	}
 	c.loaded <- struct{}{}
 }

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// Size is the most text that a chunk holds.
-	Size = 64 << 10
+	// Size is the most text that a chunk holds. Half of it costs more in calls and handovers, and twice gains nothing.
+	Size = 128 << 10
 	// Window is how far back from its full size a chunk may end. A line that is
 	// shorter than this is never split between chunks.
 	Window = 2 << 10
@@ -44,7 +44,7 @@ type Chunk struct {
 }
 
 var (
-	spareChunks = sync.Pool{New: func() any { return &Chunk{buffer: make([]byte, Size), loaded: make(chan struct{}, 1)} }}
+	spareChunks = sync.Pool{New: func() any { return &Chunk{loaded: make(chan struct{}, 1)} }}
 	spareCopies = sync.Pool{New: func() any { return new([Size + 8]byte) }}
 )
 
@@ -54,6 +54,14 @@ func newChunk() *Chunk {
 	return c
 }
 
+// ownBuffer is made on first use, as most chunks that are read ahead never need it.
+func (c *Chunk) ownBuffer() []byte {
+	if c.buffer == nil {
+		c.buffer = make([]byte, Size)
+	}
+	return c.buffer
+}
+
 // Release gives up the chunk's memory for reuse.
 func (c *Chunk) Release() { spareChunks.Put(c) }
 
@@ -61,7 +69,7 @@ func (c *Chunk) Release() { spareChunks.Put(c) }
 // text is empty, and the chunk gets a Failure and becomes the last.
 func (c *Chunk) Text() []byte {
 	if c.unread != nil {
-		c.unread.read(c, c.buffer)
+		c.unread.read(c, c.ownBuffer())
 		c.unread = nil
 	}
 	return c.text

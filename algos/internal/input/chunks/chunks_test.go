@@ -71,7 +71,7 @@ func TestConcurrentAndSequentialReadsLoseNothing(t *testing.T) {
 
 func TestConcurrentReadOfAFileThatEndsAtAChunksEdge(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	const skipped, edge = 5, Size + 42*(Size-Window)
+	const skipped, edge = 5, Size + (longFile/Size+2)*(Size-Window)
 	text := bytes.Repeat([]byte("12 "), edge)
 	for _, length := range []int{edge - 1, edge, edge + 1} {
 		file := bytes.NewReader(text[:skipped+length])

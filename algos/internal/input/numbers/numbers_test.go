@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/algolab/algolab/algos/internal/input/chunks"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -30,32 +32,31 @@ func TestAListOfNumbers(t *testing.T) {
 }
 
 func TestBytesLendsRowsAcrossBlocksOrNothing(t *testing.T) {
-	const width, height = 9000, 20
-	var text []byte
-	var want []uint16
-	for i := range width * height {
-		value := uint16(i % 97)
-		if i == width*height/2 {
-			value = 100
+	const width, height = chunks.Size / 7, 8 // a block holds two and a half rows
+	for rowWithThreeDigits := range 4 {
+		var text []byte
+		var want, got []uint16
+		for i := range width * height {
+			want = append(want, uint16(i%97))
 		}
-		text, want = fmt.Append(text, value, " "), append(want, value)
-	}
-	r := open(t, string(text))
-	var got []uint16
-	refused := 0
-	for range height {
-		row, lent := r.Bytes(width)
-		for _, value := range row {
-			got = append(got, uint16(value))
+		want[(rowWithThreeDigits+1)*width-1] = 100
+		for _, value := range want {
+			text = append(strconv.AppendUint(text, uint64(value), 10), ' ')
 		}
-		if !lent {
-			refused++
-			got, _ = Append(r, got, width, 100)
+		r, refused := open(t, string(text)), 0
+		for range height {
+			row, lent := r.Bytes(width)
+			for _, value := range row {
+				got = append(got, uint16(value))
+			}
+			if !lent {
+				refused++
+				got, _ = Append(r, got, width, 100)
+			}
 		}
-	}
-	// One block has the number of three digits, and at most four rows meet it.
-	if _, lent := r.Bytes(1); lent || !slices.Equal(got, want) || refused < 1 || refused > 4 {
-		t.Errorf("%d of %d numbers, %d rows refused, and one more lent: %t", len(got), len(want), refused, lent)
+		if _, lent := r.Bytes(1); lent || !slices.Equal(got, want) || refused < 1 || refused > 4 {
+			t.Errorf("%d of %d numbers, %d rows refused, and one more lent: %t", len(got), len(want), refused, lent)
+		}
 	}
 }
 
