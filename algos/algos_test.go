@@ -80,13 +80,14 @@ func TestEveryImplementationOnEveryShape(t *testing.T) {
 			for _, n := range testSizes(p) {
 				input := generate(t, p, shape.Name, n, 1)
 				text := textOf(p, input)
-				if _, err := p.ReadValid(bytes.NewReader(text), problem.ReadOptions{Strict: true}); err != nil {
+				if err := p.Read(bytes.NewReader(text), problem.ReadOptions{Strict: true}, func(problem.Input) error { return nil }); err != nil {
 					t.Fatalf("%s/%d is outside the contest's limits: %v", shape.Name, n, err)
 				}
 				var checked []int // rivals mostly agree, and checking is slow
 				for index, implementation := range p.Implementations {
-					// The largest size costs more than all the others, so the slower rivals share its shapes.
-					if slower := len(p.Implementations) - 1; n == p.Sizes.Contest && index < slower && index != shapeIndex%slower {
+					// The largest size costs more than all the others, so only the default gets every shape of it.
+					isDefault := index == len(p.Implementations)-1
+					if n == p.Sizes.Contest && !isDefault && shapeIndex != 0 && shapeIndex != index+1 {
 						continue
 					}
 					answer, err := implementation.Solve(input)

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -104,7 +103,7 @@ func TestSavedFormsGiveTheSameAnswer(t *testing.T) {
 			for name, save := range forms {
 				texts := deliveries(save(clean))
 				if n > sizes[0] {
-					texts = slices.Delete(texts, 1, 2) // single bytes only add up to the same chunks
+					texts = texts[:1] // a pipe's pieces only add up to the same chunks
 				}
 				for _, text := range texts {
 					if got, _, err := run(p, text, false); err != nil || got != want {

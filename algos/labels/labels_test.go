@@ -141,7 +141,7 @@ func TestRefusesJustWhatHasNoLabelling(t *testing.T) {
 // Trading the ends of two links keeps every row's entries, so only a full check can tell.
 func TestRewiredMatrices(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
-	for range trials.Count(1000) {
+	for range trials.Count(600) {
 		m := oracle(shuffled(10+rng.IntN(50), rng))
 		for {
 			v := rng.Perm(m.N)

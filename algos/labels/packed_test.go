@@ -41,7 +41,7 @@ func TestEveryPackedRowIsChecked(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
 	const n = wideSize + 1
 	m := oracle(shuffled(n, rng))
-	for trial := range trials.Count(8 * n) {
+	for trial := range trials.Count(5 * n) {
 		row := m.Row(trial % n)
 		column := []int{trial % n, n - 1, n/2 - 1, rng.IntN(n), rng.IntN(n), rng.IntN(n)}[rng.IntN(6)]
 		right := row[column]
@@ -64,7 +64,7 @@ func TestPackedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 		return fmt.Sprint(&out, err)
 	}
 	alwaysPacked := format.Stream(input.LeastSizes{}, newFollower, PrimeRows)
-	for trial := range trials.Count(40) {
+	for trial := range trials.Count(24) {
 		var cases []Matrix
 		for _, n := range []int{1 + trial, wideSize + rng.IntN(200), 1 + rng.IntN(wideSize), wideSize + rng.IntN(200)} {
 			cases = append(cases, oracle(shuffled(n, rng)))

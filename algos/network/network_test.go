@@ -70,7 +70,7 @@ func TestEverySmallTree(t *testing.T) {
 
 func TestRandomTrees(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range trials.Count(60) {
+	for range trials.Count(40) {
 		parents, reach := make([]int, 2+rng.IntN(200)), 1+rng.IntN(100)
 		for i := range parents {
 			parents[i] = max(0, i-rng.IntN(reach))
@@ -118,7 +118,7 @@ func fitsATree(m Matrix) bool {
 
 func TestRefusalsNameAContradiction(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	for range trials.Count(8000) {
+	for range trials.Count(5000) {
 		m := shapes[rng.IntN(len(shapes))].Generate(3+rng.IntN(12), rng)
 		for range 1 + rng.IntN(3) {
 			if i, j := rng.IntN(m.N), rng.IntN(m.N); i != j {

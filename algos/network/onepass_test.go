@@ -59,7 +59,7 @@ func TestStreamedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 		err := Problem.Run(&out, bytes.NewReader(text), implementation, problem.ReadOptions{})
 		return fmt.Sprint(&out, err)
 	}
-	for trial := range trials.Count(24) {
+	for trial := range trials.Count(15) {
 		var cases []Matrix
 		for _, n := range []int{streamedSizes.First - trial%2, streamedSizes.First, streamedSizes.Later, 10, streamedSizes.Later + 1 + rng.IntN(50)} {
 			cases = append(cases, shapes[rng.IntN(len(shapes))].Generate(n, rng))

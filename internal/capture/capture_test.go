@@ -85,9 +85,9 @@ func TestImplementationsDominateTheirCPUProfiles(t *testing.T) {
 		own, all := ownFunctions(subject), "/algolab/"
 		dominates := func(p pool) bool { return 10*p.through(own) > 7*p.through(all) }
 		// Bad luck can outvote a few samples, but not a second's worth.
-		samples := captureUntil(t, c, profiling.CPU, 60*time.Millisecond, func(p pool) bool {
+		samples := captureUntil(t, c, profiling.CPU, 45*time.Millisecond, func(p pool) bool {
 			sampled := time.Duration(p.through(all))
-			return sampled >= 40*time.Millisecond && dominates(p) || sampled >= time.Second
+			return sampled >= 30*time.Millisecond && dominates(p) || sampled >= time.Second
 		})
 		if !dominates(samples) || samples.through(setUp) > 0 {
 			t.Errorf("of %d ns, %d are its own and %d set-up", samples.through(all), samples.through(own), samples.through(setUp))

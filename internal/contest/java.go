@@ -32,8 +32,9 @@ func javaRecipe(s source) (recipe, error) {
 	if s.limits.Memory > 0 {
 		run = append(run, fmt.Sprintf("-Xmx%dm", max(s.limits.Memory, javaSmallestHeap)>>20))
 	}
+	// One file is compiled before Java's optimizing tier would repay its cost.
 	return recipe{
-		compile:  process.Program{"javac", "-J-XX:-UsePerfData", "-encoding", "UTF-8", "-d", s.dir, copyPath},
+		compile:  process.Program{"javac", "-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", s.dir, copyPath},
 		run:      append(run, "-cp", s.dir, names.packagePrefix+cmp.Or(names.mainClass, names.publicClass, "Main")),
 		copyPath: copyPath,
 	}, os.WriteFile(copyPath, text, 0o666)

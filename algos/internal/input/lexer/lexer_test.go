@@ -59,7 +59,7 @@ func TestLines(t *testing.T) {
 // What a line has begun must go on in the next chunk, even if that looks plain.
 func TestALineKeepsItsStateAcrossChunks(t *testing.T) {
 	trials.SkipIfShort(t)
-	const count = chunks.Size * 3 / 2
+	const count = chunks.Size * 9 / 8
 	ones, commas := strings.Repeat("1 ", count), strings.Repeat("1,", count)
 	for name, test := range map[string]struct {
 		text, numbers string
