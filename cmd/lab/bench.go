@@ -9,6 +9,7 @@ import (
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/measure"
 	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/process"
@@ -19,12 +20,16 @@ func benchCommand() *cli.Command {
 		Name: "bench", Usage: "race the implementations of the problems, or a package's own benchmarks", ArgsUsage: "[PROBLEM... | PACKAGE...]",
 		Description: "An argument with a dot or a slash is a package. Writes DIR/bench.txt and DIR/report.html.\n\n" +
 			"Examples:\n  lab bench jelly -filter '/shape:random /n:100' -exec mine.cpp\n  lab bench . -bench Sort",
-		Flags: slices.Concat(problemFlags(), packageFlags(), []cli.Flag{cpuFlag()}, timingFlags("10s for a package, and "+problemTime.String()+" for a problem"), rivalFlags(), []cli.Flag{
+		Flags: slices.Concat(problemFlags(), benchPackageFlags(), timingFlags("10s for a package, and "+problemTime.String()+" for a problem"), rivalFlags(), []cli.Flag{
 			&cli.BoolFlag{Name: "profile", Usage: "afterwards, capture a flame graph of each rival", HideDefault: true},
 			&cli.StringFlag{Name: "out", Usage: "write to `DIR`", DefaultText: "a new folder under results/local, or for a package in your cache directory"},
 		}),
 		Action: runBench,
 	}
+}
+
+func benchPackageFlags() []cli.Flag {
+	return append(packageFlags(), cpuFlag(), &cli.StringFlag{Name: "units", Usage: "if `LIST` names stmts/op, count statements too"})
 }
 
 // A benchRun is what both forms of the command share.
@@ -38,12 +43,13 @@ type benchRun struct {
 func isPackage(argument string) bool { return strings.ContainsAny(argument, `./\`) }
 
 func runBench(ctx context.Context, c *cli.Command) (err error) {
-	onPackages := slices.ContainsFunc(c.Args().Slice(), isPackage)
+	arguments, _ := sideflags.Arguments(c)
+	onPackages := slices.ContainsFunc(arguments, isPackage)
 	if err := refuseForeignFlags(c, onPackages); err != nil {
 		return err
 	}
 	run := benchRun{flags: c}
-	if run.plan, err = parsePlan(c, c.Args().Slice()); err != nil {
+	if run.plan, err = parsePlan(c); err != nil {
 		return err
 	}
 	if run.names, err = parseRivalFlags(c); err != nil {
@@ -58,12 +64,15 @@ func runBench(ctx context.Context, c *cli.Command) (err error) {
 	if onPackages {
 		return run.racePackages(cmdline.Interruptible(ctx))
 	}
+	if run.plan.Iterations > 0 {
+		return command.Usagef("-benchtime %s needs a PACKAGE; for a problem, give a time", c.String("benchtime"))
+	}
 	return run.raceProblems(ctx)
 }
 
 // refuseForeignFlags keeps a flag of the command's other form from being quietly ignored.
 func refuseForeignFlags(c *cli.Command, onPackages bool) error {
-	foreign, needed := append(packageFlags(), cpuFlag()), "a PACKAGE, such as ."
+	foreign, needed := benchPackageFlags(), "a PACKAGE, such as ."
 	if onPackages {
 		foreign, needed = problemFlags(), "a PROBLEM, and not a package"
 	}

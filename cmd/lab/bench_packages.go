@@ -4,30 +4,37 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
+	"path/filepath"
 
-	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
-	"github.com/algolab/algolab/internal/perf/checkout"
-	"github.com/algolab/algolab/internal/perf/gotest"
+	"github.com/algolab/algolab/internal/cli/sideflags"
+	"github.com/algolab/algolab/internal/perf/explain"
 	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/report"
+	"github.com/algolab/algolab/internal/perf/side"
 )
 
+// racePackages builds the packages where they are, so it needs no repository.
 func (run benchRun) racePackages(ctx context.Context) error {
-	survey, err := run.survey(ctx)
+	patterns, _ := sideflags.Arguments(run.flags)
+	spec, err := sideflags.Spec(run.flags, patterns, "")
 	if err != nil {
 		return err
 	}
-	contests, err := survey.Contests(run.names)
-	if mismatch, found := errors.AsType[rank.OptionError](err); found {
-		return command.Usagef("%s", report.Printable(mismatch.Error()))
-	}
+	run.plan.Progress.Printf("building")
+	s, err := side.Open(ctx, spec, filepath.Join(run.scratch, "side"))
 	if err != nil {
 		return err
 	}
-	dir, err := outdir.PrepareInCache(run.flags.String("out"), "bench", benchFile, reportFile, profilesFolder)
+	defer s.Close()
+	if err := run.list(ctx, s); err != nil {
+		return err
+	}
+	contests, err := measure.Contests(s, run.names)
+	if err != nil {
+		return optionAsUsage(err)
+	}
+	dir, err := outdir.PrepareInCache(run.flags.String("out"), "bench", benchFile, reportFile, explain.ProfilesFolder)
 	if err != nil {
 		return err
 	}
@@ -35,41 +42,23 @@ func (run benchRun) racePackages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stopped := run.plan.Rivals(ctx, measure.Side{Survey: survey, Results: file}, contests)
-	stopped = errors.Join(stopped, file.Close())
+	stopped := errors.Join(run.plan.Rivals(ctx, s, file, contests), file.Close())
 	if stopped == nil && run.flags.Bool("profile") {
-		stopped = profileBenchmarks(ctx, run.plan, survey, dir)
+		stopped = explain.ProfileEach(ctx, run.plan, s, dir)
 	}
-	summaryErr := summariseRun(dir.Path(benchFile), run.names)
-	return cmp.Or(stopped, failureIn(dir.Path(benchFile)), summaryErr)
+	measured, summaryErr := summariseRun(dir.Path(benchFile), run.names)
+	if stopped == nil && measured != nil && len(measured.Failures) > 0 {
+		return errors.New("a run failed: " + report.Printable(measured.Failures[0].Summary()))
+	}
+	return cmp.Or(stopped, summaryErr)
 }
 
-// survey builds the packages where they are, so it needs no repository.
-func (run benchRun) survey(ctx context.Context) (*measure.Survey, error) {
-	flags, err := parseBuildFlags(run.flags, "build")
-	if err != nil {
-		return nil, err
+func (run benchRun) list(ctx context.Context, s *side.Side) error {
+	if err := run.plan.List(ctx, s); err != nil {
+		return err
 	}
-	here, err := os.Getwd()
-	if err != nil {
-		return nil, err
+	if err := run.plan.Check(s); err != nil || !run.flags.Bool("test") {
+		return err
 	}
-	builder, err := gotest.NewBuilder(ctx, checkout.InPlace(here), flags, run.scratch)
-	if err != nil {
-		return nil, err
-	}
-	run.plan.Progress.Printf("building")
-	survey, err := run.plan.Survey(ctx, builder)
-	if err != nil {
-		return nil, err
-	}
-	return survey, run.plan.Check(survey)
-}
-
-func failureIn(resultsPath string) error {
-	file, err := readResultsFile(resultsPath)
-	if err == nil && len(file.Failures) > 0 {
-		err = errors.New("a run failed: " + report.Printable(file.Failures[0].Summary()))
-	}
-	return err
+	return s.Test(ctx)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/lineup"
+	"github.com/algolab/algolab/internal/perf/explain"
 	"github.com/algolab/algolab/internal/perf/race"
 	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
@@ -42,7 +43,7 @@ func (run benchRun) raceProblems(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dir, err := outdir.Prepare(run.flags.String("out"), "bench", benchFile, reportFile, profilesFolder)
+	dir, err := outdir.Prepare(run.flags.String("out"), "bench", benchFile, reportFile, explain.ProfilesFolder)
 	if err != nil {
 		return err
 	}
@@ -50,10 +51,11 @@ func (run benchRun) raceProblems(ctx context.Context) error {
 	entered := &lineup.Lineup{Contests: contests, SampleTime: cmp.Or(run.plan.SampleTime, problemSampleTime), Scratch: run.scratch}
 	timed, stopped := run.record(ctx, entered, dir)
 	if stopped == nil && run.flags.Bool("profile") {
-		stopped = profileRivals(ctx, racedWorkloads(contests), dir)
+		stopped = profileRivals(ctx, contests, dir)
 	}
 	if timed {
-		stopped = errors.Join(stopped, summariseRun(dir.Path(benchFile), run.names))
+		_, err := summariseRun(dir.Path(benchFile), run.names)
+		stopped = errors.Join(stopped, err)
 	}
 	for _, wrong := range entered.Wrong {
 		fmt.Println("WRONG:", report.Printable(wrong.String()))
@@ -93,15 +95,4 @@ func (run benchRun) record(ctx context.Context, entered *lineup.Lineup, dir outd
 		err = errors.Join(err, cmdline.WriteOutput(dir.Path(benchFile), kept))
 	}
 	return bytes.Contains(kept, []byte("\nBenchmark")), err
-}
-
-func racedWorkloads(contests []*lineup.Contest) (raced []racedWorkload) {
-	for _, contest := range contests {
-		w := racedWorkload{Workload: contest.Workload, load: contest.Load}
-		for _, rival := range contest.Rivals {
-			w.rivals = append(w.rivals, rival.Name)
-		}
-		raced = append(raced, w)
-	}
-	return raced
 }

@@ -14,15 +14,12 @@ import (
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/checkout"
 	"github.com/algolab/algolab/internal/perf/history"
 	"github.com/algolab/algolab/internal/perf/report"
-	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/process"
 )
-
-// comparisonsFolder holds the results of each pair of commits that lab history compared.
-const comparisonsFolder = "comparisons"
 
 func historyCommand() *cli.Command {
 	return &cli.Command{
@@ -31,7 +28,7 @@ func historyCommand() *cli.Command {
 			"Example: lab history v1.2.0..HEAD -bench Decode",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "all", Usage: "measure every commit, which also finds changes that cancel", HideDefault: true},
-		}, packageFlags(), timingFlags("10s"), gateFlags(results.Time, results.Bytes, results.Allocs),
+		}, packageFlags(), timingFlags("10s"), gateFlags(usualUnits...),
 			[]cli.Flag{tableFormatFlag(), cacheOutFlag()}),
 		Action: runHistory,
 	}
@@ -47,21 +44,18 @@ func runHistory(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	dir, err := outdir.PrepareInCache(c.String("out"), "history", reportFile, comparisonsFolder)
+	dir, err := outdir.PrepareInCache(c.String("out"), "history", reportFile, history.ComparisonsFolder)
 	if err != nil {
 		return err
 	}
-	search.Keep = func(name string, contents []byte) error {
-		folder, err := outdir.Prepare(dir.Path(comparisonsFolder), "")
-		return cmp.Or(err, folder.Write(name, contents))
-	}
+	search.Out = dir
 	scratch, removeScratch, err := process.Scratch("history")
 	if err != nil {
 		return err
 	}
 	defer removeScratch()
 	search.Scratch = scratch
-	fmt.Fprintln(os.Stderr, report.Printable(c.Args().First()+" in "+search.Repository.Root))
+	fmt.Fprintln(os.Stderr, report.Printable(c.Args().First()+" in "+search.Spec.Repository.Root))
 
 	found, stopped := search.Run(ctx)
 	if stopped != nil && len(found.Tracks) == 0 {
@@ -70,34 +64,37 @@ func runHistory(ctx context.Context, c *cli.Command) error {
 	if stopped != nil {
 		found.Notes = append(found.Notes, "The search ended early, so there may be more steps.")
 	}
-	shown := report.History{History: found, Title: c.Args().First() + " in " + search.Repository.Name()}
+	shown := report.History{History: found, Title: c.Args().First() + " in " + search.Spec.Repository.Name()}
 	return cmp.Or(publish(shown, shown, format, dir), stopped)
 }
 
 func newSearch(ctx context.Context, c *cli.Command) (s *history.Search, err error) {
 	oldName, newName, isRange := strings.Cut(c.Args().First(), "..")
-	if !isRange || oldName == "" || strings.HasPrefix(newName, ".") {
+	if !isRange || oldName == "" || oldName[0] == '-' || strings.HasPrefix(newName, ".") {
 		return nil, command.Usagef("usage: lab history %s, as in: lab history HEAD~20..HEAD", c.ArgsUsage)
 	}
 	s = &history.Search{All: c.Bool("all")}
-	if s.Plan, err = parsePlan(c, c.Args().Tail()); err != nil {
+	if s.Plan, err = parsePlan(c); err != nil {
 		return nil, err
 	}
 	if s.Gate, err = parseGate(c); err != nil {
 		return nil, err
 	}
-	if s.Flags, err = parseBuildFlags(c, "build"); err != nil {
+	arguments, _ := sideflags.Arguments(c)
+	if s.Spec, err = sideflags.Spec(c, arguments[1:], ""); err != nil {
 		return nil, err
 	}
-	if s.Repository, err = checkout.Find(ctx, "."); err != nil {
+	s.Test = c.Bool("test")
+	s.Flags, s.LastFlags = sideflags.Repeat(s.Spec)
+	if s.Spec.Repository, err = checkout.Find(ctx, "."); err != nil {
 		return nil, err
 	}
-	oldest, oldErr := resolve(ctx, s.Repository, oldName)
-	newest, newErr := resolve(ctx, s.Repository, cmp.Or(newName, "HEAD"))
+	oldest, oldErr := s.Spec.Repository.Resolve(ctx, oldName)
+	newest, newErr := s.Spec.Repository.Resolve(ctx, cmp.Or(newName, "HEAD"))
 	if err := cmp.Or(oldErr, newErr); err != nil {
-		return nil, err
+		return nil, sideflags.AsUsage(err)
 	}
-	later, err := s.Repository.FirstParents(ctx, oldest, newest)
+	later, err := s.Spec.Repository.FirstParents(ctx, oldest, newest)
 	if err == nil && len(later) == 0 {
 		err = errors.New(c.Args().First() + " has no commits")
 	}

@@ -18,10 +18,10 @@ func main() {
 	os.Exit(cmdline.Run(context.Background(), &cli.Command{
 		Name:        "lab",
 		Usage:       "compare the speed of Go code, and check, stress and race solutions of contest problems",
-		Description: "Examples:\n  lab diff ./...\n  lab bench jelly",
+		Description: "Examples:\n  lab diff ./...\n  lab review\n  lab bench jelly",
 		Commands: []*cli.Command{
 			listCommand(), genCommand(), checkCommand(), stressCommand(), benchCommand(),
-			diffCommand(), historyCommand(), compareCommand(), reportCommand(),
+			diffCommand(), reviewCommand(), historyCommand(), compareCommand(), reportCommand(),
 		},
 		Action: unknownCommand,
 	}, command.CannotJudge))

@@ -1,32 +1,28 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
-	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/measure"
 	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/results"
 )
 
 // The files that the measuring commands write.
 const (
 	benchFile  = "bench.txt"
-	oldFile    = "old.txt"
-	newFile    = "new.txt"
 	reportFile = "report.html"
 )
 
@@ -36,18 +32,17 @@ func timingFlags(defaultTime string) []cli.Flag {
 		&cli.DurationFlag{Name: "time", Value: 10 * time.Second, DefaultText: defaultTime, Usage: "spend at most `D` on one comparison"},
 		&cli.IntFlag{Name: "rounds", Usage: "take exactly `R` samples of each benchmark", DefaultText: "until the result is clear"},
 		&cli.IntFlag{Name: "min-rounds", Usage: "take at least `R` samples of each benchmark", HideDefault: true},
-		&cli.DurationFlag{Name: "benchtime", Usage: "make each sample about `D` long", DefaultText: "tens of milliseconds"},
+		&cli.StringFlag{Name: "benchtime", Usage: "make each sample about `D` long, or for a package Nx iterations", DefaultText: "tens of milliseconds"},
 	}
 }
 
 // packageFlags say what to build and run.
 func packageFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.StringFlag{Name: "bench", Value: ".", Usage: "run the benchmarks that match `REGEXP`, as in go test"},
-		&cli.StringFlag{Name: "build", Usage: "give the go command these build `FLAGS`"},
 		&cli.DurationFlag{Name: "timeout", Value: time.Minute, Usage: "fail a benchmark if one run of it takes over `D`"},
 		&cli.BoolFlag{Name: "portable", Usage: "always take samples in turn, as on macOS and Windows", HideDefault: true},
-	}
+	}, sideflags.Flags()...)
 }
 
 func cpuFlag() cli.Flag {
@@ -66,17 +61,15 @@ func parseTableFormat(c *cli.Command) (string, error) {
 	return cmdline.Choice(c, "format", "text", "markdown", "json")
 }
 
-func parsePlan(c *cli.Command, patterns []string) (*measure.Plan, error) {
-	plan := &measure.Plan{
-		Patterns: patterns, Bench: c.String("bench"), Portable: c.Bool("portable"),
-		Time: c.Duration("time"), SampleTime: c.Duration("benchtime"), Timeout: c.Duration("timeout"),
-		Rounds: c.Int("rounds"), LeastRounds: c.Int("min-rounds"),
+func parsePlan(c *cli.Command) (plan *measure.Plan, err error) {
+	plan = &measure.Plan{
+		Time: c.Duration("time"), Rounds: c.Int("rounds"), LeastRounds: c.Int("min-rounds"), Portable: c.Bool("portable"),
 		Progress: race.NewProgress(os.Stderr, cmdline.IsTerminal(os.Stderr)),
 	}
-	if len(patterns) == 0 {
-		plan.Patterns = []string{"."}
-	}
-	for _, flag := range []string{"time", "benchtime", "timeout"} {
+	plan.Timeout = c.Duration("timeout")
+	plan.Count = slices.Contains(splitList(c.String("units")), results.Statements)
+	plan.NeedsCount = plan.Count
+	for _, flag := range []string{"time", "timeout", "budget"} {
 		if c.IsSet(flag) && c.Duration(flag) <= 0 {
 			return nil, command.Usagef("-%s must be positive", flag)
 		}
@@ -86,45 +79,43 @@ func parsePlan(c *cli.Command, patterns []string) (*measure.Plan, error) {
 			return nil, command.Usagef("-%s must be positive", flag)
 		}
 	}
-	// go test reads a slash as the end of a level, and to a regular expression it is an ordinary character.
-	if _, err := regexp.Compile(plan.Bench); err != nil {
-		return nil, command.Usagef("-bench: %w", err)
+	if plan.Selection, err = sideflags.Selection(c); err != nil {
+		return nil, err
 	}
-	for word := range strings.SplitSeq(c.String("cpu"), ",") {
+	if c.IsSet("benchtime") {
+		if plan.SampleTime, plan.Iterations, err = parseBenchtime(c.String("benchtime")); err != nil {
+			return nil, err
+		}
+	}
+	if c.IsSet("cpu") {
+		plan.Procs, err = parseProcs(c.String("cpu"))
+	}
+	return plan, err
+}
+
+func parseBenchtime(text string) (length time.Duration, iterations int, err error) {
+	if count, isCount := strings.CutSuffix(text, "x"); isCount {
+		iterations, err = strconv.Atoi(count)
+	} else {
+		length, err = time.ParseDuration(text)
+	}
+	if err != nil || length <= 0 && iterations <= 0 {
+		return 0, 0, command.Usagef("-benchtime must be positive: a time such as 100ms, or iterations such as 100x, not %q", text)
+	}
+	return length, iterations, nil
+}
+
+func parseProcs(list string) (all []int, err error) {
+	for word := range strings.SplitSeq(list, ",") {
 		procs, err := strconv.Atoi(strings.TrimSpace(word))
-		switch {
-		case !c.IsSet("cpu") || slices.Contains(plan.Procs, procs):
-		case err != nil || procs < 1:
-			return nil, command.Usagef("-cpu takes a list such as 1,2,4, not %q", c.String("cpu"))
-		default:
-			plan.Procs = append(plan.Procs, procs)
+		if err != nil || procs < 1 {
+			return nil, command.Usagef("-cpu takes a list such as 1,2,4, not %q", list)
+		}
+		if !slices.Contains(all, procs) {
+			all = append(all, procs)
 		}
 	}
-	return plan, nil
-}
-
-// parseBuildFlags joins the words of some flags, each split as a shell would.
-func parseBuildFlags(c *cli.Command, names ...string) (flags []string, err error) {
-	for _, name := range names {
-		words, err := shellquote.Split(c.String(name))
-		if err != nil {
-			return nil, command.Usagef("-%s: %w", name, err)
-		}
-		if len(words) > 0 && !strings.HasPrefix(words[0], "-") {
-			return nil, command.Usagef("-%s takes flags of go build, such as -tags=purego, not %q", name, c.String(name))
-		}
-		flags = append(flags, words...)
-	}
-	return flags, nil
-}
-
-// resolve makes a name that git does not know an error of usage.
-func resolve(ctx context.Context, repository *checkout.Repository, name string) (checkout.Revision, error) {
-	revision, err := repository.Resolve(ctx, name)
-	if errors.Is(err, checkout.ErrUnknownRevision) {
-		err = command.WithCode(command.BadUsage, err)
-	}
-	return revision, err
+	return all, nil
 }
 
 // publish saves a page in the folder, and prints a table. Neither waits on the other's success.

@@ -5,40 +5,31 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/capture"
 	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/lineup"
+	"github.com/algolab/algolab/internal/perf/explain"
 	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
-// profileTime gives a hundred samples a core.
-const profileTime = time.Second
-
-// A racedWorkload is a workload and the rivals that ran on it.
-type racedWorkload struct {
-	bench.Workload
-	load   func() (*bench.Inputs, error)
-	rivals []string // names that are not built in are ignored
-}
-
 // profileRivals captures each built-in implementation once: on its problem's
 // typical workload if that was raced, and else on the first that was.
-func profileRivals(ctx context.Context, raced []racedWorkload, dir outdir.Dir) error {
-	folder, err := outdir.Prepare(dir.Path(profilesFolder), "")
+func profileRivals(ctx context.Context, raced []*lineup.Contest, dir outdir.Dir) error {
+	folder, err := outdir.Prepare(dir.Path(explain.ProfilesFolder), "")
 	if err != nil {
 		return err
 	}
-	typical := slices.DeleteFunc(slices.Clone(raced), func(w racedWorkload) bool {
+	typical := slices.DeleteFunc(slices.Clone(raced), func(w *lineup.Contest) bool {
 		wanted, _ := bench.Typical(w.Problem)
 		return w.Shape != wanted.Shape || w.N != wanted.N
 	})
 	captured := map[string]bool{}
 	for _, w := range append(typical, raced...) {
-		for _, builtIn := range w.Rivals() {
+		for _, builtIn := range w.Workload.Rivals() {
 			file := fmt.Sprintf("%s.%s.pprof", w.Problem, builtIn.Name)
-			if captured[file] || !slices.Contains(w.rivals, builtIn.Name) {
+			if captured[file] || !slices.ContainsFunc(w.Rivals, func(r lineup.Rival) bool { return r.Name == builtIn.Name }) {
 				continue
 			}
 			captured[file] = true
@@ -51,8 +42,8 @@ func profileRivals(ctx context.Context, raced []racedWorkload, dir outdir.Dir) e
 	return nil
 }
 
-func profileRival(ctx context.Context, w racedWorkload, name string, folder outdir.Dir, file string) error {
-	inputs, err := w.load()
+func profileRival(ctx context.Context, w *lineup.Contest, name string, folder outdir.Dir, file string) error {
+	inputs, err := w.Load()
 	if err != nil {
 		return err
 	}
@@ -60,7 +51,7 @@ func profileRival(ctx context.Context, w racedWorkload, name string, folder outd
 	if err != nil {
 		return err
 	}
-	result, err := capture.Run(ctx, c, profiling.CPU, profileTime)
+	result, err := capture.Run(ctx, c, profiling.CPU, explain.ProfileTime)
 	if err != nil {
 		return err
 	}

@@ -74,13 +74,12 @@ func parseRivalFlags(c *cli.Command) (rank.Options, error) {
 	return options, nil
 }
 
-// rankFiles makes an option that matches nothing an error of usage.
-func rankFiles(files []*results.File, options rank.Options) (*rank.Ranking, error) {
-	ranking, err := rank.Rank(files, options)
+// optionAsUsage makes an option that matches nothing an error of usage.
+func optionAsUsage(err error) error {
 	if mismatch, found := errors.AsType[rank.OptionError](err); found {
-		return nil, command.Usagef("%s", report.Printable(mismatch.Error()))
+		return command.Usagef("%s", report.Printable(mismatch.Error()))
 	}
-	return ranking, err
+	return err
 }
 
 func writeReport(_ context.Context, c *cli.Command) error {
@@ -103,9 +102,9 @@ func writeReport(_ context.Context, c *cli.Command) error {
 		}
 		files[i].Name = labels[i]
 	}
-	ranking, err := rankFiles(files, options)
+	ranking, err := rank.Rank(files, options)
 	if err != nil {
-		return err
+		return optionAsUsage(err)
 	}
 	r := report.New(ranking, glossary)
 	warn(slices.Concat(r.FailureLines(), r.Warnings))
@@ -188,20 +187,22 @@ func render(p presentation, format string) ([]byte, error) {
 }
 
 // summariseRun prints the table of a results file, and writes report.html beside it.
-// The caller has already told the user of pageWarnings, so only the page has them.
-func summariseRun(resultsPath string, options rank.Options, pageWarnings ...string) error {
+func summariseRun(resultsPath string, options rank.Options) (*results.File, error) {
 	file, err := readResultsFile(resultsPath)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	ranking, err := rankFiles([]*results.File{file}, options)
+	return file, summarise(file, resultsPath, options)
+}
+
+func summarise(file *results.File, resultsPath string, options rank.Options) error {
+	ranking, err := rank.Rank([]*results.File{file}, options)
 	if err != nil {
-		return err
+		return optionAsUsage(err)
 	}
 	r := report.New(ranking, glossary)
 	printErr := cmdline.WriteOutput("", r.Text())
 	warn(slices.Concat(r.FailureLines(), r.Warnings))
-	r.Warnings = append(r.Warnings, pageWarnings...)
 	if r.Flames[file], err = storedFlames(resultsPath); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/profiling"
 	"github.com/algolab/algolab/internal/perf/units"
@@ -85,13 +86,14 @@ func captureProfiles(ctx context.Context, c *cli.Command) error {
 }
 
 func newJob(c *cli.Command) (*job, error) {
-	args, err := cmdline.Arguments(c, 1, 1)
-	if c.NArg() == 0 && c.IsSet("bench") {
-		args, err = []string{"."}, nil
+	args, _ := sideflags.Arguments(c)
+	if len(args) == 0 && c.IsSet("bench") {
+		args = []string{"."}
 	}
-	if err != nil {
-		return nil, err
+	if len(args) != 1 {
+		return nil, command.Usagef("usage: %s %s; see %[1]s -h", c.FullName(), c.ArgsUsage)
 	}
+	var err error
 	j := &job{modes: profiling.Modes(), duration: c.Duration("time")}
 	if j.target, err = chooseTarget(c, args[0]); err != nil {
 		return nil, err
@@ -115,7 +117,11 @@ func chooseTarget(c *cli.Command, argument string) (target, error) {
 	if isPackage(argument) {
 		return chooseBenchmark(c, argument)
 	}
-	if err := refuse(c, "a package, which has a dot or a slash, as in ./"+argument, "bench", "old"); err != nil {
+	packageOnly := []string{"bench", "old"}
+	for _, flag := range sideflags.Flags() {
+		packageOnly = append(packageOnly, flag.Names()[0])
+	}
+	if err := refuse(c, "a package, which has a dot or a slash, as in ./"+argument, packageOnly...); err != nil {
 		return nil, err
 	}
 	return chooseImplementation(c, argument)

@@ -13,6 +13,7 @@ import (
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/cli/sideflags"
 )
 
 func main() {
@@ -23,7 +24,7 @@ func main() {
 		ArgsUsage: "PACKAGE|PROBLEM",
 		Description: "PACKAGE has a dot or a slash, and is as for go test. PROBLEM is one of " + strings.Join(bench.Subjects(), ", ") + ".\nEach capture writes MODE.pprof and a flame graph, MODE.html.\n\n" +
 			"Examples:\n  profile ./codec -bench Decode -old HEAD\n  profile jelly -impl bitboard -diff cover",
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "bench", Local: true, Value: ".", Usage: "profile the package's one benchmark that matches `NAME`"},
 			&cli.StringFlag{Name: "old", Local: true, Usage: "also profile the package at the git revision `REV`, as the base of diff.html"},
 			&cli.StringFlag{Name: "impl", Local: true, Usage: "profile the implementation `NAME`", DefaultText: "the fastest"},
@@ -37,7 +38,7 @@ func main() {
 			&cli.StringFlag{Name: "diff", Local: true, Usage: "also profile the implementation `NAME`, as the base of diff.html"},
 			&cli.StringFlag{Name: "http", Local: true, Usage: "then serve pprof's full interface at `ADDR`, on loopback if it has no host"},
 			&cli.StringFlag{Name: "out", Local: true, Usage: "write to `DIR`", DefaultText: "a new folder under results/local, or for a package in your cache directory"},
-		},
+		}, sideflags.Flags()...),
 		Action:   captureProfiles,
 		Commands: []*cli.Command{flameCommand()},
 	}, command.Failure))

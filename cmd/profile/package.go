@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -15,10 +13,11 @@ import (
 
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/diff"
 	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/side"
 	"github.com/algolab/algolab/internal/process"
 )
 
@@ -27,25 +26,31 @@ const patience = 10 * time.Minute
 
 // A packageTarget is a benchmark of any package.
 type packageTarget struct {
-	plan          measure.Plan
-	old           string // a revision, or empty
+	spec  side.Spec
+	query side.Query
+	test  bool
+	old   string // a revision, or empty
+
+	sides         []*side.Side
 	removeScratch func()
 }
 
 func isPackage(argument string) bool { return strings.ContainsAny(argument, `./\`) }
 
-func chooseBenchmark(c *cli.Command, pattern string) (*packageTarget, error) {
+func chooseBenchmark(c *cli.Command, pattern string) (t *packageTarget, err error) {
 	if err := refuse(c, "a problem, and not to a package", "impl", "diff", "shape", "n", "seed", "input", "phase"); err != nil {
 		return nil, err
 	}
 	if c.IsSet("old") && c.String("old") == "" {
 		return nil, command.Usagef("-old needs a revision")
 	}
-	plan := measure.Plan{
-		Patterns: []string{pattern}, Bench: c.String("bench"),
-		Timeout: patience + c.Duration("time"), Progress: race.NewProgress(os.Stderr, false),
+	t = &packageTarget{old: c.String("old"), test: c.Bool("test"), removeScratch: func() {}}
+	t.query.Timeout = patience + c.Duration("time")
+	if t.query.Selection, err = sideflags.Selection(c); err != nil {
+		return nil, err
 	}
-	return &packageTarget{plan: plan, old: c.String("old"), removeScratch: func() {}}, nil
+	t.spec, err = sideflags.Spec(c, []string{pattern}, "")
+	return t, err
 }
 
 func (t *packageTarget) base() string {
@@ -59,62 +64,76 @@ func (*packageTarget) folder(path string, files []string) (outdir.Dir, error) {
 	return outdir.PrepareInCache(path, "profile", files...)
 }
 
-func (t *packageTarget) cleanUp() { t.removeScratch() }
+func (t *packageTarget) cleanUp() {
+	for _, s := range t.sides {
+		_ = s.Close() // what is left goes with the scratch folder
+	}
+	t.removeScratch()
+}
 
 func (t *packageTarget) prepare(ctx context.Context) ([]workload, error) {
-	scratch, remove, err := process.Scratch("profile")
-	if err != nil {
+	if err := t.openSides(ctx); err != nil {
 		return nil, err
 	}
-	t.removeScratch = remove
-	here, err := os.Getwd()
-	if err != nil {
+	if err := t.query.List(ctx, t.sides...); err != nil {
 		return nil, err
 	}
-	// A wrong revision is refused before any build.
-	var oldBuilder *gotest.Builder
-	if t.old != "" {
-		if oldBuilder, err = t.checkOutOld(ctx, here, filepath.Join(scratch, "old")); err != nil {
-			return nil, err
-		}
-	}
-	builder, err := gotest.NewBuilder(ctx, checkout.InPlace(here), nil, filepath.Join(scratch, "new"))
-	if err != nil {
-		return nil, err
-	}
-	chosen, err := t.plan.Only(ctx, builder)
-	if errors.Is(err, measure.ErrNothingToMeasure) || errors.Is(err, measure.ErrSeveral) {
+	chosen, err := t.query.Only(t.sides[0])
+	if errors.Is(err, side.ErrNothingToMeasure) || errors.Is(err, side.ErrSeveral) {
 		return nil, command.WithCode(command.BadUsage, err)
 	}
+	if err == nil && t.test {
+		err = t.sides[0].Test(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	workloads := []workload{t.workload(chosen, "")}
-	if oldBuilder == nil {
+	workloads := []workload{newWorkload(chosen, "")}
+	if t.old == "" {
 		return workloads, nil
 	}
-	twin, err := t.plan.Twin(ctx, oldBuilder, chosen)
+	twin, err := t.sides[1].Twin(chosen)
 	if err != nil {
 		return nil, fmt.Errorf("at %s: %w", t.old, err)
 	}
-	return append(workloads, t.workload(twin, t.old)), nil
+	return append(workloads, newWorkload(twin, t.old)), nil
 }
 
-func (t *packageTarget) checkOutOld(ctx context.Context, here, folder string) (*gotest.Builder, error) {
-	repository, err := checkout.Find(ctx, here)
-	if err != nil {
-		return nil, command.WithCode(command.BadUsage, err)
+// openSides opens the user's own files, and then any old revision. A wrong one is refused before any build.
+func (t *packageTarget) openSides(ctx context.Context) error {
+	specs := []side.Spec{t.spec}
+	if t.old != "" {
+		old, err := t.oldSpec(ctx)
+		if err != nil {
+			return command.WithCode(command.BadUsage, err)
+		}
+		t.old, specs = old.Revision.String(), append(specs, old)
 	}
-	revision, err := repository.Resolve(ctx, t.old)
+	scratch, remove, err := process.Scratch("profile-sides")
 	if err != nil {
-		return nil, command.WithCode(command.BadUsage, err)
+		return err
 	}
-	t.old = revision.String()
-	return measure.Build{Revision: revision}.Prepare(ctx, repository, folder)
+	t.removeScratch = remove
+	for i, spec := range specs {
+		s, err := side.Open(ctx, spec, filepath.Join(scratch, fmt.Sprint(i)))
+		if err != nil {
+			return err
+		}
+		t.sides = append(t.sides, s)
+	}
+	return nil
 }
 
-func (t *packageTarget) workload(chosen gotest.Benchmark, revision string) workload {
-	b := chosen.ForProfiling(runtime.GOMAXPROCS(0), t.plan.Timeout)
+func (t *packageTarget) oldSpec(ctx context.Context) (old side.Spec, err error) {
+	old = t.spec
+	if old.Repository, err = checkout.Find(ctx, "."); err == nil {
+		old.Revision, err = diff.ResolveOld(ctx, old.Repository, t.old, checkout.Revision{})
+	}
+	return old, err
+}
+
+func newWorkload(chosen *gotest.Benchmark, revision string) workload {
+	b := chosen.ForProfiling(0)
 	b.Revision = revision
 	name := b.Name
 	if revision != "" {

@@ -73,7 +73,7 @@ func (l *Lineup) Heats(w *results.Writer) (heats []*race.Heat) {
 	for _, contest := range l.Contests {
 		heat := &race.Heat{Name: contest.String(), Track: &track{lineup: l, Contest: contest}}
 		for _, rival := range contest.Rivals {
-			heat.Contenders = append(heat.Contenders, &race.Contender{Name: contest.FullName(rival.Name), Results: w})
+			heat.Contenders = append(heat.Contenders, &race.Contender{ID: results.ID{Name: contest.FullName(rival.Name)}, Results: w})
 		}
 		heats = append(heats, heat)
 	}

@@ -52,8 +52,11 @@ func fresh(stem string) (string, error) {
 // Path returns the path of a file in the folder.
 func (d Dir) Path(file string) string { return filepath.Join(string(d), file) }
 
-// Create creates a file that must not exist.
+// Create creates a file that must not exist, and any folder that it is in.
 func (d Dir) Create(file string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(d.Path(file)), 0o777); err != nil {
+		return nil, err
+	}
 	return os.OpenFile(d.Path(file), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 

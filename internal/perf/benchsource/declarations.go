@@ -19,6 +19,7 @@ type testFiles struct {
 	code       map[string][]string
 	refers     map[string]map[string]bool // ".Name" stands for what a selector may mean
 	benchmarks map[string]bool
+	variables  map[string]bool
 }
 
 // sourceFile is a parsed file.
@@ -52,7 +53,7 @@ func readTestFiles(paths []string) (*testFiles, error) {
 		_, _ = config.Check(name, positions, syntax, info)
 	}
 
-	t := &testFiles{code: map[string][]string{}, refers: map[string]map[string]bool{}, benchmarks: map[string]bool{}}
+	t := &testFiles{code: map[string][]string{}, refers: map[string]map[string]bool{}, benchmarks: map[string]bool{}, variables: map[string]bool{}}
 	for _, file := range files {
 		for _, declaration := range file.Decls {
 			switch declaration := declaration.(type) {
@@ -100,6 +101,9 @@ func (t *testFiles) addGroup(file sourceFile, group *ast.GenDecl) {
 		case *ast.ValueSpec:
 			if len(spec.Values) > 0 || group.Tok == token.VAR || repeated == nil {
 				repeated = spec
+			}
+			for _, name := range spec.Names {
+				t.variables[name.Name] = group.Tok == token.VAR && name.Name != "_"
 			}
 			prefix := group.Tok.String()
 			if usesIota(repeated) {

@@ -1,48 +1,73 @@
 package gotest
 
 import (
+	"bytes"
 	"context"
-	"errors"
+	"debug/macho"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/algolab/algolab/internal/perf/checkout"
-	"github.com/algolab/algolab/internal/perf/race"
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
-// awkward is linked once, and that binary stands for every layout.
-var awkward *Package
+var scratch string
 
 func TestMain(m *testing.M) {
-	scratch, err := os.MkdirTemp("", "gotest")
-	check(err)
-	defer os.RemoveAll(scratch)
-	ctx := context.Background()
-	builder, err := NewBuilder(ctx, checkout.InPlace("."), nil, scratch)
-	check(err)
-	found, err := builder.Find(ctx, []string{"./testdata/awkward"})
-	check(err)
-	awkward = found.Packages[0]
-	binary, err := awkward.Binary(ctx, 0)
-	check(err)
-	for layout := 1; layout < Layouts; layout++ {
-		check(os.Link(binary, awkward.binaryPath(layout)))
-		awkward.linked[layout] = true
+	var err error
+	if scratch, err = os.MkdirTemp("", "gotest"); err != nil {
+		panic(err)
 	}
+	defer os.RemoveAll(scratch)
 	m.Run()
 }
 
-func check(err error) {
+func open(folder string, env ...string) (*Package, error) {
+	here, err := os.Getwd()
 	if err != nil {
-		panic(err)
+		return nil, err
 	}
+	store, err := NewStore(folder, folder)
+	if err != nil {
+		return nil, err
+	}
+	builder, err := NewBuilder(context.Background(), checkout.InPlace(here), here, Options{Env: env}, store)
+	if err != nil {
+		return nil, err
+	}
+	found, err := builder.Find(context.Background(), []string{"./testdata/awkward"})
+	if err != nil {
+		return nil, err
+	}
+	return found.Packages[0], nil
 }
 
-func describeListing(l Listing) string {
+var openAwkward = sync.OnceValues(func() (*Package, error) { return open(scratch) })
+
+func list(t *testing.T, launch Launch) Listing {
+	t.Helper()
+	p, err := openAwkward()
+	if err != nil {
+		t.Fatal(err)
+	}
+	listing, err := p.List(t.Context(), launch, func(string) Part { return Estimate })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return listing
+}
+
+func launchOf(pattern string, procs int) Launch {
+	return Launch{Selection: Selection{Bench: pattern}, Procs: procs, Timeout: time.Minute}
+}
+
+func describe(l Listing) string {
 	var words []string
 	for _, b := range l.Benchmarks {
 		words = append(words, b.Name)
@@ -50,165 +75,171 @@ func describeListing(l Listing) string {
 	for _, f := range l.Failures {
 		words = append(words, f.Summary())
 	}
-	return strings.Join(append(words, l.Skipped...), "\n")
+	for _, skip := range l.Skips {
+		words = append(words, skip.Text)
+	}
+	return strings.Join(words, "\n")
 }
 
 func TestListingGetsPastWhatIsBroken(t *testing.T) {
-	const want = "Prints\nSub/x\nSub/x/y\nSub/(odd)_[name|\nSub/utf-2\nFailsLater\nSleeps\nSteady\nHoldsAFile\nHangs\n" +
-		"Sub/panics: panic: boom\nSub/fails: awkward_test.go:34: wrong\nSub/exits: it ended the process\nSub/skips"
+	const want = "Prints\nSub/x\nSub/x/\nSub/x/y\nSub/(odd)_[name|\nSub/utf-2\nReads\nPauses\nHangs\n" +
+		"Sub/panics: panic: boom\nSub/fails: awkward_test.go:38: wrong; and why\nSub/exits: it ended the process\n" +
+		"FailsLater: awkward_test.go:47: only when repeated\nawkward_test.go:39: no database"
 	for _, procs := range []int{1, 2} {
-		listing, err := awkward.List(t.Context(), ".", procs, time.Minute)
-		if got := describeListing(listing); err != nil || got != want {
-			t.Errorf("at GOMAXPROCS %d: %v\n%s", procs, err, got)
+		if got := describe(list(t, launchOf(".", procs))); got != want {
+			t.Errorf("at GOMAXPROCS %d:\n%s", procs, got)
 		}
 	}
 }
 
 func TestAHangIsAFailure(t *testing.T) {
 	t.Setenv("AWKWARD_HANGS", "1")
-	listing, err := awkward.List(t.Context(), "Hangs", 2, time.Second)
-	if got := describeListing(listing); err != nil || !strings.Contains(got, "no result within 1s") {
-		t.Error(got, err)
-	}
-	if got := firstRound(t, "Hangs", Options{Timeout: 50 * time.Millisecond}); !strings.Contains(fmt.Sprint(got[0].Err), "no result within") {
+	launch := launchOf("Hangs", 2)
+	launch.Timeout = 200 * time.Millisecond
+	if got := describe(list(t, launch)); !strings.Contains(got, "no result within 200ms") {
 		t.Error(got)
 	}
 }
 
-// firstRound races a benchmark against itself.
-func firstRound(t *testing.T, name string, options Options) []race.Outcome {
-	t.Helper()
-	if options.SampleTime == 0 {
-		options.SampleTime = 25 * time.Millisecond
+func TestARunIsOfTheBenchmarkThatWasAskedFor(t *testing.T) {
+	benchmarks := list(t, launchOf("Sub/x", 2)).Benchmarks
+	for want, b := range benchmarks {
+		binary, _ := b.Package.Binary(t.Context(), 0)
+		result, err := b.RunAlone(t.Context(), binary, 7)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := result.Sample(result.Elapsed).Value("which"); got != float64(want) || result.Iterations != 7 {
+			t.Errorf("%s gave %+v", b.Name, result)
+		}
 	}
-	if options.Timeout == 0 {
-		options.Timeout = time.Minute
+	if len(benchmarks) != 3 {
+		t.Error(benchmarks)
 	}
-	options.SharedCount = true
-	outcomes, err := NewTrack([]Benchmark{{awkward, name}, {awkward, name}}, 2, options).Round(t.Context(), 0, []int{1, 0})
+}
+
+func TestReadsAreLoggedFromTheStart(t *testing.T) {
+	b := list(t, launchOf("Reads", 2)).Benchmarks[0]
+	for _, want := range []Read{{filepath.Join(b.Package.Dir, "at start-up"), false}, {filepath.Join(b.Package.Dir, "later"), false}, {filepath.Join(b.Package.Dir, "program"), true}} {
+		if !slices.Contains(b.Reads, want) {
+			t.Errorf("%v is not among %v", want, b.Reads)
+		}
+	}
+}
+
+// Under go test it would run for minutes, as its timer hardly does.
+func TestAnEstimateCountsThePausesOfTheTimer(t *testing.T) {
+	if r := list(t, launchOf("Pauses", 2)).Benchmarks[0].Listed; r.Iterations > 10 || r.Pauses != r.Iterations {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestASampleHasTheFiguresOfGoTest(t *testing.T) {
+	for want, r := range map[string]Result{
+		"[{10 ns/op} {0 B/op} {0.9 allocs/op}]":          {allocations: 900, allocatedBytes: 900},
+		"[{10 ns/op} {0 B/op} {0 allocs/op}]":            {allocations: 1, allocatedBytes: 64},
+		"[{10 ns/op} {100 MB/s} {2 B/op} {3 allocs/op}]": {allocations: 3040, allocatedBytes: 2999, bytesPerOp: 1},
+		"[{1 a} {2 b} {0 B/op} {7 allocs/op}]":           {Metrics: []results.Value{{Value: 2, Unit: "b"}, {Unit: results.Time}, {Value: 7, Unit: results.Allocs}, {Value: 1, Unit: "a"}}},
+	} {
+		r.Iterations = 1000
+		if got := fmt.Sprint(r.Sample(10 * time.Microsecond).Values); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if got := allocationsPerOp(3, 4); got != 0 {
+		t.Errorf("three stray allocations in four slow operations are %v each", got)
+	}
+}
+
+func TestTheUsersFlagsAreFound(t *testing.T) {
+	for want, b := range map[string]*Builder{
+		"":                {Options: Options{Flags: []string{"-tags=x"}}},
+		"-X a=b":          {Options: Options{Flags: []string{"-ldflags=-s", "--ldflags", "-X a=b"}}},
+		"-X pkg.Mode=set": {goflags: splitGOFLAGS(`-mod=mod '-ldflags=-X pkg.Mode=set' "-tags=a b"`)},
+		"-w":              {goflags: splitGOFLAGS("-ldflags=-s"), Options: Options{Flags: []string{"-ldflags=-w", "-race"}}},
+	} {
+		if got := b.Flag("ldflags"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestTwoToolchainsAreLinkedAlike(t *testing.T) {
+	of := func(goVersion string) *Package { return &Package{Builder: &Builder{GoVersion: goVersion}} }
+	for want, rival := range map[int]*Package{0: of("go1.22.1"), 1: of("go1.24.3 X:greenteagc"), 2: of("go1.26.0")} {
+		ours, theirs := layoutFlags(3, []*Package{of("go1.26.8"), rival}), layoutFlags(3, []*Package{rival, of("go1.26.8")})
+		if len(ours) != want || !slices.Equal(ours, theirs) {
+			t.Errorf("with %s: %q and %q", rival.Builder.GoVersion, ours, theirs)
+		}
+	}
+}
+
+func TestAMacOSBinaryHasAUUID(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the standard library for macOS")
+	}
+	t.Parallel()
+	p, err := open(t.TempDir(), "GOOS=darwin", "GOARCH=arm64")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return outcomes
+	binary, err := p.Binary(t.Context(), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := macho.Open(binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	const lcUUID = 0x1b
+	if !slices.ContainsFunc(file.Loads, func(l macho.Load) bool { return file.ByteOrder.Uint32(l.Raw()) == lcUUID }) {
+		t.Error("it has no LC_UUID")
+	}
 }
 
-func TestBothMethodsTakeTheRightSample(t *testing.T) {
-	for _, portable := range []bool{false, true} {
-		for _, name := range []string{"Prints", "Sub/x", "Sub/(odd)_[name|", "HoldsAFile"} {
-			got := firstRound(t, name, Options{Portable: portable})
-			nanoseconds, _ := got[0].Sample.Value(results.Time)
-			_, isOfASibling := got[0].Sample.Value("wrong-one")
-			if errors.Join(got[0].Err, got[1].Err) != nil || nanoseconds <= 0 || isOfASibling {
-				t.Fatalf("%s: %+v", name, got)
+func TestTheStoreDoesNotGrowWithPackages(t *testing.T) {
+	folder := t.TempDir()
+	store, _ := NewStore(folder, folder)
+	for i := range 6 {
+		p := new(Package)
+		for layout := range Layouts {
+			path := filepath.Join(folder, fmt.Sprint(i, "-", layout))
+			if err := os.WriteFile(path, nil, 0o666); err != nil {
+				t.Fatal(err)
 			}
-			if n := got[0].Sample.Iterations; n < 10 || n != got[1].Sample.Iterations || portable && got[0].Method != describe(notPortable, false) {
-				t.Errorf("%s: %+v", name, got)
+			if err := os.Truncate(path, 5<<20); err != nil {
+				t.Fatal(err)
 			}
-			if rate, found := got[0].Sample.Value(results.Throughput); found && (rate*nanoseconds < 0.99e6 || rate*nanoseconds > 1.01e6) {
-				t.Errorf("%s: %v MB/s is not 1000 bytes in %v ns", name, rate, nanoseconds)
+			if err := store.add(p, path); err != nil {
+				t.Fatal(err)
 			}
 		}
-	}
-}
-
-func TestASleeperIsMeasuredInTurn(t *testing.T) {
-	if got := firstRound(t, "Sleeps", Options{SampleTime: 200 * time.Millisecond}); !strings.HasPrefix(got[0].Method, "in turn") {
-		t.Errorf("%+v", got[0])
-	}
-}
-
-// The benchmark reports a fixed time, so the second run alone gives 1000 ns on any machine.
-func TestADeadlineIsToldFromASlowPilot(t *testing.T) {
-	timed := func(ns float64) *run {
-		return &run{iterations: 1, sample: results.Sample{Values: []results.Value{{Value: ns, Unit: results.Time}}}}
-	}
-	for _, test := range []struct {
-		alone, sliced float64
-		want          obstacle
-	}{{1010, 500, deadline}, {1600, 1050, noObstacle}, {1000, 950, noObstacle}} {
-		track := NewTrack([]Benchmark{{awkward, "Steady"}}, 2, Options{Timeout: time.Minute})
-		track.entries[0].alone = timed(test.alone)
-		if err := track.checkForDeadlines(t.Context(), []int{0}, []*run{timed(test.sliced)}); err != nil || track.obstacle != test.want {
-			t.Errorf("%+v: %q, %v", test, track.obstacle, err)
+		files, _ := os.ReadDir(folder)
+		if len(files) != 20 || !store.has(filepath.Join(folder, fmt.Sprint(i, "-0"))) || !store.has(filepath.Join(folder, fmt.Sprint(i, "-31"))) {
+			t.Fatalf("after package %d: %v", i, files)
 		}
 	}
 }
 
-func TestALateFailureIsReported(t *testing.T) {
-	if got := firstRound(t, "FailsLater", Options{}); !strings.Contains(fmt.Sprint(got[0].Err), "only when repeated") {
-		t.Errorf("%+v", got[0])
+func TestAnUnknownPackageTestingIsRefused(t *testing.T) {
+	goroot := t.TempDir()
+	p, _ := openAwkward()
+	source, _ := os.ReadFile(filepath.Join(p.Builder.goroot, "src", "testing", "benchmark.go"))
+	if err := os.MkdirAll(filepath.Join(goroot, "src", "testing"), 0o777); err != nil {
+		t.Fatal(err)
 	}
-}
-
-func TestLongSamplesAreTakenWhenShortOnesMislead(t *testing.T) {
-	round := func(old, fresh, bytes float64) (outcomes []race.Outcome) {
-		for _, ns := range []float64{old, fresh} {
-			values := []results.Value{{Value: ns, Unit: results.Time}, {Value: bytes, Unit: results.Bytes}}
-			outcomes = append(outcomes, race.Outcome{Sample: results.Sample{Values: values}})
-		}
-		return outcomes
+	if err := os.WriteFile(filepath.Join(goroot, "src", "testing", "benchmark.go"), bytes.ReplaceAll(source, []byte("run1"), []byte("first")), 0o666); err != nil {
+		t.Fatal(err)
 	}
-	short := [][]race.Outcome{round(100, 101, 8), round(130, 129, 8), round(110, 112, 8), round(100, 100, 8)}
-	for name, test := range map[string]struct {
-		long []race.Outcome
-		want bool
-	}{
-		"the machine's mood":    {round(140, 142, 8), false},
-		"a rare slow operation": {round(100, 115, 8), true},
-		"growth on both sides":  {round(300, 300, 8), true},
-		"a rare allocation":     {round(100, 100, 64), true},
-	} {
-		if disagree(short, test.long) != test.want {
-			t.Errorf("%s: not %t", name, test.want)
-		}
-	}
-}
-
-func TestALongSampleMayBehaveUnlikeShortOnes(t *testing.T) {
-	short := activity{glances: 500, idle: 4, parallel: 150}
-	for long, want := range map[activity]bool{{1000, 12, 320}: false, {1000, 100, 300}: true, {1000, 0, 700}: true, {}: false} {
-		if long.differsFrom(short) != want {
-			t.Errorf("%+v: not %t", long, want)
-		}
-	}
-}
-
-func TestObstacles(t *testing.T) {
-	const ms = time.Millisecond
-	busy := activity{glances: 100, parallel: 10}
-	for _, test := range []struct {
-		timed, cost, cpu time.Duration
-		activity         activity
-		unit             string
-		want             obstacle
-	}{
-		{80 * ms, 85 * ms, 88 * ms, busy, "steps/op", noObstacle},
-		{80 * ms, 85 * ms, 40 * ms, busy, results.Bytes, noObstacle}, // on a loaded machine
-		{80 * ms, 85 * ms, 88 * ms, busy, "p99-ns", ownFigures},
-		{80 * ms, 85 * ms, 80 * ms, activity{glances: 100, idle: 5}, results.Bytes, waiting},
-		{80 * ms, 85 * ms, 130 * ms, busy, results.Bytes, severalCores},
-		{80 * ms, 85 * ms, 80 * ms, activity{glances: 100, parallel: 90}, results.Bytes, severalCores},
-		{20 * ms, 85 * ms, 88 * ms, busy, results.Bytes, stoppedTimer},
-	} {
-		values := []results.Value{{Value: float64(test.timed), Unit: results.Time}, {Value: 1, Unit: test.unit}}
-		r := &run{sample: results.Sample{Iterations: 1, Values: values}, cost: test.cost, cpu: test.cpu, activity: test.activity}
-		track := NewTrack(nil, 1, Options{UnitLines: []string{"Unit steps/op assume=exact"}})
-		if got := obstacleIn(r, &run{cost: 5 * ms}, track.isExact); got != test.want {
-			t.Errorf("%+v: %q", test, got)
-		}
-	}
-}
-
-func TestTheUsersLinkerFlagsAreFound(t *testing.T) {
-	for want, flags := range map[string][]string{"": {"-tags=x"}, "-X a=b": {"-ldflags=-s", "--ldflags", "-X a=b"}, "-w": {"-ldflags=-w", "-race"}} {
-		if got := lastLinkFlags(flags); got != want {
-			t.Errorf("%q: %q", flags, got)
-		}
+	if _, err := (&Builder{goroot: goroot, GoVersion: "go1.99"}).harnessFiles(false); !strings.Contains(fmt.Sprint(err), "go1.99") {
+		t.Error(err)
 	}
 }
 
 func TestPatternsThatNameNothing(t *testing.T) {
-	found, err := awkward.Builder.Find(t.Context(), []string{"./nowhere", "./testdata/awkward/", "../units"})
+	p, _ := openAwkward()
+	found, err := p.Builder.Find(t.Context(), []string{"./nowhere", "./testdata/awkward/", "../units"})
 	if err != nil || len(found.Missing) != 1 || found.Missing["./nowhere"] == "" || len(found.Packages) != 1 {
 		t.Error(found, err)
 	}

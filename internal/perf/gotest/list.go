@@ -3,257 +3,215 @@ package gotest
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/process"
 )
 
-// A Benchmark is one that yields a result: a function, or a sub-benchmark with none of its own.
-type Benchmark struct {
-	Package *Package
-	// Name has no "Benchmark" and no GOMAXPROCS suffix.
-	Name string
-}
-
-// FullName returns the name as go test prints it at some GOMAXPROCS, without "Benchmark".
-func FullName(name string, procs int) string {
-	if procs == 1 {
-		return name
-	}
-	return name + "-" + strconv.Itoa(procs)
-}
-
-// Pattern returns the -bench pattern that matches this benchmark.
-func (b Benchmark) Pattern() string { return exactly(b.Name) }
-
-// Flags returns the test binary's flags that run this benchmark, and nothing else.
-func (b Benchmark) Flags() []string {
-	// A sibling called "x/y" would match the pattern for "x".
-	return []string{"-test.run=^$", "-test.bench=" + b.Pattern(), "-test.skip=" + b.Pattern() + "/."}
-}
-
-func exactly(name string) string {
-	levels := strings.Split("Benchmark"+name, "/")
-	for i, level := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
-	}
-	return strings.Join(levels, "/")
-}
-
-// A Listing is what one iteration of each matching benchmark showed.
+// A Listing is what a short run of some benchmarks showed.
 type Listing struct {
-	Benchmarks []Benchmark
+	Benchmarks []*Benchmark
 	// Failures have a Name, unless the package failed as a whole, and a Reason.
 	Failures []results.Failure
-	Skipped  []string
+	// Skips have the message of b.Skip. Their names have the GOMAXPROCS suffix.
+	Skips []results.Note
+	// Reads has what each function read, with its sub-benchmarks and the process's start, whether or not it had a result.
+	Reads map[string][]Read
 	// Machine has the goos, goarch and cpu lines.
 	Machine []results.Setting
 	// UnitLines are those that the benchmarks printed.
 	UnitLines []string
 }
 
-// List finds the benchmarks that match a pattern of go test -bench. Only running a
-// benchmark shows its sub-benchmarks, so each runs once. After a crash, or a
-// timeout's worth of silence, it starts again without the one to blame.
-func (p *Package) List(ctx context.Context, pattern string, procs int, timeout time.Duration) (Listing, error) {
-	binary, err := p.Binary(ctx, 0)
-	if err != nil {
-		return Listing{}, err
+// Add appends another listing.
+func (l *Listing) Add(other Listing) {
+	l.Benchmarks = append(l.Benchmarks, other.Benchmarks...)
+	l.Failures = append(l.Failures, other.Failures...)
+	l.Skips = append(l.Skips, other.Skips...)
+	for function, reads := range other.Reads {
+		l.addReads(function, reads)
 	}
-	l := &lister{pkg: p, procs: procs}
-	for again := true; again && err == nil; {
-		again, err = l.run(ctx, binary, pattern, timeout)
+	if l.Machine == nil {
+		l.Machine = other.Machine
 	}
-	return l.Listing, err
-}
-
-// A lister reads the output of go test -v, which announces each benchmark before it runs.
-type lister struct {
-	Listing
-	pkg   *Package
-	procs int
-	// done has the patterns of what a new start should skip.
-	done []string
-
-	output *lineWriter
-	// running is the last name announced, and finished whether that one has reported.
-	running  string
-	finished bool
-	// ended is true once the binary has printed PASS or FAIL.
-	ended bool
-	// sawFailure is true if a benchmark's own FAIL explains that.
-	sawFailure bool
-	lastLog    string
-}
-
-var errSilence = errors.New("silence")
-
-func (l *lister) run(ctx context.Context, binary, pattern string, timeout time.Duration) (again bool, err error) {
-	limited, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	watchdog := time.AfterFunc(timeout, func() { cancel(errSilence) })
-	defer watchdog.Stop()
-	l.running, l.ended, l.sawFailure = "", false, false
-	l.output = &lineWriter{each: func(line string) {
-		if l.read(line) {
-			watchdog.Reset(timeout)
-		}
-	}}
-	cmd := l.pkg.commandAt(limited, binary, l.procs,
-		"-test.run=^$", "-test.v", "-test.benchmem", "-test.benchtime=1x", "-test.bench="+pattern, "-test.skip="+strings.Join(l.done, "|"))
-	cmd.Stdout, cmd.Stderr = l.output, l.output
-	if err := cmd.Start(); err != nil {
-		return false, err
-	}
-	exit := wait(cmd)
-	process.KillSurvivors(cmd)
-	if ctx.Err() != nil {
-		return false, ctx.Err()
-	}
-	if exit == nil && !l.ended && l.running != "" {
-		exit = errors.New("it ended the process")
-	}
-	if exit == nil || l.ended && l.sawFailure {
-		return false, nil
-	}
-	if context.Cause(limited) == errSilence {
-		return l.blame(l.suspect(), timedOut(timeout)), nil
-	}
-	culprit, err := l.findCulprit(ctx, binary, timeout)
-	return l.blame(culprit, l.output.explain(exit)), err
-}
-
-// suspect returns the benchmark that was running when the process ended, or "".
-func (l *lister) suspect() string {
-	switch {
-	case l.ended:
-		return ""
-	case l.finished:
-		return functionOf(l.running)
-	}
-	return l.running
-}
-
-// findCulprit tries the last few results again, each alone. While a panic unwinds,
-// go test may have time to print a result for that benchmark, and to start the next.
-func (l *lister) findCulprit(ctx context.Context, binary string, timeout time.Duration) (string, error) {
-	const mostOvertaken = 2
-	for i := max(0, len(l.Benchmarks)-mostOvertaken); i < len(l.Benchmarks); i++ {
-		alone := &run{benchmark: l.Benchmarks[i], binary: binary, procs: l.procs, iterations: 1}
-		if err := inTurn(ctx, []*run{alone}, timeout, false); err != nil {
-			return "", err
-		}
-		if alone.err != nil {
-			l.Benchmarks = slices.Delete(l.Benchmarks, i, i+1)
-			return alone.benchmark.Name, nil
+	for _, line := range other.UnitLines {
+		if !slices.Contains(l.UnitLines, line) {
+			l.UnitLines = append(l.UnitLines, line)
 		}
 	}
-	return l.suspect(), nil
 }
 
-// blame records a crash, and reports whether a new start could get further.
-func (l *lister) blame(culprit, reason string) (again bool) {
-	l.fail(culprit, reason)
-	if culprit == "" || slices.Contains(l.done, exactly(culprit)) {
-		return false
+func (l *Listing) addReads(function string, reads []Read) {
+	if l.Reads == nil {
+		l.Reads = map[string][]Read{}
 	}
-	l.done = append(l.done, exactly(culprit))
-	return true
+	l.Reads[function] = append(l.Reads[function], reads...)
 }
 
-func functionOf(name string) string {
-	function, _, _ := strings.Cut(name, "/")
-	return function
+// Drop removes the benchmarks, failures and skips for which a function is true. isResult tells the first from the others.
+func (l *Listing) Drop(drop func(id results.ID, isResult bool) bool) {
+	l.Benchmarks = slices.DeleteFunc(l.Benchmarks, func(b *Benchmark) bool {
+		return drop(results.ID{Package: b.Package.ImportPath, Name: b.Name}, true)
+	})
+	l.Failures = slices.DeleteFunc(l.Failures, func(f results.Failure) bool { return drop(f.ID(), false) })
+	l.Skips = slices.DeleteFunc(l.Skips, func(n results.Note) bool { return drop(n.ID, false) })
 }
 
-var (
-	ending      = regexp.MustCompile(`--- (FAIL|SKIP): Benchmark(\S*)$`)
-	machineLine = regexp.MustCompile(`^(goos|goarch|cpu): (.+)`)
+// A Part is what a listing does with a benchmark's function.
+type Part int
+
+// The parts.
+const (
+	// Omit does not run it.
+	Omit Part = iota
+	// RunOnce runs one iteration, which shows its sub-benchmarks and what it reads.
+	RunOnce
+	// Estimate runs it for long enough to estimate its time.
+	Estimate
 )
 
-// read reports whether the line shows progress.
-func (l *lister) read(line string) bool {
-	if match := ending.FindStringSubmatch(line); match != nil {
-		l.end(match[2], match[1] == "FAIL")
-		return true
+// estimateTime is short, as there may be thousands of benchmarks, and samples correct a poor estimate.
+const estimateTime = 2 * time.Millisecond
+
+// List runs the benchmarks that a launch selects, in order, since only running one shows its sub-benchmarks.
+// After a crash or a timeout, it starts again without the one to blame.
+func (p *Package) List(ctx context.Context, launch Launch, partOf func(function string) Part) (Listing, error) {
+	l := &lister{pkg: p, launch: launch, partOf: partOf, lengths: map[string]Length{}, done: map[string]bool{}}
+	var err error
+	if launch.Binary, err = p.Binary(ctx, 0); err != nil {
+		return Listing{}, err
 	}
-	if name, found := l.resultIn(line); found {
-		l.announce(name)
-		l.finished = true
-		if b := (Benchmark{l.pkg, name}); !slices.Contains(l.Benchmarks, b) {
-			l.Benchmarks = append(l.Benchmarks, b)
+	launch.logReads = true
+	for again := true; again; {
+		process, err := p.start(ctx, launch)
+		if err != nil {
+			return Listing{}, err
 		}
-		return true
-	}
-	match := machineLine.FindStringSubmatch(line)
-	switch {
-	case match != nil:
-		if !slices.ContainsFunc(l.Machine, func(s results.Setting) bool { return s.Key == match[1] }) {
-			l.Machine = append(l.Machine, results.Setting{Key: match[1], Value: strings.TrimSpace(match[2])})
+		again = l.follow(process)
+		process.Close()
+		l.Add(Listing{Machine: process.output.machine, UnitLines: process.output.unitLines})
+		if ctx.Err() != nil {
+			return Listing{}, context.Cause(ctx)
 		}
-	case strings.HasPrefix(line, "Unit ") && !slices.Contains(l.UnitLines, line):
-		l.UnitLines = append(l.UnitLines, line)
-	case line == "PASS" || line == "FAIL":
-		l.ended = true
-	case strings.HasPrefix(line, "    "):
-		l.lastLog = strings.TrimSpace(line)
-	case strings.HasPrefix(line, "Benchmark") && !strings.ContainsAny(line, " \t"):
-		return l.announce(line[len("Benchmark"):])
 	}
-	return false
+	return l.Listing, nil
 }
 
-// resultIn returns the name in a result's line, which a benchmark's own output may precede.
-func (l *lister) resultIn(line string) (name string, found bool) {
-	start := strings.Index(line, "Benchmark")
-	if start < 0 || results.TrailingFigures(line) == "" {
-		return "", false
-	}
-	if announced := strings.LastIndex(line, "Benchmark"+l.running); announced >= 0 && l.running != "" {
-		start = announced
-	}
-	printed := strings.Fields(line[start:])[0][len("Benchmark"):]
-	return strings.CutSuffix(printed, FullName("", l.procs))
+type lister struct {
+	Listing
+	pkg     *Package
+	launch  Launch
+	partOf  func(function string) Part
+	lengths map[string]Length
+	// done has the benchmarks that a new start should skip.
+	done map[string]bool
+	// entered has the process itself, and then the benchmarks that are running, the outermost first.
+	entered []entered
 }
 
-func (l *lister) announce(name string) (isNew bool) {
-	if name == l.running {
-		return false
-	}
-	if l.running != "" && functionOf(name) != functionOf(l.running) {
-		l.done = append(l.done, exactly(functionOf(l.running)))
-	}
-	l.running, l.finished, l.ended, l.lastLog = name, false, false, ""
-	l.output.cause, l.output.failing = nil, false
-	return true
+type entered struct {
+	name  string
+	since time.Time
+	reads []Read
+	// childrenCost is how long those of its sub-benchmarks took that have ended.
+	childrenCost time.Duration
 }
 
-func (l *lister) end(name string, failed bool) {
-	l.finished = true
-	l.sawFailure = l.sawFailure || failed
-	if name == FullName(l.running, l.procs) {
-		name = l.running
+// follow lists what one process runs, and reports whether a new start could get further.
+func (l *lister) follow(p *Process) (again bool) {
+	l.entered = []entered{{}}
+	knownFailures := len(l.Failures)
+	for {
+		e, err := p.next()
+		current := &l.entered[len(l.entered)-1]
+		current.reads = append(current.reads, e.reads...)
+		switch {
+		case err != nil && len(l.entered) > 1:
+			l.fail(current.name, err.Error())
+			l.done[current.name] = true
+			l.keepReads(l.entered...)
+			return true
+		case err != nil:
+			if !errors.Is(err, errEnded) && len(l.Failures) == knownFailures {
+				l.Failures = append(l.Failures, results.Failure{Package: l.pkg.ImportPath, Reason: err.Error()})
+			}
+			return false
+		case e.reached != "":
+			p.send(l.enter(e.reached))
+		default:
+			l.leave(e)
+		}
 	}
-	// A parent fails with its child.
-	hasFailedChild := slices.ContainsFunc(l.Failures, func(f results.Failure) bool { return strings.HasPrefix(f.Name, name+"/") })
+}
+
+func (l *lister) enter(name string) Length {
+	part := l.partOf(FunctionOf(strings.TrimPrefix(name, prefix)))
+	if part == Omit || l.done[name] {
+		return Length{}
+	}
+	l.entered = append(l.entered, entered{name: name, since: time.Now()})
+	if part == RunOnce {
+		return once
+	}
+	return Length{Time: estimateTime}
+}
+
+func (l *lister) leave(e event) {
+	left := l.entered[len(l.entered)-1]
+	l.done[left.name] = true
+	l.keepReads(l.entered[0], left)
 	switch {
-	case failed && !hasFailedChild:
-		l.fail(name, l.lastLog)
-	case !failed && !slices.Contains(l.Skipped, name):
-		l.Skipped = append(l.Skipped, name)
+	case e.failed:
+		l.fail(left.name, e.failure())
+	case e.skipped:
+		l.Skips = append(l.Skips, results.Note{Kind: results.Skipped, ID: l.id(left.name), Text: e.log})
+		l.lengths[left.name] = once
+	case e.result == nil:
+		l.lengths[left.name] = once
+	default:
+		l.lengths[left.name] = Length{Iterations: e.result.Iterations}
+		l.addBenchmark(left.name, e.result)
 	}
+	l.entered = l.entered[:len(l.entered)-1]
+	l.entered[len(l.entered)-1].childrenCost += time.Since(left.since)
+}
+
+// keepReads files some levels' reads under the last one's function.
+func (l *lister) keepReads(levels ...entered) {
+	function := FunctionOf(strings.TrimPrefix(levels[len(levels)-1].name, prefix))
+	for _, level := range levels {
+		l.addReads(function, level.reads)
+	}
+}
+
+func (l *lister) addBenchmark(name string, result *Result) {
+	b := &Benchmark{Package: l.pkg, Name: strings.TrimPrefix(name, prefix), Launch: l.launch, Position: len(l.Benchmarks), Listed: result, lengths: l.lengths}
+	for _, level := range l.entered {
+		b.Reads = append(b.Reads, level.reads...)
+		b.EarlierCost += level.childrenCost
+		if level.name != "" && level.name != name {
+			b.parents = append(b.parents, level.name)
+		}
+	}
+	l.Benchmarks = append(l.Benchmarks, b)
+}
+
+func (l *lister) id(name string) results.ID {
+	return results.ID{Package: l.pkg.ImportPath, Name: FullName(strings.TrimPrefix(name, prefix), l.launch.Procs)}
 }
 
 func (l *lister) fail(name, reason string) {
-	if reason == "" {
-		reason = "FAIL"
+	// A parent fails with its child.
+	id := l.id(name)
+	if !l.launch.ForceProcs { // it holds for every GOMAXPROCS
+		id.Name = strings.TrimPrefix(name, prefix)
 	}
-	if !slices.ContainsFunc(l.Failures, func(f results.Failure) bool { return f.Name == name }) {
-		l.Failures = append(l.Failures, results.Failure{Package: l.pkg.ImportPath, Name: name, Reason: reason})
+	inside := strings.TrimPrefix(name, prefix) + "/"
+	if !slices.ContainsFunc(l.Failures, func(f results.Failure) bool {
+		return f.Name == id.Name || reason == "FAIL" && strings.HasPrefix(f.Name, inside)
+	}) {
+		l.Failures = append(l.Failures, results.Failure{Package: id.Package, Name: id.Name, Reason: reason})
 	}
 }

@@ -6,32 +6,38 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// layoutSeed is new for each run, so that two runs do not share their luck.
-// Both sides of one run use it, so that they share as much as they can.
-var layoutSeed = 1 + rand.IntN(1<<30)
-
 // A Package is one that may have benchmarks.
 type Package struct {
 	ImportPath, Dir string
 	Builder         *Builder
+	// Name is that in its package clause.
+	Name string
+	// TestFiles are the absolute paths of its _test.go files.
+	TestFiles []string
+	// IsBroken is true if one of its files cannot be parsed.
+	IsBroken bool
+	// UsesCgo is true if its tests link C code from outside the standard library.
+	UsesCgo bool
+	// MayReadSource is true if its tests can start a program or load Go source, or name a Go file.
+	MayReadSource bool
 
 	folder string // for its binaries
-	linked [Layouts]bool
 }
 
 // listed is what go list says of a package.
 type listed struct {
-	ImportPath, Dir           string
+	ImportPath, Dir, Name     string
 	Match                     []string
 	DepOnly                   bool
 	ForTest                   string
+	Standard                  bool
+	Imports, Deps, CgoFiles   []string
 	GoFiles, InvalidGoFiles   []string
 	TestGoFiles, XTestGoFiles []string
 	Error                     *struct{ Err string }
@@ -43,19 +49,17 @@ type Found struct {
 	Packages []*Package
 	// Missing says, for each pattern that names no package, why not.
 	Missing map[string]string
+	// Sources are the absolute paths of the Go files in the tree that they are built from.
+	Sources []string
 }
 
 // Find looks up patterns as go test does.
 func (b *Builder) Find(ctx context.Context, patterns []string) (Found, error) {
 	found := Found{Missing: map[string]string{}}
-	translated := slices.Clone(patterns)
-	for i, pattern := range patterns {
+	for _, pattern := range patterns {
 		found.Missing[pattern] = "it matches no package"
-		if filepath.IsAbs(pattern) {
-			translated[i] = b.Tree.Translate(pattern)
-		}
 	}
-	all, err := b.list(ctx, translated)
+	all, err := b.list(ctx, patterns)
 	if failure, ok := errors.AsType[*BuildError](err); ok && lacksAModule(failure.Output) {
 		for pattern := range found.Missing {
 			found.Missing[pattern] = failure.Output
@@ -65,15 +69,24 @@ func (b *Builder) Find(ctx context.Context, patterns []string) (Found, error) {
 	if err != nil {
 		return found, err
 	}
+	byPath := map[string]listed{}
+	for _, l := range all {
+		byPath[l.ImportPath] = l
+	}
 	for _, l := range all {
 		if err := b.checkPlace(l); err != nil {
 			return found, err
+		}
+		if _, inside := b.Tree.Relative(l.Dir); inside {
+			for _, file := range l.GoFiles {
+				found.Sources = append(found.Sources, filepath.Join(l.Dir, file))
+			}
 		}
 		if l.DepOnly || l.ForTest != "" {
 			continue
 		}
 		for _, match := range l.Match {
-			i := slices.IndexFunc(translated, func(pattern string) bool { return filepath.Clean(pattern) == filepath.Clean(match) })
+			i := slices.IndexFunc(patterns, func(pattern string) bool { return filepath.Clean(pattern) == filepath.Clean(match) })
 			if i >= 0 && l.exists() {
 				delete(found.Missing, patterns[i])
 			} else if i >= 0 && l.Error != nil && found.Missing[patterns[i]] != "" {
@@ -81,12 +94,36 @@ func (b *Builder) Find(ctx context.Context, patterns []string) (Found, error) {
 			}
 		}
 		if l.mayHaveBenchmarks() {
-			b.packages++
-			folder := filepath.Join(b.scratch, fmt.Sprint("bin", b.packages))
-			found.Packages = append(found.Packages, &Package{ImportPath: l.ImportPath, Dir: l.Dir, Builder: b, folder: folder})
+			folder, err := b.store.newFolder()
+			if err != nil {
+				return found, err
+			}
+			p := &Package{ImportPath: l.ImportPath, Dir: l.Dir, Builder: b, Name: l.Name, TestFiles: l.testFiles(), folder: folder}
+			p.IsBroken = len(l.InvalidGoFiles) > 0
+			p.noteDependencies(byPath)
+			found.Packages = append(found.Packages, p)
 		}
 	}
 	return found, nil
+}
+
+func (p *Package) noteDependencies(all map[string]listed) {
+	sourceReaders := []string{"os/exec", "go/parser", "go/build", "go/importer", "plugin"}
+	for _, path := range all[p.ImportPath+".test"].Deps {
+		if l := all[path]; !l.Standard {
+			p.UsesCgo = p.UsesCgo || len(l.CgoFiles) > 0
+			p.MayReadSource = p.MayReadSource || slices.ContainsFunc(l.Imports, func(imported string) bool { return slices.Contains(sourceReaders, imported) })
+		}
+	}
+	p.MayReadSource = p.MayReadSource || mention(p.TestFiles, `.go"`, "os.StartProcess")
+}
+
+// mention reports whether any of some files has one of some words, or cannot be read to tell.
+func mention(files []string, words ...string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		source, err := os.ReadFile(file)
+		return err != nil || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(source, []byte(word)) })
+	})
 }
 
 func lacksAModule(complaint string) bool {
@@ -94,8 +131,8 @@ func lacksAModule(complaint string) bool {
 }
 
 func (b *Builder) list(ctx context.Context, patterns []string) (all []listed, err error) {
-	const fields = "-json=ImportPath,Dir,Match,DepOnly,ForTest,GoFiles,InvalidGoFiles,TestGoFiles,XTestGoFiles,Error"
-	output, err := b.Go(ctx, slices.Concat([]string{"list", "-e", "-deps", "-test", fields}, b.flags, []string{"--"}, patterns)...)
+	const fields = "-json=ImportPath,Dir,Name,Match,DepOnly,ForTest,Standard,Imports,Deps,CgoFiles,GoFiles,InvalidGoFiles,TestGoFiles,XTestGoFiles,Error"
+	output, _, err := b.Go(ctx, []string{"list", "-e", "-deps", "-test", fields}, append([]string{"--"}, patterns...)...)
 	for decoder := json.NewDecoder(bytes.NewReader(output)); err == nil && decoder.More(); {
 		var l listed
 		err = decoder.Decode(&l)
@@ -123,13 +160,17 @@ func (l listed) exists() bool {
 	return len(l.GoFiles)+len(l.InvalidGoFiles)+len(l.TestGoFiles)+len(l.XTestGoFiles) > 0
 }
 
+func (l listed) testFiles() (paths []string) {
+	for _, file := range slices.Concat(l.TestGoFiles, l.XTestGoFiles) {
+		paths = append(paths, filepath.Join(l.Dir, file))
+	}
+	return paths
+}
+
 // mayHaveBenchmarks saves building the tests of the many packages that have none.
 func (l listed) mayHaveBenchmarks() bool {
 	if len(l.Match) == 0 {
 		return false
 	}
-	return len(l.InvalidGoFiles) > 0 || slices.ContainsFunc(slices.Concat(l.TestGoFiles, l.XTestGoFiles), func(file string) bool {
-		source, err := os.ReadFile(filepath.Join(l.Dir, file))
-		return err != nil || bytes.Contains(source, []byte("Benchmark"))
-	})
+	return len(l.InvalidGoFiles) > 0 || mention(l.testFiles(), prefix)
 }

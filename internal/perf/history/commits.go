@@ -3,12 +3,11 @@ package history
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/measure"
+	"github.com/algolab/algolab/internal/perf/side"
 )
 
 // A subject is a benchmark, at whichever commit.
@@ -16,9 +15,9 @@ type subject struct{ pkg, name string }
 
 // A build is a commit that has been copied, built and listed.
 type build struct {
-	survey       *measure.Survey
-	benchmarks   map[subject]gotest.Benchmark
-	fingerprints map[string]gotest.Fingerprint // by package
+	survey       *side.Side
+	benchmarks   map[subject]*gotest.Benchmark
+	fingerprints map[subject]side.Fingerprint
 }
 
 // folder has one length for every commit, as fingerprints need.
@@ -30,38 +29,38 @@ func (s *Search) build(ctx context.Context, commit int) (*build, error) {
 	if b := s.builds[commit]; b != nil {
 		return b, nil
 	}
-	builder, err := measure.Build{Revision: s.Commits[commit], Flags: s.Flags}.Prepare(ctx, s.Repository, s.folder(commit))
+	spec := s.Spec
+	spec.Revision = s.Commits[commit]
+	opened, err := side.Open(ctx, spec, s.folder(commit))
 	if err != nil {
 		return nil, err
 	}
-	b := &build{benchmarks: map[subject]gotest.Benchmark{}, fingerprints: map[string]gotest.Fingerprint{}}
-	if b.survey, err = s.Plan.Survey(ctx, builder); err != nil {
+	b := &build{survey: opened, benchmarks: map[subject]*gotest.Benchmark{}}
+	s.builds[commit] = b
+	if err := s.Plan.List(ctx, opened); err != nil {
 		return nil, err
 	}
-	for _, benchmark := range b.survey.Benchmarks {
-		pkg := benchmark.Package
-		b.benchmarks[subject{pkg.ImportPath, benchmark.Name}] = benchmark
-		if _, known := b.fingerprints[pkg.ImportPath]; known {
-			continue
-		}
-		if b.fingerprints[pkg.ImportPath], err = pkg.Fingerprint(ctx); err != nil {
+	b.fingerprints = map[subject]side.Fingerprint{}
+	for _, benchmark := range opened.Benchmarks {
+		what := subject{benchmark.Package.ImportPath, benchmark.Name}
+		b.benchmarks[what] = benchmark
+		if b.fingerprints[what], err = opened.FingerprintOf(ctx, benchmark); err != nil {
 			return nil, err
 		}
 	}
 	if len(b.survey.Failures) > 0 {
 		s.found.Commits[commit].Skipped = b.survey.Failures[0].Summary()
 	}
-	s.builds[commit] = b
 	return b, nil
 }
 
 // discard frees the disk of a commit that will not be measured again.
 func (s *Search) discard(commit int) error {
-	delete(s.builds, commit)
-	return os.RemoveAll(s.folder(commit))
+	defer delete(s.builds, commit)
+	return s.builds[commit].survey.Close()
 }
 
-func (b *build) has(what subject) bool { return b.benchmarks[what].Package != nil }
+func (b *build) has(what subject) bool { return b.benchmarks[what] != nil }
 
 // isTelling reports whether the commit shows if the benchmark exists. One that fails to build does not.
 func (b *build) isTelling(what subject) bool { return b.has(what) || len(b.survey.Failures) == 0 }

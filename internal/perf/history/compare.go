@@ -1,31 +1,29 @@
 package history
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/algolab/algolab/internal/perf/diff"
 	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/side"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
 // A contest is one benchmark in two binaries, whichever commits gave them.
 type contest struct {
 	subject
-	old, new gotest.Fingerprint
+	old, new side.Fingerprint
 }
 
 // suspects returns the gated rows that seem to differ between two commits.
 func (s *Search) suspects(ctx context.Context, what subject, from, to int) ([]*verdict.Row, error) {
-	c := contest{what, s.builds[from].fingerprints[what.pkg], s.builds[to].fingerprints[what.pkg]}
+	c := contest{what, s.builds[from].fingerprints[what], s.builds[to].fingerprints[what]}
 	if c.old == c.new {
 		s.copyValues(what, from, to)
 		return nil, nil
@@ -83,27 +81,18 @@ func (s *Search) confirm(ctx context.Context, what subject, from, to int, suspec
 func (s *Search) compare(ctx context.Context, what subject, from, to int) ([]*verdict.Row, error) {
 	s.comparisons++
 	s.Plan.Progress.Printf("comparing %v with %v, %d apart, on %q", s.Commits[from], s.Commits[to], to-from, what.name)
-	var texts [2]bytes.Buffer
-	var sides [2]measure.Side
+	var sides [2]*side.Side
 	for i, commit := range []int{from, to} {
 		alone := *s.builds[commit].survey
-		alone.Benchmarks, alone.Failures = []gotest.Benchmark{s.builds[commit].benchmarks[what]}, nil
-		sides[i] = measure.Side{Survey: &alone, Results: &texts[i]}
+		alone.Benchmarks, alone.Failures = []*gotest.Benchmark{s.builds[commit].benchmarks[what]}, nil
+		sides[i] = &alone
 	}
-	if err := s.Plan.Change(ctx, sides[0], sides[1], s.Gate); err != nil {
+	prefix := fmt.Sprintf("%s/%03d-%v-%v.", ComparisonsFolder, s.comparisons, s.Commits[from], s.Commits[to])
+	comparison, _, err := diff.Measure(ctx, s.Plan, s.Gate, sides, s.Out, prefix)
+	if err != nil {
 		return nil, err
 	}
-	var files [2]*results.File
-	for i, side := range []string{"old", "new"} {
-		name := fmt.Sprintf("%03d-%v-%v.%s.txt", s.comparisons, s.Commits[from], s.Commits[to], side)
-		keepErr := s.Keep(name, texts[i].Bytes())
-		var err error
-		files[i], err = results.Read(&texts[i], name)
-		if err := errors.Join(keepErr, err); err != nil {
-			return nil, err
-		}
-	}
-	return verdict.Compare(files[0], files[1], s.Gate).Rows, nil
+	return comparison.Rows, nil
 }
 
 func isChange(row *verdict.Row) bool {
@@ -140,11 +129,8 @@ func (s *Search) doubt(from, to int) string {
 func (s *Search) addSteps(what subject, steps []*verdict.Step) {
 	for _, step := range steps {
 		words := []string{"lab", "diff", "-profile", "-old", s.Commits[step.From].String(), "-new", s.Commits[step.To].String(),
-			"-bench", gotest.Benchmark{Name: what.name}.Pattern()}
-		if len(s.Flags) > 0 {
-			words = append(words, "-build", shellquote.Join(s.Flags...))
-		}
-		step.Command = shellquote.Join(append(words, what.pkg)...)
+			"-bench", gotest.Pattern(what.name)}
+		step.Command = shellquote.Join(slices.Concat(words, s.Flags, []string{what.pkg}, s.LastFlags)...)
 		track := s.track(what, step.Unit)
 		track.Steps = append(track.Steps, step)
 	}

@@ -8,24 +8,33 @@ import (
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/diff"
 	"github.com/algolab/algolab/internal/perf/measure"
+	"github.com/algolab/algolab/internal/perf/side"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
+// ComparisonsFolder holds the results of each pair of commits that was compared.
+const ComparisonsFolder = "comparisons"
+
 // A Search looks through a run of commits.
 type Search struct {
-	Repository *checkout.Repository
+	// Spec is that of every commit, but for its revision.
+	Spec side.Spec
 	// Commits has the oldest first.
 	Commits []checkout.Revision
-	Flags   []string
-	Plan    *measure.Plan
-	Gate    verdict.Gate
+	// Flags and LastFlags stand before and after the package in a command that repeats a step.
+	Flags, LastFlags []string
+	// Test first runs the newest commit's tests.
+	Test bool
+	Plan *measure.Plan
+	Gate verdict.Gate
 	// All compares every commit with the one before, which also finds changes that cancel.
 	All bool
 	// Scratch is a folder for the builds.
 	Scratch string
-	// Keep receives each comparison's two results files.
-	Keep func(name string, contents []byte) error
+	// Out receives each comparison's two results files, in its [ComparisonsFolder].
+	Out diff.Folder
 
 	found       verdict.History
 	builds      map[int]*build
@@ -36,6 +45,11 @@ type Search struct {
 // Run returns what was found, even with an error.
 func (s *Search) Run(ctx context.Context) (*verdict.History, error) {
 	s.builds, s.known = map[int]*build{}, map[contest][]*verdict.Row{}
+	defer func() {
+		for commit := range s.builds {
+			_ = s.discard(commit) // what is left goes with the scratch folder
+		}
+	}()
 	for _, commit := range s.Commits {
 		s.found.Commits = append(s.found.Commits, verdict.Commit{Hash: commit.Hash, Subject: commit.Subject})
 	}
@@ -96,7 +110,7 @@ func (s *Search) ends(ctx context.Context) (ends [2]int, err error) {
 }
 
 func (s *Search) tooFewCommits() error {
-	err := fmt.Errorf("%w: no benchmark that matches -bench %q runs at two of the commits", measure.ErrNothingToMeasure, s.Plan.Bench)
+	err := fmt.Errorf("%w: no benchmark that matches -bench %q runs at two of the commits", side.ErrNothingToMeasure, s.Plan.Bench)
 	for _, commit := range s.found.Commits {
 		if commit.Skipped != "" {
 			return fmt.Errorf("%w; %.12s: %s", err, commit.Hash, commit.Skipped)

@@ -13,9 +13,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/measure"
 	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/side"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
@@ -44,6 +47,17 @@ func source(commit int) string {
 	return text
 }
 
+// A watched folder tells of each file that is created.
+type watched struct {
+	outdir.Dir
+	created func(name string)
+}
+
+func (w watched) Create(name string) (*os.File, error) {
+	w.created(name)
+	return w.Dir.Create(name)
+}
+
 func newSearch(t *testing.T) *Search {
 	t.Helper()
 	dir := t.TempDir()
@@ -55,11 +69,11 @@ func newSearch(t *testing.T) *Search {
 	}
 	git("init")
 	s := &Search{
-		Repository: &checkout.Repository{Root: dir}, Scratch: t.TempDir(), Gate: verdict.Gate{Threshold: 0.05, Units: []string{"cost"}},
+		Spec: side.Spec{Repository: &checkout.Repository{Root: dir}, Scope: side.Scope{Patterns: []string{"."}}}, Scratch: t.TempDir(), Gate: verdict.Gate{Threshold: 0.05, Units: []string{"cost"}},
 		Plan: &measure.Plan{
-			Patterns: []string{"."}, Bench: ".", Rounds: 1, SampleTime: time.Nanosecond, Timeout: time.Minute, Progress: race.NewProgress(io.Discard, false),
+			Query: side.Query{Selection: gotest.Selection{Bench: "."}, Timeout: time.Minute}, Rounds: 1, SampleTime: time.Nanosecond, Progress: race.NewProgress(io.Discard, false),
 		},
-		Keep: func(string, []byte) error { return nil },
+		Out: watched{outdir.Dir(t.TempDir()), func(string) {}},
 	}
 	for commit := range costs["Step"] {
 		for file, text := range map[string]string{"go.mod": "module p\ngo 1.26\n", "p_test.go": source(commit), "notes": fmt.Sprint(commit)} {
@@ -69,7 +83,7 @@ func newSearch(t *testing.T) *Search {
 		}
 		git("add", ".")
 		git("commit", "-m", "a change")
-		head, err := s.Repository.Resolve(t.Context(), "HEAD")
+		head, err := s.Spec.Repository.Resolve(t.Context(), "HEAD")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -98,12 +112,11 @@ func TestStepsDriftsAndDoubtsAreFound(t *testing.T) {
 			t.Parallel()
 			s := newSearch(t)
 			s.All = all
-			s.Keep = func(name string, _ []byte) error {
+			s.Out = watched{outdir.Dir(t.TempDir()), func(name string) {
 				if strings.Contains(name, s.Commits[0].String()+"-"+s.Commits[1].String()) {
 					t.Errorf("%s compares a binary with itself", name)
 				}
-				return nil
-			}
+			}}
 			h, err := s.Run(t.Context())
 			if got := stepsIn(h); err != nil || got != want {
 				t.Errorf("%v: %s", err, got)
@@ -126,10 +139,11 @@ func TestAnInterruptedSearchKeepsItsRange(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	s.Plan.Bench = "Step"
-	s.Keep = func(string, []byte) error {
-		interrupt()
-		return nil
-	}
+	s.Out = watched{outdir.Dir(t.TempDir()), func(name string) {
+		if strings.Contains(name, "002-") {
+			interrupt()
+		}
+	}}
 	h, err := s.Run(ctx)
 	if got := stepsIn(h); !errors.Is(err, context.Canceled) || got != "Step worse 0..6 not narrowed down or confirmed" {
 		t.Errorf("%v: %s", err, got)

@@ -2,16 +2,18 @@ package measure
 
 import (
 	"context"
+	"io"
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/race"
 	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/side"
 )
 
-// Contests groups a survey's benchmarks into those that a report will set against each other.
-func (s *Survey) Contests(options rank.Options) ([][]gotest.Benchmark, error) {
+// Contests groups a side's benchmarks into those that a report will set against each other.
+func Contests(s *side.Side, options rank.Options) ([][]*gotest.Benchmark, error) {
 	if len(s.Benchmarks) == 0 {
 		return nil, nil
 	}
@@ -20,7 +22,7 @@ func (s *Survey) Contests(options rank.Options) ([][]gotest.Benchmark, error) {
 	position := map[*results.Benchmark]int{}
 	for i, b := range s.Benchmarks {
 		named := &results.Benchmark{
-			File: names, Package: b.Package.ImportPath, Name: b.Name,
+			File: names, Package: b.Package.ImportPath, Name: b.Name, Procs: b.Launch.Procs,
 			Units: []string{results.Time}, Samples: map[string][]float64{results.Time: {1}}, Lines: []int{i},
 		}
 		names.Benchmarks, position[named] = append(names.Benchmarks, named), i
@@ -29,11 +31,11 @@ func (s *Survey) Contests(options rank.Options) ([][]gotest.Benchmark, error) {
 	if err != nil {
 		return nil, err
 	}
-	var contests [][]gotest.Benchmark
+	var contests [][]*gotest.Benchmark
 	for _, group := range ranking.Groups {
 		for _, workload := range group.Workloads() {
 			rivals := slices.SortedFunc(slices.Values(workload.Results), func(a, b *rank.Result) int { return position[a.Source] - position[b.Source] })
-			contest := make([]gotest.Benchmark, len(rivals))
+			contest := make([]*gotest.Benchmark, len(rivals))
 			for i, rival := range rivals {
 				contest[i] = s.Benchmarks[position[rival.Source]]
 			}
@@ -44,21 +46,18 @@ func (s *Survey) Contests(options rank.Options) ([][]gotest.Benchmark, error) {
 }
 
 // Rivals races the benchmarks of each contest against each other, until their order is clear.
-func (p *Plan) Rivals(ctx context.Context, side Side, contests [][]gotest.Benchmark) error {
-	header := append(settings(side.Survey), results.Setting{Key: "go", Value: side.Builder.GoVersion})
-	writer := results.NewWriter(side.Results, header...)
-	if err := p.writeFindings(writer, side.Survey); err != nil {
+func (p *Plan) Rivals(ctx context.Context, of *side.Side, out io.Writer, contests [][]*gotest.Benchmark) error {
+	s := p.newSession(race.UntilRanked(gotest.Layouts))
+	settings := header(of)
+	if len(of.Builders) > 0 {
+		settings = append(settings, results.Setting{Key: "go", Value: of.Builders[0].GoVersion})
+	}
+	if err := s.addSide(of, out, settings); err != nil {
 		return err
 	}
-	var heats []*race.Heat
 	for _, contest := range contests {
-		for _, procs := range p.procs() {
-			heat := &race.Heat{Name: gotest.FullName(contest[0].Name, procs), Track: gotest.NewTrack(contest, procs, p.trackOptions(side.UnitLines))}
-			for _, b := range contest {
-				heat.Contenders = append(heat.Contenders, contender(b, procs, writer))
-			}
-			heats = append(heats, heat)
-		}
+		s.addHeat(contest, false, of.UnitLines)
 	}
-	return p.race(heats, race.UntilRanked(gotest.Layouts)).Run(ctx)
+	_, err := s.run(ctx)
+	return err
 }

@@ -94,20 +94,43 @@ func (c *Contender) typicalTime() float64 {
 // firstLook is the fewest rounds after which a change may be called settled.
 const firstLook = 16
 
+// A RuleFor gives the gate's rule for a heat's benchmark in a unit.
+type RuleFor func(heat *Heat, unit string) verdict.Rule
+
+// ByChanceOfError is [Race.Urgency] for heats of an old and a new build.
+func ByChanceOfError(ruleFor RuleFor, layouts int) func(*Heat) float64 {
+	type estimate struct {
+		rounds int
+		chance float64
+	}
+	known := map[*Heat]estimate{}
+	return func(heat *Heat) float64 {
+		if known[heat].rounds != heat.rounds {
+			chance := verdict.ChanceOfError(heat.pairs(results.Time, layouts), ruleFor(heat, results.Time).Threshold)
+			// A round adds less, the more there are. So one change at the very threshold cannot take all the time.
+			known[heat] = estimate{heat.rounds, chance / float64(heat.rounds)}
+		}
+		return known[heat].chance
+	}
+}
+
+func (h *Heat) pairs(unit string, layouts int) verdict.Samples {
+	return verdict.Samples{Base: h.Contenders[0].Values(unit), Other: h.Contenders[1].Values(unit), Paired: true, Layouts: layouts}
+}
+
 // UntilSettled is [Race.InDoubt] for heats of an old and a new build.
 // Both go on until the verdict on every gated unit is settled.
-func UntilSettled(gate verdict.Gate, layouts int) func(*Heat) []bool {
+func UntilSettled(ruleFor RuleFor, layouts int) func(*Heat) []bool {
 	return func(heat *Heat) []bool {
 		if len(heat.running()) < 2 { // there is nothing to compare with
 			return make([]bool, len(heat.Contenders))
 		}
-		old, fresh := heat.Contenders[0], heat.Contenders[1]
-		inDoubt := heat.rounds < firstLook || slices.ContainsFunc(old.Samples[0].Values, func(v results.Value) bool {
+		inDoubt := heat.rounds < firstLook || slices.ContainsFunc(heat.Contenders[0].Samples[0].Values, func(v results.Value) bool {
 			// A stray allocation would keep a count that is almost always 0 in doubt for ever.
 			isCount := v.Unit == results.Bytes || v.Unit == results.Allocs
-			watched := v.Unit == results.Time || gate.Covers(v.Unit) && !isCount
-			samples := verdict.Samples{Base: old.Values(v.Unit), Other: fresh.Values(v.Unit), Paired: true, Layouts: layouts}
-			return watched && len(samples.Base) > 0 && len(samples.Other) > 0 && !verdict.Settled(samples, gate.Threshold)
+			rule, samples := ruleFor(heat, v.Unit), heat.pairs(v.Unit, layouts)
+			watched := v.Unit == results.Time || rule.Gated && !isCount
+			return watched && len(samples.Base) > 0 && len(samples.Other) > 0 && !verdict.Settled(samples, rule.Threshold)
 		})
 		return []bool{inDoubt, inDoubt}
 	}

@@ -11,13 +11,16 @@ import (
 // Progress shows a bar with the time left on a terminal, and an occasional line elsewhere.
 // It draws only between rounds, so that drawing is never timed.
 type Progress struct {
-	w        io.Writer
-	bar      *progressbar.ProgressBar
-	lastLine time.Time
+	w   io.Writer
+	bar *progressbar.ProgressBar
+
+	lastLine, lastUpdate time.Time
 }
 
 const (
 	barSteps = 1000
+	// updateEvery keeps the sums over thousands of heats from being taken for every round.
+	updateEvery = 100 * time.Millisecond
 	// lineEvery is how long a log goes without a line.
 	lineEvery = 10 * time.Second
 )
@@ -39,6 +42,10 @@ func (p *Progress) beginPass(r *Race, pass int) {
 }
 
 func (p *Progress) update(r *Race, heat *Heat) {
+	if time.Since(p.lastUpdate) < updateEvery {
+		return
+	}
+	p.lastUpdate = time.Now()
 	finished := 0
 	var spent time.Duration
 	for _, h := range r.Heats {
@@ -92,5 +99,27 @@ func (p *Progress) Printf(format string, args ...any) {
 func (p *Progress) Clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
+	}
+}
+
+// While says what is being done, and repeats that now and then, until done is called. It is not for work that is timed.
+func (p *Progress) While(format string, args ...any) (done func()) {
+	doing, began := fmt.Sprintf(format, args...), time.Now()
+	p.Printf("%s", doing)
+	stop, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-stop:
+				return
+			case <-time.After(lineEvery):
+				p.Printf("%s, for %v now", doing, time.Since(began).Round(time.Second))
+			}
+		}
+	}()
+	return func() {
+		close(stop)
+		<-stopped
 	}
 }

@@ -3,6 +3,7 @@
 package race
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -20,7 +21,9 @@ type Race struct {
 	// Rounds, if not 0, is how many samples every contender gets, whatever the time or the doubt.
 	Rounds int
 	// InDoubt says which of a heat's contenders need more samples.
-	InDoubt  func(*Heat) []bool
+	InDoubt func(*Heat) []bool
+	// Urgency, if not nil, gives each round beyond LeastRounds to the heat for which it is highest.
+	Urgency  func(*Heat) float64
 	Progress *Progress
 }
 
@@ -29,14 +32,16 @@ type Heat struct {
 	Name       string
 	Contenders []*Contender
 	Track      Track
+	// Group, if not empty, names heats that share their builds. They take turns round by round, and end before the next group goes on.
+	Group string
 
 	rounds int
 }
 
 // A Contender is one benchmark of one build, or one program.
 type Contender struct {
-	// Name has the GOMAXPROCS suffix, and no "Benchmark".
-	Package, Name string
+	// ID has the GOMAXPROCS suffix.
+	results.ID
 	// Results receives each sample as it is taken, and any failure.
 	Results *results.Writer
 	Samples []results.Sample
@@ -83,26 +88,39 @@ func (c *Contender) Values(unit string) (values []float64) {
 	return values
 }
 
-// passes is how many stints a heat's time is cut into. Spreading them over the
-// race lets each heat meet the machine in several moods, and leaves every heat some samples after Ctrl-C.
+// passes is how many turns a heat's time is cut into. Spreading them over the race lets
+// each heat meet the machine at several speeds, and leaves every heat some samples after Ctrl-C.
 const passes = 4
 
-// Run measures every heat. If ctx ends first, what was measured is kept, and the rest is recorded as not measured.
+// Run measures every heat. If ctx ends first, what was measured is kept, and the rest is noted as not measured.
 func (r *Race) Run(ctx context.Context) error {
 	defer r.Progress.Clear()
 	for pass := 1; slices.ContainsFunc(r.Heats, (*Heat).isRunning); pass++ {
 		r.Progress.beginPass(r, pass)
-		for _, heat := range r.Heats {
-			if err := r.runStint(ctx, heat); err != nil {
-				return errors.Join(err, r.recordUnmeasured())
+		for _, heat := range r.nextPass() {
+			if err := r.runTurn(ctx, heat); err != nil {
+				return errors.Join(err, r.NoteUnmeasured())
 			}
 		}
 	}
 	return nil
 }
 
-// runStint gives a heat its share of a pass: one round if their number is fixed.
-func (r *Race) runStint(ctx context.Context, heat *Heat) error {
+// nextPass puts first the heats that are short of a verdict.
+func (r *Race) nextPass() []*Heat {
+	running := slices.DeleteFunc(slices.Clone(r.Heats), func(h *Heat) bool { return !h.isRunning() })
+	first := running[0]
+	if r.Rounds > 0 || first.Group == "" || slices.ContainsFunc(running, func(h *Heat) bool { return h.rounds < r.LeastRounds }) {
+		return running
+	}
+	if r.Urgency != nil {
+		return []*Heat{slices.MaxFunc(running, func(a, b *Heat) int { return cmp.Compare(r.Urgency(a), r.Urgency(b)) })}
+	}
+	return slices.DeleteFunc(running, func(h *Heat) bool { return h.Group != first.Group })
+}
+
+// runTurn gives a heat its share of a pass: one round if their number is fixed, or if it is in a group.
+func (r *Race) runTurn(ctx context.Context, heat *Heat) error {
 	defer heat.Track.Rest()
 	for until := heat.spent() + r.Time/passes; heat.isRunning(); {
 		r.Progress.update(r, heat)
@@ -110,7 +128,7 @@ func (r *Race) runStint(ctx context.Context, heat *Heat) error {
 			return err
 		}
 		r.stopThoseWithEnough(heat)
-		if r.Rounds > 0 || heat.spent() >= until {
+		if r.Rounds > 0 || heat.Group != "" || heat.spent() >= until {
 			break
 		}
 	}
@@ -124,7 +142,7 @@ func (r *Race) runRound(ctx context.Context, heat *Heat) error {
 	order := slices.Concat(running[first:], running[:first])
 	outcomes, err := heat.Track.Round(ctx, heat.rounds, order)
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
 	if err != nil {
 		return err
@@ -163,18 +181,21 @@ func (r *Race) record(c *Contender, outcome Outcome) error {
 	return c.Results.Method(c.method)
 }
 
-func (r *Race) recordUnmeasured() (err error) {
+// NoteUnmeasured records which contenders have no sample yet, for a race that will not go on.
+func (r *Race) NoteUnmeasured() (err error) {
 	for _, heat := range r.Heats {
 		for _, c := range heat.Contenders {
 			if len(c.Samples) == 0 && !c.stopped {
-				err = errors.Join(err, c.Results.Failure(c.Package, c.Name, "the run ended before it was measured"))
+				err = errors.Join(err, c.Results.Note(results.Note{Kind: results.Unmeasured, ID: c.ID}))
 			}
 		}
 	}
 	return err
 }
 
-func (h *Heat) isRunning() bool { return len(h.running()) > 0 }
+func (h *Heat) isRunning() bool {
+	return slices.ContainsFunc(h.Contenders, func(c *Contender) bool { return !c.stopped })
+}
 
 func (h *Heat) running() (indexes []int) {
 	for i, c := range h.Contenders {

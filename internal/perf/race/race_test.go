@@ -60,10 +60,14 @@ func (s *simulation) Round(_ context.Context, round int, contenders []int) (outc
 	return outcomes, nil
 }
 
+func rulesOf(gate verdict.Gate) RuleFor {
+	return func(h *Heat, unit string) verdict.Rule { return gate.RuleFor(results.ID{Name: h.Name}, unit) }
+}
+
 func heatOf(s *simulation, name string, writers ...*results.Writer) *Heat {
 	heat := &Heat{Name: name, Track: s}
 	for i := range s.times {
-		heat.Contenders = append(heat.Contenders, &Contender{Name: name, Results: writers[i%len(writers)]})
+		heat.Contenders = append(heat.Contenders, &Contender{ID: results.ID{Name: name}, Results: writers[i%len(writers)]})
 	}
 	return heat
 }
@@ -78,7 +82,7 @@ func change(t *testing.T, rng *rand.Rand, factor, threshold float64, rounds int)
 	header := []results.Setting{{Key: results.PairingKey, Value: "p"}, {Key: results.LayoutsKey, Value: fmt.Sprint(layouts)}}
 	heat := heatOf(simulate(rng, 1e6, time.Duration(1e6*factor)), "X", results.NewWriter(&texts[0], header...), results.NewWriter(&texts[1], header...))
 	gate := verdict.Gate{Threshold: threshold}
-	r := newRace(io.Discard, UntilSettled(gate, layouts), heat)
+	r := newRace(io.Discard, UntilSettled(rulesOf(gate), layouts), heat)
 	r.Rounds = rounds
 	runErr := r.Run(t.Context())
 	old, oldErr := results.Read(strings.NewReader(texts[0].String()), "old")
@@ -180,7 +184,7 @@ func TestARivalWhosePlaceIsUnconfirmedGetsMoreSamples(t *testing.T) {
 func TestASlowBenchmarkGetsTheLeastRoundsAndSaysSo(t *testing.T) {
 	var log strings.Builder
 	s := simulate(rand.New(rand.NewPCG(4, 4)), 2*time.Second, 2*time.Second)
-	err := newRace(&log, UntilSettled(verdict.Gate{}, 0), heatOf(s, "Slow", results.NewWriter(io.Discard))).Run(t.Context())
+	err := newRace(&log, UntilSettled(rulesOf(verdict.Gate{}), 0), heatOf(s, "Slow", results.NewWriter(io.Discard))).Run(t.Context())
 	if want := [][]int{{0, 1}, {1, 0}, {0, 1}, {1, 0}}; err != nil || !slices.EqualFunc(s.order, want, slices.Equal) {
 		t.Errorf("%v, in the order %v", err, s.order)
 	}
@@ -208,8 +212,8 @@ func TestFailuresAndInterruptionsAreRecorded(t *testing.T) {
 	if err != nil || !errors.Is(runErr, context.Canceled) {
 		t.Fatal(runErr, err)
 	}
-	got := fmt.Sprint(len(f.Benchmarks), len(f.Benchmarks[0].Lines), f.Benchmarks[0].Method, f.Failures)
-	if want := "1 2simulated[f:1: A: boom f:7: C: the run ended before it was measured]"; got != want {
+	got := fmt.Sprint(len(f.Benchmarks), len(f.Benchmarks[0].Lines), f.Benchmarks[0].Method, f.Failures, f.Notes)
+	if want := "1 2simulated[f:1: A: boom] [{unmeasured { C} }]"; got != want {
 		t.Errorf("%s, from:\n%s", got, &text)
 	}
 }

@@ -103,7 +103,7 @@ func Rank(files []*results.File, options Options) (*Ranking, error) {
 	r := new(Ranking)
 	for _, file := range files {
 		r.Failures = append(r.Failures, file.Failures...)
-		r.Warnings = append(r.Warnings, file.Warnings...)
+		r.Warnings = slices.Concat(r.Warnings, file.Warnings, notedWarnings(file))
 	}
 	sources := sourcesOf(files)
 	if len(sources) > 1 && overlap(sources) {

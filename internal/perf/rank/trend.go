@@ -75,7 +75,7 @@ func (t *trackBuilder) add(commit int, b *results.Benchmark) *verdict.Step {
 		return nil
 	}
 	row := &verdict.Row{
-		Package: b.Package, Name: b.Name, Benchmark: b.FullName(), Unit: t.Unit, Gated: true,
+		Package: b.Package, Name: b.Name, Benchmark: b.FullName(), Unit: t.Unit,
 		Meaning: results.MeaningOf(t.Unit, b.File, before.File), Samples: verdict.SamplesOf(before, b, t.Unit),
 	}
 	step := &verdict.Step{Row: row, From: from, To: commit}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -93,4 +94,23 @@ func (r *Ranking) samplesWarning() string {
 		return ""
 	}
 	return fmt.Sprintf("Too few rounds: the ranking is unconfirmed in %d of the workloads. Take more samples, at least 6, with go test -count or lab bench -time.", unconfirmed)
+}
+
+// notedWarnings has a line for each different thing that the lab noted of a file's benchmarks.
+func notedWarnings(file *results.File) (warnings []string) {
+	var names ordered.Map[results.Note, []string]
+	for _, note := range file.Notes {
+		if note.Kind.IsWarning() || note.Kind == results.Unmeasured {
+			ordered.Append(&names, results.Note{Kind: note.Kind, Text: note.Text}, note.Name)
+		}
+	}
+	for _, note := range names.Keys {
+		all := names.Get(note)
+		subject := all[0]
+		if len(all) > 1 {
+			subject += fmt.Sprintf(" and %d more", len(all)-1)
+		}
+		warnings = append(warnings, strings.Trim(fmt.Sprintf("%s: %s: %s", subject, note.Kind, note.Text), ": "))
+	}
+	return warnings
 }

@@ -1,13 +1,11 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/table"
@@ -22,10 +20,24 @@ type Comparison struct {
 	Title string
 	// Flames holds flame graph pages, for the HTML.
 	Flames map[*verdict.Row][]byte
+	// Uncovered are the changed functions that no benchmark executes.
+	Uncovered []Function
+	// Details is more text for a terminal, which goes before the causes.
+	Details string
 }
 
+// A Function is one of the new side's.
+type Function struct {
+	Package string `json:"package"`
+	Name    string `json:"function"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+}
+
+func (f Function) String() string { return fmt.Sprintf("%s (%s:%d)", f.Name, f.File, f.Line) }
+
 // urgency orders the verdicts as a reader needs them.
-var urgency = []verdict.Verdict{verdict.Worse, verdict.Failed, verdict.Unsure, verdict.Better, verdict.Removed, verdict.Added, verdict.Same}
+var urgency = []verdict.Verdict{verdict.Worse, verdict.Failed, verdict.Skipped, verdict.Unsure, verdict.Better, verdict.Removed, verdict.Added, verdict.Same}
 
 func (c Comparison) worstFirst() []*verdict.Row {
 	rows := slices.Clone(c.Rows)
@@ -56,7 +68,7 @@ func sideText(value *float64, unit string) string {
 // changeText returns a row's change and its interval. An exact change has none.
 func changeText(row *verdict.Row) (change, within string) {
 	switch {
-	case row.Old == nil || row.New == nil:
+	case row.Old == nil || row.New == nil || row.Verdict == verdict.Failed:
 		return "", ""
 	case row.Change == nil && *row.New == *row.Old:
 		return units.Change(0), ""
@@ -70,8 +82,13 @@ func changeText(row *verdict.Row) (change, within string) {
 
 func verdictCell(row *verdict.Row) table.Cell {
 	c := table.Cell{Text: string(row.Verdict), Tone: table.Tone(row.Verdict)}
-	if !row.Gated && row.Verdict == verdict.Worse {
+	switch {
+	case row.Accepted != "":
+		c.Detail = "(accepted)"
+	case !row.Gated && row.Verdict == verdict.Worse:
 		c.Detail = "(not gated)"
+	case row.DecidedByCount:
+		c.Detail = "(by count)"
 	}
 	return c
 }
@@ -86,7 +103,7 @@ func comparisonTable(rows []*verdict.Row, withPackage, withNotes bool) *table.Ta
 			pkg.Text = row.Package
 		}
 		if withNotes {
-			note.Text = row.Note
+			note.Text = noteOf(row)
 		}
 		change, within := changeText(row)
 		t.Add(pkg, table.Cell{Text: withSettings(row.Name, row.Config)}, table.Cell{Text: row.Unit},
@@ -102,12 +119,19 @@ func (c Comparison) outcomeLine() string {
 	return string(outcome) + ": " + reason
 }
 
+func noteOf(row *verdict.Row) string {
+	if row.Accepted == "" {
+		return row.Note
+	}
+	return strings.TrimSuffix("accepted: "+row.Accepted+"; "+row.Note, "; ")
+}
+
 // rowNotes has a line for each different note, with the rows that have it.
 func (c Comparison) rowNotes() (lines []string) {
 	var notes ordered.Map[string, []string]
 	for _, row := range c.Rows {
-		if row.Note != "" {
-			ordered.Append(&notes, row.Note, row.Name+" "+row.Unit)
+		if note := noteOf(row); note != "" {
+			ordered.Append(&notes, note, row.Name+" "+row.Unit)
 		}
 	}
 	for _, note := range notes.Keys {
@@ -124,74 +148,23 @@ func (c Comparison) methods() []string {
 			ordered.Append(&methods, row.Method, row.Name)
 		}
 	}
+	if len(methods.Keys) > 1 {
+		for _, names := range methods.Values {
+			*names = []string{joinedWithAnd(slices.Compact(*names))}
+		}
+	}
 	return describeMethods(methods)
 }
 
 func (c Comparison) failureLines() (lines []string) {
 	for _, failure := range c.Failures {
+		if c.Gate.Review { // its results file is not at hand
+			lines = append(lines, "failed: "+failure.Summary())
+			continue
+		}
 		lines = append(lines, "failed: "+failure.String())
 	}
 	return lines
-}
-
-// Text returns the table for a terminal. Its last line is the outcome.
-func (c Comparison) Text() []byte {
-	var out bytes.Buffer
-	writeTitle(&out, c.Title)
-	c.writeTables(&out)
-	for _, remark := range slices.Concat(c.methods(), c.rowNotes(), c.Notes, c.failureLines()) {
-		writeWrapped(&out, "- "+remark)
-	}
-	out.WriteString(Printable(c.outcomeLine()) + "\n")
-	return out.Bytes()
-}
-
-// writeTables names the package on each row if there are several. Where that is
-// too wide, each package has a table of its own, under its name.
-func (c Comparison) writeTables(out *bytes.Buffer) {
-	if len(c.Rows) == 0 {
-		return
-	}
-	if t := comparisonTable(c.Rows, c.hasSeveralPackages(), false); t.FitsTerminal() {
-		t.WriteText(out)
-		out.WriteString("\n")
-		return
-	}
-	var packages ordered.Map[string, []*verdict.Row]
-	for _, row := range c.Rows {
-		ordered.Append(&packages, row.Package, row)
-	}
-	for _, pkg := range packages.Keys {
-		if len(packages.Keys) > 1 {
-			out.WriteString("pkg: " + Printable(pkg) + "\n")
-		}
-		comparisonTable(packages.Get(pkg), false, false).WriteText(out)
-		out.WriteString("\n")
-	}
-}
-
-// Markdown returns a comment for a pull request: the verdict, then the rows that changed, with the rest folded.
-func (c Comparison) Markdown() []byte {
-	var out bytes.Buffer
-	outcome, reason := c.Outcome()
-	fmt.Fprintf(&out, "**%s:** %s\n\n", outcome, escape.Markdown(reason))
-	var changed, rest []*verdict.Row
-	for _, row := range c.worstFirst() {
-		settledNothing := row.Verdict == verdict.Same || row.Verdict == verdict.Unsure && !(row.Gated && row.Unjudged)
-		if settledNothing {
-			rest = append(rest, row)
-		} else {
-			changed = append(changed, row)
-		}
-	}
-	if len(changed) > 0 {
-		comparisonTable(changed, c.hasSeveralPackages(), true).WriteMarkdown(&out)
-	}
-	if len(rest) > 0 {
-		writeFolded(&out, countVerdicts(rest), comparisonTable(rest, c.hasSeveralPackages(), true).WriteMarkdown)
-	}
-	writeList(&out, slices.Concat([]string{c.Title}, c.failureLines(), c.Notes, c.methods()))
-	return out.Bytes()
 }
 
 func countVerdicts(rows []*verdict.Row) string {

@@ -15,14 +15,17 @@ import (
 const mostDrawn = 200
 
 type comparisonPage struct {
-	Title, Reason, Threshold, Counts string
-	Outcome                          verdict.Outcome
-	OutcomeClass                     string
-	Failures, Notes                  []string
-	Scale                            template.HTML
-	Changes                          []drawnChange
-	Undrawn                          int
-	Table                            *table.Table
+	Title, Reason, Threshold, Counts   string
+	Outcome                            verdict.Outcome
+	OutcomeClass                       string
+	Failures, Notes, Warnings, Choices []string
+	Heading                            string
+	Explained                          []explainedChange
+	Uncovered                          []Function
+	Scale                              template.HTML
+	Changes                            []drawnChange
+	Undrawn                            int
+	Table                              *table.Table
 }
 
 type drawnChange struct {
@@ -38,7 +41,7 @@ type drawnSamples struct {
 	Strip      template.HTML
 }
 
-var outcomeClasses = map[verdict.Outcome]string{verdict.Passed: "passed", verdict.Regressed: "worse", verdict.NotJudged: "unsure"}
+var outcomeClasses = map[verdict.Outcome]string{verdict.Passed: "passed", verdict.Regressed: "worse", verdict.NotJudged: "unsure", verdict.Inconclusive: "unsure"}
 
 // HTML returns a page that draws each change against the threshold, the worst first.
 func (c Comparison) HTML() ([]byte, error) {
@@ -51,6 +54,12 @@ func (c Comparison) HTML() ([]byte, error) {
 		Failures: c.failureLines(), Notes: c.Notes, Scale: scale.labels(),
 		Undrawn: len(rows) - len(drawn), Table: comparisonTable(rows, withPackage, true),
 	}
+	page.Heading = "Benchmark comparison"
+	if c.Gate.Review {
+		page.Heading = "Benchmark review"
+	}
+	page.Warnings, page.Choices = c.warnings(), slices.Concat(c.choices(), c.unaffected())
+	page.Explained, page.Uncovered = c.explained(), c.Uncovered
 	page.Outcome, page.Reason = c.Outcome()
 	page.OutcomeClass = outcomeClasses[page.Outcome]
 	links := slugs{}
@@ -64,6 +73,9 @@ func (c Comparison) HTML() ([]byte, error) {
 		}
 		change.Amount, change.Within = changeText(row)
 		page.Changes = append(page.Changes, change)
+		if i := slices.IndexFunc(page.Explained, func(e explainedChange) bool { return e.Rows[0] == row }); i >= 0 {
+			page.Explained[i].Link = change.ID
+		}
 	}
 	return renderPage("comparison.html", page)
 }
@@ -110,7 +122,7 @@ func (s changeScale) labels() template.HTML {
 
 func (s changeScale) strip(row *verdict.Row) template.HTML {
 	var out strings.Builder
-	low, high := s.place(-s.threshold), s.place(s.threshold)
+	low, high := s.place(-row.Threshold), s.place(row.Threshold)
 	fmt.Fprintf(&out, `<rect x="%s" width="%s" height="100%%"/><line class="zero" x1="50%%" x2="50%%" y2="100%%"/>`, percent(low), percent(high-low))
 	if row.Change != nil && row.Change.Interval != nil {
 		fmt.Fprintf(&out, `<line class="interval" x1="%s" x2="%s" y1="50%%" y2="50%%"/>`,

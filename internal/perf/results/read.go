@@ -13,7 +13,7 @@ import (
 
 // Read reads the output of go test -bench: plain, -v or -json, with any log noise
 // around it. Results that differ only in the ignored keys are pooled. It is an
-// error for the text to have neither results nor failures.
+// error for the text to have no results, failures or notes.
 func Read(text io.Reader, name string, ignoredKeys ...string) (*File, error) {
 	transcripts, err := transcribe(text, name)
 	if err != nil {
@@ -26,7 +26,7 @@ func Read(text io.Reader, name string, ignoredKeys ...string) (*File, error) {
 			return nil, err
 		}
 	}
-	if len(f.Benchmarks) == 0 && len(f.Failures) == 0 {
+	if len(f.Benchmarks) == 0 && len(f.Failures) == 0 && len(f.Notes) == 0 {
 		return nil, fmt.Errorf("%s has %w, which are lines such as: BenchmarkName-2  100  1234 ns/op", name, ErrNoResults)
 	}
 	slices.SortStableFunc(f.Failures, func(a, b Failure) int { return a.Line - b.Line })
@@ -39,8 +39,8 @@ func Read(text io.Reader, name string, ignoredKeys ...string) (*File, error) {
 
 // An identity tells a file's benchmarks apart.
 type identity struct {
-	config    Config
-	pkg, name string
+	ID
+	config Config
 }
 
 // A collector files the results of transcripts under their benchmarks.
@@ -57,6 +57,7 @@ type collector struct {
 func (c *collector) collect(t *transcript) error {
 	first := len(c.file.Benchmarks)
 	c.file.Failures = append(c.file.Failures, t.failures...)
+	c.file.Notes = append(c.file.Notes, t.notes...)
 	reader := benchfmt.NewReader(&t.clean, c.file.Name)
 	for reader.Scan() {
 		_, position := reader.Result().Pos()
@@ -71,29 +72,33 @@ func (c *collector) collect(t *transcript) error {
 		}
 	}
 	for _, b := range c.file.Benchmarks[first:] {
-		b.Method = t.methods[identity{pkg: b.Package, name: b.Name}]
+		b.Method = t.methods[b.ID()]
 	}
 	return reader.Err()
 }
 
 func (c *collector) add(r *benchfmt.Result, line int) {
-	id := identity{c.configOf(r), strings.TrimSpace(r.GetConfig("pkg")), r.Name.String()}
+	id := identity{ID{strings.TrimSpace(r.GetConfig("pkg")), r.Name.String()}, c.configOf(r)}
 	b := c.known[id]
 	if b == nil {
-		b = &Benchmark{File: c.file, Config: id.config, Package: id.pkg, Name: id.name, Samples: map[string][]float64{}}
+		b = &Benchmark{File: c.file, Config: id.config, Package: id.Package, Name: id.Name, Samples: map[string][]float64{}}
 		c.known[id] = b
 		c.file.Benchmarks = append(c.file.Benchmarks, b)
 	}
-	b.Lines = append(b.Lines, line)
+	if len(r.Values) == 1 && r.Values[0].Unit == Statements {
+		b.CountLines = append(b.CountLines, line)
+	} else {
+		b.Lines = append(b.Lines, line)
+	}
 	for _, v := range r.Values {
 		value, unit := asPrinted(v)
 		switch {
 		case unit == Time && !(0 <= value && value < math.Inf(1)):
 			reason := fmt.Sprintf("%v ns/op is not a time", value)
-			c.file.Failures = append(c.file.Failures, Failure{Package: id.pkg, Name: id.name, Line: line, Reason: reason})
+			c.file.Failures = append(c.file.Failures, Failure{Package: id.Package, Name: id.Name, Line: line, Reason: reason})
 		case math.IsNaN(value) || math.IsInf(value, 0):
 			c.file.Warnings = append(c.file.Warnings, fmt.Sprintf("%s:%d: left out %v %s", c.file.Name, line, value, unit))
-		case len(b.Samples[unit]) < len(b.Lines): // a unit counts once a line
+		case len(b.Samples[unit]) < len(b.LinesOf(unit)): // a unit counts once a line
 			if b.Samples[unit] == nil {
 				b.Units = append(b.Units, unit)
 			}

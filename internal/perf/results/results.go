@@ -16,6 +16,12 @@ const (
 	Allocs     = "allocs/op"
 )
 
+// Statements is the lab's own unit: the Go statements that an operation executes. It stands on lines of its own.
+const Statements = "stmts/op"
+
+// AllocsResolution is the least fraction of an allocation that counts. Less is mostly a set-up's, spread over the iterations.
+const AllocsResolution = 0.05
+
 // A File is what one results file holds.
 type File struct {
 	Name string
@@ -24,6 +30,7 @@ type File struct {
 	// Failures is empty only if nothing in the file says that the run went wrong.
 	Failures []Failure
 	Warnings []string
+	Notes    []Note
 
 	declared map[unitProperty]string
 }
@@ -41,8 +48,8 @@ type Benchmark struct {
 	Units []string
 	// Samples holds each unit's values, in the order that they were taken.
 	Samples map[string][]float64
-	// Lines says where in the file each sample stood.
-	Lines []int
+	// Lines says where in the file each sample stood, and CountLines each count of [Statements].
+	Lines, CountLines []int
 	// Method says how the lab measured it, and is empty for other results.
 	Method string
 }
@@ -53,6 +60,14 @@ func (b *Benchmark) FullName() string {
 		return b.Name
 	}
 	return b.Name + "-" + strconv.Itoa(b.Procs)
+}
+
+// LinesOf returns where in the file the samples stood that may have a unit.
+func (b *Benchmark) LinesOf(unit string) []int {
+	if unit == Statements && b.CountLines != nil {
+		return b.CountLines
+	}
+	return b.Lines
 }
 
 // A Failure is a panic, a FAIL, a failed build or a result that could not be read.
@@ -66,6 +81,9 @@ type Failure struct {
 }
 
 func (f Failure) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Summary()) }
+
+// ID names what failed.
+func (f Failure) ID() ID { return ID{f.Package, f.Name} }
 
 // Summary says what failed and why, without the place in the file.
 func (f Failure) Summary() string {

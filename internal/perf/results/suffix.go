@@ -46,19 +46,18 @@ const (
 // trueSuffixes tells "X/a-8" on eight cores from "X/utf-8" on one. go test
 // gives every name of a run the same suffixes, which a name's own ending lacks.
 func trueSuffixes(run []*Benchmark) map[int]bool {
-	type fullName struct{ pkg, name string }
-	printed := map[fullName]bool{}
+	printed := map[ID]bool{}
 	for _, b := range run {
-		printed[fullName{b.Package, b.Name}] = true
+		printed[ID{b.Package, b.Name}] = true
 	}
-	suffixes, stems := map[int]bool{}, map[fullName]bool{}
+	suffixes, stems := map[int]bool{}, map[ID]bool{}
 	endings, besideStem := map[int]int{}, map[int]int{}
 	underived := len(run) // names that are not another name with an ending
 	for _, b := range run {
 		stem, procs := cutSuffix(b.Name)
-		stems[fullName{b.Package, stem}] = true
+		stems[ID{b.Package, stem}] = true
 		endings[procs]++
-		if procs > 0 && printed[fullName{b.Package, stem}] {
+		if procs > 0 && printed[ID{b.Package, stem}] {
 			besideStem[procs]++
 			underived--
 		}

@@ -28,7 +28,8 @@ type transcript struct {
 	clean    bytes.Buffer
 	lineOf   []int // in the file, for each line of clean
 	failures []Failure
-	methods  map[identity]string
+	notes    []Note
+	methods  map[ID]string
 	procs    []string
 
 	pkg string
@@ -53,7 +54,7 @@ type numberedLine struct {
 }
 
 func newTranscript(pkg string) *transcript {
-	return &transcript{pkg: pkg, methods: map[identity]string{}}
+	return &transcript{pkg: pkg, methods: map[ID]string{}}
 }
 
 func (t *transcript) add(line string, number int) {
@@ -64,7 +65,10 @@ func (t *transcript) add(line string, number int) {
 	}
 	t.explaining = false
 	name, rest, named := cutName(line)
+	note, isNote := parseNote(line)
 	switch {
+	case isNote:
+		t.notes = append(t.notes, note)
 	case len(line) < len("a: "): // too short to mean anything
 	case strings.Contains(line, failMark):
 		t.addFailMark(line, number)
@@ -203,7 +207,7 @@ func (t *transcript) interpret(line string, number int) {
 		t.procs = append(t.procs, strings.Fields(line[len(procsComment):])...)
 	case strings.HasPrefix(line, methodComment+prefix):
 		name, method, _ := cutName(line[len(methodComment):])
-		t.methods[identity{pkg: t.pkg, name: name}] = strings.TrimSpace(method)
+		t.methods[ID{t.pkg, name}] = strings.TrimSpace(method)
 	}
 }
 

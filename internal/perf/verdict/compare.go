@@ -16,20 +16,40 @@ type Comparison struct {
 	Failures []results.Failure
 	// Notes are what a reader should know before trusting the rows.
 	Notes []string
+	// Warnings are the sides' notes on benchmarks that a reader must know of.
+	Warnings []results.Note
+	// Chosen, Unaffected and Unmeasured are the new side's notes of those kinds.
+	Chosen, Unaffected, Unmeasured []results.Note
+	// Built says how each side was built, where its file does.
+	Built [2]string
 }
 
 // Compare judges every unit of every benchmark.
 func Compare(old, fresh *results.File, gate Gate) *Comparison {
 	c := &Comparison{Gate: gate, Failures: slices.Concat(old.Failures, fresh.Failures), Notes: slices.Concat(old.Warnings, fresh.Warnings)}
-	shown := map[printedName]bool{}
+	shown := map[results.ID]bool{}
 	sides := [2]*side{newSide(old, shown), newSide(fresh, shown)}
+	c.collectNotes(old, fresh)
+	if gate.Review {
+		c.passOldFailures(old, fresh)
+	}
 	matches := matchUp(old, fresh)
 	for _, m := range matches {
 		c.addRows(m, sides)
 	}
 	c.addUnmeasuredFailures("new", sides[1])
-	c.addUnmeasuredFailures("old", sides[0])
+	if !gate.Review {
+		c.addUnmeasuredFailures("old", sides[0])
+	}
+	c.addOldOnly(sides)
 	c.decide()
+	c.distrust()
+	c.noteUncounted()
+	if gate.Review {
+		c.decideByCounts()
+		c.warnOfRemovals()
+	}
+	c.dropUnusedAcceptances()
 	c.nameRows(matches)
 	c.addNotes(matches)
 	return c
@@ -42,11 +62,13 @@ type side struct {
 	// crashes has, for each package, a failure that may have kept its benchmarks from running.
 	crashes map[string]int
 	// shown has the failures, of either side, that have a row.
-	shown map[printedName]bool
+	shown map[results.ID]bool
+	skips []results.Note
 }
 
-func newSide(f *results.File, shown map[printedName]bool) *side {
-	s := &side{f, map[string][]int{}, map[string]int{}, shown}
+func newSide(f *results.File, shown map[results.ID]bool) *side {
+	s := &side{File: f, byName: map[string][]int{}, crashes: map[string]int{}, shown: shown}
+	s.skips = slices.DeleteFunc(slices.Clone(f.Notes), func(n results.Note) bool { return n.Kind != results.Skipped })
 	for i, failure := range slices.Backward(f.Failures) {
 		s.byName[failure.Name] = append(s.byName[failure.Name], i)
 		s.crashes[failure.Package], s.crashes[anyPackage] = i, i
@@ -61,7 +83,7 @@ const anyPackage = " "
 func (s *side) failure(b *results.Benchmark, missing bool) string {
 	for _, i := range slices.Concat(s.byName[b.FullName()], s.byName[b.Name]) {
 		if f := s.Failures[i]; f.Names(b) {
-			s.shown[printedName{f.Package, f.Name}] = true
+			s.shown[f.ID()] = true
 			return f.Reason
 		}
 	}
@@ -75,11 +97,18 @@ func (s *side) failure(b *results.Benchmark, missing bool) string {
 
 func (c *Comparison) addRows(m match, sides [2]*side) {
 	b := m.either()
-	failure := cmp.Or(labelled("new", sides[1].failure(b, m.new == nil)), labelled("old", sides[0].failure(b, m.old == nil)))
+	skip, skipped := sides[1].skipOf(b.ID())
+	skipped = skipped && m.new == nil
+	failure, oldFailure := labelled("new", sides[1].failure(b, m.new == nil && !skipped)), sides[0].failure(b, m.old == nil)
+	if !c.Gate.Review {
+		failure = cmp.Or(failure, labelled("old", oldFailure))
+	} else if oldFailure != "" && m.new != nil {
+		m.old = nil
+	}
 	for _, unit := range m.units() {
 		row := &Row{
 			Package: b.Package, Name: b.Name, Benchmark: b.FullName(), Config: m.config, Method: b.Method,
-			Unit: unit, Meaning: results.MeaningOf(unit, sides[1].File, sides[0].File), Gated: c.Gate.Covers(unit),
+			Unit: unit, Meaning: results.MeaningOf(unit, sides[1].File, sides[0].File), Rule: c.Gate.RuleFor(results.ID{Package: b.Package, Name: b.Name}, unit),
 		}
 		row.Samples = m.samples(unit)
 		if len(row.Samples.Base) > 0 && len(row.Samples.Other) > 0 && failure == "" {
@@ -87,8 +116,13 @@ func (c *Comparison) addRows(m match, sides [2]*side) {
 		} else {
 			c.describeOneSided(row, m)
 		}
-		if failure != "" {
+		switch {
+		case failure != "":
 			row.Verdict, row.Note, row.Unjudged = Failed, failure, false
+		case skipped:
+			row.Verdict, row.Note = Skipped, skip
+		case oldFailure != "":
+			row.Note = "it had no old result, as it failed there"
 		}
 		c.Rows = append(c.Rows, row)
 	}
@@ -137,9 +171,9 @@ func (c *Comparison) describeOneSided(row *Row, m match) {
 		row.Verdict, row.New = Added, new(rounded(Mean(row.Samples.Other).Value))
 	}
 	switch {
-	case len(m.estranged) > 0:
+	case len(m.conflictingKeys) > 0:
 		row.Unjudged = true
-		row.Note = "the other side has it under another configuration; -ignore " + strings.Join(m.estranged, ",") + " compares them"
+		row.Note = "the other side has it under another configuration; -ignore " + strings.Join(m.conflictingKeys, ",") + " compares them"
 	case m.old != nil && m.new != nil:
 		// A new metric is no reason to stop, unless the gate was told to watch it.
 		row.Unjudged = row.Verdict == Removed || slices.Contains(c.Gate.Units, row.Unit)
@@ -150,14 +184,14 @@ func (c *Comparison) describeOneSided(row *Row, m match) {
 // addUnmeasuredFailures adds a row for each benchmark that failed before it had a result on either side.
 func (c *Comparison) addUnmeasuredFailures(label string, s *side) {
 	for _, f := range s.Failures {
-		name := printedName{f.Package, f.Name}
+		name := f.ID()
 		if f.Name == "" || s.shown[name] {
 			continue
 		}
 		s.shown[name] = true
 		c.Rows = append(c.Rows, &Row{
 			Package: f.Package, Name: f.Name, Benchmark: f.Name, Unit: results.Time,
-			Gated: c.Gate.Covers(results.Time), Verdict: Failed, Note: labelled(label, f.Reason),
+			Rule: c.Gate.RuleFor(f.ID(), results.Time), Verdict: Failed, Note: labelled(label, f.Reason),
 		})
 	}
 }
@@ -173,11 +207,11 @@ func (c *Comparison) decide() {
 			case row.noisy:
 				family, p = append(family, row), append(p, row.p)
 			default:
-				row.decide(row.p == 0, c.Gate.Threshold)
+				row.decide(row.p == 0)
 			}
 		}
 		for i, corrected := range holm(p) {
-			family[i].decide(corrected <= Alpha, c.Gate.Threshold)
+			family[i].decide(corrected <= Alpha)
 		}
 	}
 }

@@ -69,7 +69,7 @@ func TestVerdicts(t *testing.T) {
 		"one sample":         {old: a + "BenchmarkB-2 1 5 ns/op\n", fresh: a + "BenchmarkB-2 1 5 ns/op\n", want: "A ns/op same; B ns/op unsure", outcome: NotJudged},
 		"one sample, worse":  {old: b + "BenchmarkC-2 1 5 ns/op\n", fresh: slowB + "BenchmarkC-2 1 5 ns/op\n", want: "B ns/op worse; C ns/op unsure", outcome: Regressed},
 		"an interruption":    {old: b, fresh: six("B-2 1 # ns/op", 120) + "BenchmarkB-2 1 900 ns/op\n", want: "B ns/op worse", outcome: Regressed},
-		"a rare cost":        {old: b + b + b + b, fresh: b + b + b + b + "BenchmarkB-2 1 9000 ns/op\n", want: "B ns/op unsure", outcome: Passed},
+		"a rare cost":        {old: b + b + b + b, fresh: b + b + b + b + "BenchmarkB-2 1 9000 ns/op\n", want: "B ns/op unsure", outcome: Inconclusive},
 		"other cores":        {old: a, fresh: six("A-8 1 # ns/op", 100), want: "A-2 ns/op removed; A-8 ns/op added", outcome: NotJudged},
 		"two packages":       {old: "pkg: p\n" + b + "pkg: q\n" + b, fresh: "pkg: p\n" + slowB + "pkg: q\n" + b, want: "p B ns/op worse; q B ns/op same", outcome: Regressed},
 		"two data sets": {old: "set: s\n" + b + "set: t\n" + slowB, fresh: "set: t\n" + slowB + "set: s\n" + slowB,
@@ -142,7 +142,7 @@ func TestAlarmRatesAtCountSix(t *testing.T) {
 		alarms := 0
 		for range trials {
 			c := Compare(noisyRun(rng, test.rows, 1), noisyRun(rng, test.rows, test.factor), Gate{Threshold: test.threshold})
-			if outcome, _ := c.Outcome(); outcome != Passed {
+			if outcome, _ := c.Outcome(); outcome == Regressed {
 				alarms++
 			}
 		}

@@ -1,6 +1,10 @@
 package verdict
 
 import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
@@ -12,7 +16,7 @@ const earlyAlpha = Alpha / 50
 // Settled reports whether more samples would hardly change the verdict on a unit:
 // a strict interval lies wholly within the threshold, or wholly past it.
 func Settled(s Samples, threshold float64) bool {
-	row := Row{Samples: s, Unit: results.Time}
+	row := Row{Samples: s, Unit: results.Time, Rule: Rule{Threshold: threshold}}
 	row.measure(earlyAlpha)
 	switch {
 	case row.Unjudged:
@@ -24,6 +28,23 @@ func Settled(s Samples, threshold float64) bool {
 	case row.Change.Interval.Low > threshold || row.Change.Interval.High < -threshold:
 		return true
 	}
-	row.decide(false, threshold)
+	row.decide(false)
 	return row.Verdict == Same
+}
+
+// ChanceOfError returns about how likely the samples are to lie on the wrong side of the threshold, up to a half.
+func ChanceOfError(s Samples, threshold float64) float64 {
+	if len(s.Base) == 0 || len(s.Other) == 0 {
+		return 0
+	}
+	ratio := s.Ratio(Alpha)
+	if ratio.Interval == nil {
+		return 0.5
+	}
+	const deviationsInInterval = 4
+	deviation := math.Log(ratio.Interval.High/ratio.Interval.Low) / deviationsInInterval
+	if deviation == 0 {
+		return 0
+	}
+	return distuv.UnitNormal.Survival(math.Abs(math.Log(ratio.Value/(1+threshold))) / deviation)
 }

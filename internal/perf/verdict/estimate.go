@@ -104,12 +104,12 @@ func SamplesOf(base, other *results.Benchmark, unit string) Samples {
 	s := Samples{Base: base.Samples[unit], Other: other.Samples[unit]}
 	s.Layouts = max(base.Config.Layouts(), other.Config.Layouts())
 	if base.File == other.File {
-		s.Paired = takeTurns(base.Lines, other.Lines)
+		s.Paired = takeTurns(base.LinesOf(unit), other.LinesOf(unit))
 	} else {
 		pairing := base.Config.Get(results.PairingKey)
 		s.Paired = pairing != "" && pairing == other.Config.Get(results.PairingKey)
 	}
-	everyLineHasIt := len(s.Base) == len(base.Lines) && len(s.Other) == len(other.Lines)
+	everyLineHasIt := len(s.Base) == len(base.LinesOf(unit)) && len(s.Other) == len(other.LinesOf(unit))
 	s.Paired = s.Paired && everyLineHasIt
 	return s
 }

@@ -70,6 +70,7 @@ func (h *History) Changes(track *Track) []*Step {
 func JudgeSteps(steps []*Step, gate Gate) {
 	all := &Comparison{Gate: gate}
 	for _, step := range steps {
+		step.Rule = gate.RuleFor(results.ID{Package: step.Package, Name: step.Name}, step.Unit)
 		step.measure(Alpha)
 		all.Rows = append(all.Rows, step.Row)
 	}

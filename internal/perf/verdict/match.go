@@ -14,8 +14,8 @@ type match struct {
 	old, new *results.Benchmark
 	// config has the settings that the two share, and that tell them from others of their name.
 	config results.Config
-	// estranged names the keys that alone keep it from every benchmark of its name on the other side.
-	estranged []string
+	// conflictingKeys are those that alone keep it from every benchmark of its name on the other side.
+	conflictingKeys []string
 }
 
 func (m match) either() *results.Benchmark {
@@ -32,18 +32,16 @@ var provenance = []string{
 	"branch", "revision", "version", "commit-time", "date", "time", "timestamp", "runstamp", "host", "hostname", "toolchain", "goversion", "note",
 }
 
-type printedName struct{ pkg, name string }
-
 // namesakes are the benchmarks of one name, on the old side and the new.
 type namesakes [2][]*results.Benchmark
 
 // matchUp pairs each benchmark with the one of the same package, name and configuration.
 func matchUp(old, fresh *results.File) (matches []match) {
-	var names []printedName
-	byName := map[printedName]namesakes{}
+	var names []results.ID
+	byName := map[results.ID]namesakes{}
 	for side, f := range []*results.File{old, fresh} {
 		for _, b := range f.Benchmarks {
-			name := printedName{b.Package, b.FullName()}
+			name := b.ID()
 			group, known := byName[name]
 			if !known {
 				names = append(names, name)
@@ -83,7 +81,7 @@ func (n namesakes) matchUp(describesWork func(key string) bool) (matches []match
 	}
 	if !anyMatched && len(n[0]) > 0 && len(n[1]) > 0 {
 		for i := range matches {
-			matches[i].estranged = differing
+			matches[i].conflictingKeys = differing
 		}
 	}
 	return matches

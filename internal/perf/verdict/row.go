@@ -3,6 +3,7 @@ package verdict
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/stat"
@@ -22,6 +23,7 @@ const (
 	Added   Verdict = "added"
 	Removed Verdict = "removed"
 	Failed  Verdict = "failed"
+	Skipped Verdict = "skipped" // by the new side alone
 )
 
 // LeastSamples is how many samples a side needs before a unit that is not exact is judged.
@@ -44,8 +46,7 @@ type Row struct {
 	// Change is New − Old as a fraction of Old, with its 95% interval. It is nil if a side is missing or Old is 0.
 	Change  *Estimate
 	Verdict Verdict
-	// Gated is true if the row can fail the gate.
-	Gated bool
+	Rule
 	// Unjudged is true if a verdict lacks what it needs, such as samples.
 	Unjudged bool
 	// Note says why the row failed or is unjudged, or what would settle it.
@@ -54,13 +55,24 @@ type Row struct {
 	Method  string
 	Samples Samples
 
+	// Causes are those that were found, the likeliest first. Advice says what to try if none explains the change.
+	Causes []Cause
+	Advice string
+	// DecidedByCount is true if the clock was unsure, and the count of statements gave the verdict.
+	DecidedByCount bool
+
 	// p is the chance of so large a change from noise alone, before any correction.
 	p float64
 	// noisy is false if every sample of a side is the same, so that p is 0 or 1.
 	noisy bool
 	// rose is true if New is above Old.
 	rose bool
+	// distrusted is true if the benchmark does not measure what it seems to.
+	distrusted bool
 }
+
+// ID has the benchmark's name as printed.
+func (r *Row) ID() results.ID { return results.ID{Package: r.Package, Name: r.Benchmark} }
 
 // Harm returns the change with worse as positive, to sort by. A rise from 0 is infinite.
 func (r *Row) Harm() float64 {
@@ -89,8 +101,12 @@ func (r *Row) measure(alpha float64) {
 		r.p = difference.p()
 	default:
 		difference := s.difference()
-		shift = difference.estimate(alpha)
+		shift = movedTo(difference.estimate(alpha), Mean(s.Other).Value-old)
 		r.p = difference.p()
+	}
+	shift = withinReach(shift, old, s.Other)
+	if r.noisy && r.differsOnlyByStrays(s, shift.Value) {
+		old, shift = median(s.Base), r.measureExactly(0)
 	}
 	r.Old, r.New = new(rounded(old)), new(rounded(old+shift.Value))
 	r.rose = shift.Value > 0
@@ -100,6 +116,40 @@ func (r *Row) measure(alpha float64) {
 	if count := min(len(s.Base), len(s.Other)); count < LeastSamples && !r.Exact {
 		r.leaveUnjudged(fmt.Sprintf("too few samples: %d and %d, where a verdict needs %d a side", len(s.Base), len(s.Other), LeastSamples))
 	}
+}
+
+// movedTo moves an estimate, with its interval, to a value.
+func movedTo(e Estimate, value float64) Estimate {
+	moved := e.Apply(func(x float64) float64 { return x - e.Value + value })
+	moved.Value = value
+	return moved
+}
+
+// withinReach keeps the new figure among its samples, and its interval from going below 0 if they do not.
+func withinReach(shift Estimate, old float64, samples []float64) Estimate {
+	lowest, highest := slices.Min(samples), slices.Max(samples)
+	shift = movedTo(shift, min(max(shift.Value, lowest-old), highest-old))
+	switch {
+	case shift.Interval == nil || lowest < 0:
+	case highest == 0:
+		shift.Interval = &Interval{-old, -old}
+	default:
+		shift.Interval.Low = max(shift.Interval.Low, -old)
+	}
+	return shift
+}
+
+// differsOnlyByStrays reports whether a row of allocations differs only by those that the runtime makes now and then.
+func (r *Row) differsOnlyByStrays(s Samples, shift float64) bool {
+	resolution, isAllocation := map[string]float64{results.Bytes: 1, results.Allocs: results.AllocsResolution}[r.Unit]
+	if !isAllocation || median(s.Base) != median(s.Other) {
+		return false
+	}
+	return math.Abs(shift) < resolution || median(s.Base) == 0 && r.p > Alpha
+}
+
+func median(samples []float64) float64 {
+	return slices.Sorted(slices.Values(samples))[(len(samples)-1)/2]
 }
 
 func (r *Row) measureExactly(shift float64) Estimate {
@@ -124,7 +174,8 @@ func rounded(x float64) float64 {
 }
 
 // decide gives the verdict on a measured row.
-func (r *Row) decide(significant bool, threshold float64) {
+func (r *Row) decide(significant bool) {
+	threshold := r.Threshold
 	pastThreshold := r.Change == nil || math.Abs(r.Change.Value) > threshold
 	switch {
 	case significant && pastThreshold && r.rose == r.HigherIsBetter:
@@ -138,6 +189,30 @@ func (r *Row) decide(significant bool, threshold float64) {
 	default:
 		r.decideByTotals(threshold)
 	}
+}
+
+// mayHideARegression reports whether a gated row passes without being known to be harmless.
+func (r *Row) mayHideARegression() bool {
+	switch {
+	case !r.Gated || r.Accepted != "":
+		return false
+	case r.Verdict == Skipped:
+		return true
+	}
+	return r.Verdict == Unsure && (r.distrusted || !r.rulesOutHarm(r.Threshold))
+}
+
+// rulesOutHarm reports whether the interval has no change for the worse that is past a threshold.
+func (r *Row) rulesOutHarm(threshold float64) bool {
+	switch {
+	case r.Change == nil:
+		return r.Harm() <= 0 && !r.noisy
+	case r.Change.Interval == nil:
+		return false
+	case r.HigherIsBetter:
+		return -r.Change.Interval.Low <= threshold
+	}
+	return r.Change.Interval.High <= threshold
 }
 
 func (r *Row) liesWithin(threshold float64) bool {

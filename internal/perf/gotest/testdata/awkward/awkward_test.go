@@ -1,26 +1,29 @@
-// Package awkward has benchmarks that are hard to list or to measure.
+// Package awkward has benchmarks that are hard to list or to run.
 package awkward
 
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"testing"
 	"time"
 )
 
 var sink int
 
-func spin(b *testing.B) {
-	for b.Loop() {
-		for i := range 1000 {
-			sink += i * i
+var _, _ = os.Stat("at start-up")
+
+func spin(which float64) func(*testing.B) {
+	return func(b *testing.B) {
+		for b.Loop() {
+			sink++
 		}
+		b.ReportMetric(which, "which")
 	}
 }
 
 func BenchmarkPrints(b *testing.B) {
 	fmt.Print("BenchmarkNot really\n7\t7 ns/op\nhello")
+	os.Stdin.Read(make([]byte, 1))
 	for range b.N {
 		sink++
 	}
@@ -28,14 +31,15 @@ func BenchmarkPrints(b *testing.B) {
 }
 
 func BenchmarkSub(b *testing.B) {
-	b.Run("x", spin)
-	b.Run("x/y", func(b *testing.B) { b.ReportMetric(1, "wrong-one") })
+	b.Run("x", spin(0))
+	b.Run("x/", spin(1))
+	b.Run("x/y", spin(2))
 	b.Run("panics", func(*testing.B) { panic("boom") })
-	b.Run("fails", func(b *testing.B) { b.Fatal("wrong") })
-	b.Run("skips", func(b *testing.B) { b.Skip() })
+	b.Run("fails", func(b *testing.B) { b.Fatal("wrong\nand why") })
+	b.Run("skips", func(b *testing.B) { b.Skip("no database") })
 	b.Run("exits", func(*testing.B) { os.Exit(0) })
-	b.Run("(odd) [name|", spin)
-	b.Run("utf-2", spin)
+	b.Run("(odd) [name|", spin(3))
+	b.Run("utf-2", spin(4))
 }
 
 func BenchmarkFailsLater(b *testing.B) {
@@ -44,21 +48,17 @@ func BenchmarkFailsLater(b *testing.B) {
 	}
 }
 
-func BenchmarkSleeps(b *testing.B) {
-	for range b.N {
-		time.Sleep(5 * time.Millisecond)
-	}
+func BenchmarkReads(*testing.B) {
+	os.ReadFile("later")
+	os.StartProcess("program", nil, new(os.ProcAttr))
 }
 
-func BenchmarkSteady(b *testing.B) { b.ReportMetric(1000, "ns/op") }
-
-func BenchmarkHoldsAFile(b *testing.B) {
-	lock := filepath.Join(os.TempDir(), "lock")
-	if err := os.Mkdir(lock, 0o777); err != nil {
-		b.Fatal(err)
+func BenchmarkPauses(b *testing.B) {
+	for range b.N {
+		b.StopTimer()
+		time.Sleep(time.Millisecond)
+		b.StartTimer()
 	}
-	defer os.Remove(lock)
-	spin(b)
 }
 
 func BenchmarkHangs(*testing.B) {

@@ -1,0 +1,67 @@
+package results
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Note is what the lab knows of a benchmark beyond its figures.
+// Without a Name it is about a package, and without a Package too, about the whole run.
+type Note struct {
+	Kind NoteKind
+	ID
+	Text string
+}
+
+// A NoteKind is a word that programs can rely on.
+type NoteKind string
+
+// The kinds that record what was run.
+const (
+	// Built has the Go version, the flags and the environment.
+	Built NoteKind = "built"
+	// Chosen has why a review measured the benchmark, and Unaffected is one that it need not.
+	Chosen     NoteKind = "chosen"
+	Unaffected NoteKind = "unaffected"
+	// Unmeasured is a benchmark that the run ended before.
+	Unmeasured NoteKind = "unmeasured"
+	// OldOnly is a benchmark that only the old side's own tests run, where a review measures the new side's on both.
+	OldOnly NoteKind = "old-only"
+)
+
+// The kinds that are warnings.
+const (
+	Skipped   NoteKind = "skipped"
+	Edited    NoteKind = "edited"
+	Dead      NoteKind = "dead"
+	Dependent NoteKind = "dependent"
+	// Uncounted says what [Statements] cannot see of a benchmark.
+	Uncounted NoteKind = "uncounted"
+	Generated NoteKind = "generated"
+	Policy    NoteKind = "policy"
+	LeftOut   NoteKind = "left-out"
+	Removed   NoteKind = "removed"
+	OldFailed NoteKind = "old-failed"
+)
+
+// IsWarning reports whether a reader must be told of such a note. One of a kind that a later release added is.
+func (k NoteKind) IsWarning() bool {
+	return k != Built && k != Chosen && k != Unaffected && k != Unmeasured && k != OldOnly
+}
+
+// noteComment starts the line of a note. To benchstat it is a comment.
+const noteComment = "# note "
+
+// Note writes a note.
+func (w *Writer) Note(n Note) error {
+	return w.Line(fmt.Sprintf("%s%s %q %q %q", noteComment, n.Kind, n.Package, n.Name, n.Text))
+}
+
+func parseNote(line string) (n Note, ok bool) {
+	fields, ok := strings.CutPrefix(line, noteComment)
+	if !ok {
+		return n, false
+	}
+	_, err := fmt.Sscanf(fields, "%s %q %q %q", &n.Kind, &n.Package, &n.Name, &n.Text)
+	return n, err == nil
+}
