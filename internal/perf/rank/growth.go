@@ -7,9 +7,6 @@ import (
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// Statements is the unit of the Go statements that an operation executes.
-const Statements = "stmts/op"
-
 // A GrowthFit is the k in cost = c·size^k.
 type GrowthFit struct {
 	Implementation string           `json:"implementation"`

@@ -220,7 +220,7 @@ func (g *Group) judge(options Options) {
 			w.judge(g.Base, g.Rivalry)
 		}
 		s.Growth = g.fitGrowth(s, results.Time, options)
-		s.CountedGrowth = g.fitGrowth(s, Statements, options)
+		s.CountedGrowth = g.fitGrowth(s, results.Statements, options)
 		s.findCrossovers()
 	}
 	if g.Scales {

@@ -300,7 +300,7 @@ func TestZeroIsASize(t *testing.T) {
 	}
 }
 
-func TestCountsGiveTheirOwnGrowth(t *testing.T) {
+func TestCountsGiveGrowthAndLeaveTimesPaired(t *testing.T) {
 	text := strings.Join(crossingRivals(8), "")
 	for range 3 {
 		for _, n := range []int{10, 100, 1000} {
@@ -311,7 +311,7 @@ func TestCountsGiveTheirOwnGrowth(t *testing.T) {
 	if got := fmt.Sprintf("%.2f %.2f", s.CountedGrowth[0].Exponent.Value, s.CountedGrowth[1].LastExponent); got != "3.00 1.00" {
 		t.Errorf("the counts grow by %s", got)
 	}
-	if w := s.Workloads[1]; w.Results[0].Samples != 8 {
-		t.Errorf("8 times count as %d samples", w.Results[0].Samples)
+	if w := s.Workloads[1]; !w.Paired || w.Results[0].Samples != 8 || !w.Results[1].Tie {
+		t.Errorf("paired: %t, with %+v", w.Paired, w.Results[1])
 	}
 }

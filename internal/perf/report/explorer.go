@@ -99,7 +99,7 @@ func choiceTitle(part rank.Part) string {
 
 // view has a row for each implementation and a column for each size.
 func (g *group) view(s *rank.Series, unit string) view {
-	v := view{Title: g.seriesTitle(s, unit), Chart: g.chart(s, unit), IsCounted: unit == rank.Statements}
+	v := view{Title: g.seriesTitle(s, unit), Chart: g.chart(s, unit), IsCounted: unit == results.Statements}
 	v.Values = &table.Table{Head: table.WordColumns(sizeTitle(s))}
 	v.Samples = &table.Table{Head: table.WordColumns("", sizeTitle(s), "samples, in the order taken")}
 	for _, w := range s.Workloads {

@@ -249,7 +249,7 @@ func (g *group) scaling() *table.Table {
 // growth has the exponents of the times and of the counts. It is nil for a series that has no sizes.
 func (g *group) growth(s *rank.Series) *table.Table {
 	t := &table.Table{Head: slices.Concat(table.WordColumns("growth of"),
-		table.FigureColumns("k of time", "at the largest two", "k of "+rank.Statements, "at the largest two", "documented"))}
+		table.FigureColumns("k of time", "at the largest two", "k of "+results.Statements, "at the largest two", "documented"))}
 	for _, implementation := range g.Implementations {
 		timed, counted := fitOf(s.Growth, implementation), fitOf(s.CountedGrowth, implementation)
 		if either := cmp.Or(timed, counted); either != nil {

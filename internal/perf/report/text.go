@@ -67,14 +67,14 @@ func (r *Report) writeCountedGrowth(out *bytes.Buffer) {
 		}
 	}
 	if len(t.Rows) > 0 {
-		writeWrapped(out, "Growth, from the counts: the k in "+rank.Statements+" = c·size^k")
+		writeWrapped(out, "Growth, from the counts: the k in "+results.Statements+" = c·size^k")
 		t.DropEmptyColumns().WriteText(out)
 		out.WriteString("\n")
 	}
 }
 
 // leadingUnits matter enough to be shown in the terminal before any other but time.
-var leadingUnits = []string{peakMemory, rank.Statements}
+var leadingUnits = []string{peakMemory, results.Statements}
 
 func isLeading(unit string) bool { return slices.Contains(leadingUnits, unit) }
 
