@@ -23,7 +23,7 @@ import (
 
 func historyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "history", Usage: "find the commits at which benchmarks changed", ArgsUsage: "OLD..NEW [PACKAGE...]",
+		Name: "history", Usage: "find the commits at which benchmarks changed", ArgsUsage: "OLD..NEW [PACKAGE...] [-- TEST-BINARY-FLAG...]",
 		Description: "Writes DIR/report.html and DIR/comparisons, and nothing in your repository.\n\n" +
 			"Example: lab history v1.2.0..HEAD -bench Decode",
 		Flags: slices.Concat([]cli.Flag{
@@ -58,7 +58,7 @@ func runHistory(ctx context.Context, c *cli.Command) error {
 	fmt.Fprintln(os.Stderr, report.Printable(c.Args().First()+" in "+search.Spec.Repository.Root))
 
 	found, stopped := search.Run(ctx)
-	if stopped != nil && len(found.Tracks) == 0 {
+	if stopped != nil && len(found.Series) == 0 {
 		return stopped
 	}
 	if stopped != nil {
@@ -69,6 +69,7 @@ func runHistory(ctx context.Context, c *cli.Command) error {
 }
 
 func newSearch(ctx context.Context, c *cli.Command) (s *history.Search, err error) {
+	arguments, _ := sideflags.Arguments(c)
 	oldName, newName, isRange := strings.Cut(c.Args().First(), "..")
 	if !isRange || oldName == "" || oldName[0] == '-' || strings.HasPrefix(newName, ".") {
 		return nil, command.Usagef("usage: lab history %s, as in: lab history HEAD~20..HEAD", c.ArgsUsage)
@@ -80,12 +81,16 @@ func newSearch(ctx context.Context, c *cli.Command) (s *history.Search, err erro
 	if s.Gate, err = parseGate(c); err != nil {
 		return nil, err
 	}
-	arguments, _ := sideflags.Arguments(c)
 	if s.Spec, err = sideflags.Spec(c, arguments[1:], ""); err != nil {
 		return nil, err
 	}
 	s.Test = c.Bool("test")
 	s.Flags, s.LastFlags = sideflags.Repeat(s.Spec)
+	for _, name := range []string{"units", "threshold"} { // without them, lab diff may not see the step
+		if c.IsSet(name) {
+			s.Flags = append(s.Flags, "-"+name, c.String(name))
+		}
+	}
 	if s.Spec.Repository, err = checkout.Find(ctx, "."); err != nil {
 		return nil, err
 	}

@@ -7,108 +7,168 @@ import (
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/gotest"
+	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/side"
 )
 
-// A subject is a benchmark, at whichever commit.
-type subject struct{ pkg, name string }
+// maxOpen bounds the temporary disk. It is room for the ends of a span, its middle, and the next middle.
+const maxOpen = 4
 
-// A build is a commit that has been copied, built and listed.
-type build struct {
-	survey       *side.Side
-	benchmarks   map[subject]*gotest.Benchmark
-	fingerprints map[subject]side.Fingerprint
+// An openCommit is one that is on disk.
+type openCommit struct {
+	*side.Side
+	commit int
+	// listed has the import paths of the packages that have been listed since it was opened.
+	listed map[string]bool
 }
 
-// folder has one length for every commit, as fingerprints need.
-func (s *Search) folder(commit int) string {
-	return filepath.Join(s.Scratch, fmt.Sprintf("%07d", commit))
+// A listing is what is kept of a commit after it is closed. Its names have no GOMAXPROCS suffix.
+type listing struct {
+	benchmarks   []results.ID
+	fingerprints map[results.ID]side.Fingerprint
+	hasFailures  bool
 }
 
-func (s *Search) build(ctx context.Context, commit int) (*build, error) {
-	if b := s.builds[commit]; b != nil {
-		return b, nil
+func (l *listing) has(id results.ID) bool {
+	_, found := l.fingerprints[id]
+	return found
+}
+
+func idOf(b *gotest.Benchmark) results.ID {
+	return results.ID{Package: b.Package.ImportPath, Name: b.Name}
+}
+
+// open puts a commit on disk, if need be in place of the one that was used longest ago.
+func (s *Search) open(ctx context.Context, commit int) (*openCommit, error) {
+	if i := slices.IndexFunc(s.opened, func(c *openCommit) bool { return c.commit == commit }); i >= 0 {
+		c := s.opened[i]
+		s.opened = append(slices.Delete(s.opened, i, i+1), c)
+		return c, nil
+	}
+	if len(s.opened) == maxOpen {
+		if err := s.opened[0].Close(); err != nil {
+			return nil, err
+		}
+		s.opened = slices.Delete(s.opened, 0, 1)
 	}
 	spec := s.Spec
 	spec.Revision = s.Commits[commit]
-	opened, err := side.Open(ctx, spec, s.folder(commit))
+	// Fingerprints need folders of one length, and the build cache needs the same folder each time.
+	opened, err := side.Open(ctx, spec, filepath.Join(s.Scratch, fmt.Sprintf("%07d", commit)))
 	if err != nil {
 		return nil, err
 	}
-	b := &build{survey: opened, benchmarks: map[subject]*gotest.Benchmark{}}
-	s.builds[commit] = b
-	if err := s.Plan.List(ctx, opened); err != nil {
+	c := &openCommit{opened, commit, map[string]bool{}}
+	s.opened = append(s.opened, c)
+	return c, nil
+}
+
+func (s *Search) closeAll() {
+	for _, c := range s.opened {
+		_ = c.Close() // what is left goes with the scratch folder
+	}
+	s.opened = nil
+}
+
+func (s *Search) listPackage(ctx context.Context, c *openCommit, importPath string) error {
+	if c.listed[importPath] {
+		return nil
+	}
+	c.listed[importPath] = true
+	return s.Plan.ListOn(ctx, []*side.Side{c.Side}, importPath, func(string) gotest.Part { return gotest.Estimate })
+}
+
+// openListed returns a commit with all its packages listed.
+func (s *Search) openListed(ctx context.Context, commit int) (*side.Side, error) {
+	c, err := s.open(ctx, commit)
+	if err != nil {
 		return nil, err
 	}
-	b.fingerprints = map[subject]side.Fingerprint{}
-	for _, benchmark := range opened.Benchmarks {
-		what := subject{benchmark.Package.ImportPath, benchmark.Name}
-		b.benchmarks[what] = benchmark
-		if b.fingerprints[what], err = opened.FingerprintOf(ctx, benchmark); err != nil {
+	for _, p := range c.Packages {
+		if err := s.listPackage(ctx, c, p.ImportPath); err != nil {
 			return nil, err
 		}
 	}
-	if len(b.survey.Failures) > 0 {
-		s.found.Commits[commit].Skipped = b.survey.Failures[0].Summary()
+	return c.Side, nil
+}
+
+// openWithOnly returns a commit as if it had but one benchmark.
+func (s *Search) openWithOnly(ctx context.Context, commit int, id results.ID) (*side.Side, error) {
+	c, err := s.open(ctx, commit)
+	if err != nil {
+		return nil, err
 	}
-	return b, nil
+	if err := s.listPackage(ctx, c, id.Package); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(c.Benchmarks, func(b *gotest.Benchmark) bool { return idOf(b) == id })
+	alone := *c.Side
+	alone.Benchmarks, alone.Failures, alone.Skips = nil, nil, nil
+	if i >= 0 {
+		alone.Benchmarks = []*gotest.Benchmark{c.Benchmarks[i]}
+	} else {
+		alone.Failures = []results.Failure{{Package: id.Package, Name: id.Name, Reason: "it ran at first, but not when the commit was built again"}}
+	}
+	return &alone, nil
 }
 
-// discard frees the disk of a commit that will not be measured again.
-func (s *Search) discard(commit int) error {
-	defer delete(s.builds, commit)
-	return s.builds[commit].survey.Close()
+// list builds a commit and finds its benchmarks, unless that has been done.
+func (s *Search) list(ctx context.Context, commit int) (*listing, error) {
+	if l := s.listings[commit]; l != nil {
+		return l, nil
+	}
+	defer s.Plan.Progress.While("[%s] building %v", s.stage, s.Commits[commit])()
+	opened, err := s.openListed(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	fingerprints, err := opened.Fingerprints(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &listing{fingerprints: map[results.ID]side.Fingerprint{}, hasFailures: len(opened.Failures) > 0}
+	for _, b := range opened.Benchmarks {
+		l.benchmarks = append(l.benchmarks, idOf(b))
+		l.fingerprints[idOf(b)] = fingerprints[b]
+	}
+	if l.hasFailures {
+		s.history.Commits[commit].Skipped = opened.Failures[0].Summary()
+	}
+	s.warnOfSide(opened)
+	s.listings[commit] = l
+	return l, nil
 }
 
-func (b *build) has(what subject) bool { return b.benchmarks[what] != nil }
-
-// isTelling reports whether the commit shows if the benchmark exists. One that fails to build does not.
-func (b *build) isTelling(what subject) bool { return b.has(what) || len(b.survey.Failures) == 0 }
-
-// subjects returns the commit's benchmarks that are not yet among the known ones, after those.
-func (b *build) subjects(known []subject) []subject {
-	for _, benchmark := range b.survey.Benchmarks {
-		if what := (subject{benchmark.Package.ImportPath, benchmark.Name}); !slices.Contains(known, what) {
-			known = append(known, what)
+func (s *Search) warnOfSide(opened *side.Side) {
+	for _, note := range opened.Notes {
+		if note.Kind.IsWarning() {
+			s.warn(note)
 		}
 	}
-	return known
-}
-
-// middle returns a commit that will do, as near as there is to halfway between two others, or -1.
-func (s *Search) middle(ctx context.Context, from, to int, willDo func(*build) bool) (int, error) {
-	halfway := (from + to) / 2
-	for distance := 0; distance < to-from; distance++ {
-		for _, commit := range []int{halfway - distance, halfway + distance + 1} {
-			if commit <= from || commit >= to {
-				continue
-			}
-			b, err := s.build(ctx, commit)
-			if err != nil {
-				return -1, err
-			}
-			if willDo(b) {
-				return commit, nil
-			}
-		}
+	if s.Spec.Prepare == "" && len(opened.IgnoredSources) > 0 {
+		s.warn(results.Note{Kind: results.Generated, Text: fmt.Sprintf(
+			"every commit was built with today's %s, which git ignores; to generate that for each, give -prepare 'go generate ./...'", opened.IgnoredSources[0])})
 	}
-	return -1, nil
 }
 
 // reach returns the commit nearest to end that has a benchmark, given another that has it.
-func (s *Search) reach(ctx context.Context, what subject, having, end int) (int, error) {
+func (s *Search) reach(ctx context.Context, id results.ID, having, end int) (int, error) {
+	// A commit that fails to build does not tell whether the benchmark exists.
+	tells := func(commit int) (bool, error) {
+		l, err := s.list(ctx, commit)
+		return err == nil && (l.has(id) || !l.hasFailures), err
+	}
 	for next := end; next >= 0; {
-		b, err := s.build(ctx, next)
+		l, err := s.list(ctx, next)
 		if err != nil {
 			return 0, err
 		}
-		if b.has(what) {
+		if l.has(id) {
 			having = next
 		} else {
 			end = next
 		}
-		next, err = s.middle(ctx, min(having, end), max(having, end), func(b *build) bool { return b.isTelling(what) })
-		if err != nil {
+		if next, err = nearMiddle(min(having, end), max(having, end), tells); err != nil {
 			return 0, err
 		}
 	}

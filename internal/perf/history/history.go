@@ -3,6 +3,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/algolab/algolab/internal/perf/checkout"
 	"github.com/algolab/algolab/internal/perf/diff"
 	"github.com/algolab/algolab/internal/perf/measure"
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/side"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -36,28 +39,95 @@ type Search struct {
 	// Out receives each comparison's two results files, in its [ComparisonsFolder].
 	Out diff.Folder
 
-	found       verdict.History
-	builds      map[int]*build
+	history verdict.History
+	// listings has an entry for each commit, which is nil until that is built.
+	listings []*listing
+	// opened has the one used longest ago first.
+	opened     []*openCommit
+	benchmarks ordered.Map[results.ID, searched]
+	// stage says how far the search is, at the start of each line of progress.
+	stage       string
 	comparisons int
-	known       map[contest][]*verdict.Row
+}
+
+type searched struct {
+	benchmark *benchmark
+	bisection *bisection
 }
 
 // Run returns what was found, even with an error.
 func (s *Search) Run(ctx context.Context) (*verdict.History, error) {
-	s.builds, s.known = map[int]*build{}, map[contest][]*verdict.Row{}
-	defer func() {
-		for commit := range s.builds {
-			_ = s.discard(commit) // what is left goes with the scratch folder
-		}
-	}()
+	defer s.closeAll()
+	s.listings = make([]*listing, len(s.Commits))
 	for _, commit := range s.Commits {
-		s.found.Commits = append(s.found.Commits, verdict.Commit{Hash: commit.Hash, Subject: commit.Subject})
+		s.history.Commits = append(s.history.Commits, verdict.Commit{Hash: commit.Hash, Subject: commit.Subject})
 	}
-	defer fitValuesToSteps(&s.found)
+	err := s.run(ctx)
+	for _, each := range s.benchmarks.Values {
+		if err != nil {
+			each.bisection.abandon(each.bisection.root)
+		}
+		for _, series := range each.benchmark.series {
+			each.benchmark.shareValues(series.Values)
+			s.history.Series = append(s.history.Series, series)
+		}
+	}
+	fitValuesToSteps(&s.history)
+	return &s.history, err
+}
+
+func (s *Search) run(ctx context.Context) error {
+	s.setStage(0)
+	if s.Test {
+		if err := s.testNewest(ctx); err != nil {
+			return err
+		}
+	}
+	search := s.bisect
 	if s.All {
-		return &s.found, s.walk(ctx)
+		search = s.scan
 	}
-	return &s.found, s.bisect(ctx)
+	if err := search(ctx); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(s.benchmarks.Values, func(each *searched) bool { return each.bisection.root != nil }) {
+		return s.tooFewCommits()
+	}
+	for i, each := range s.benchmarks.Values {
+		s.stage = fmt.Sprintf("last checks, benchmark %d of %d", i+1, len(s.benchmarks.Values))
+		if err := each.bisection.finish(ctx); err != nil {
+			return err
+		}
+		s.noteReach(each)
+	}
+	return nil
+}
+
+func (s *Search) setStage(searched int) {
+	s.stage = fmt.Sprintf("%d of %d commits searched", searched, len(s.Commits))
+}
+
+func (s *Search) testNewest(ctx context.Context) error {
+	newest := len(s.Commits) - 1
+	if _, err := s.list(ctx, newest); err != nil {
+		return err
+	}
+	opened, err := s.openListed(ctx, newest)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(opened.Failures, func(f results.Failure) bool { return f.Name == "" }); i >= 0 {
+		return fmt.Errorf("the tests of %v cannot run, so nothing was measured: %s", s.Commits[newest], opened.Failures[i].Summary())
+	}
+	defer s.Plan.Progress.While("running the tests of %v", s.Commits[newest])()
+	return opened.Test(ctx)
+}
+
+func (s *Search) bisectionOf(id results.ID) *bisection {
+	return s.benchmarks.At(id, func() searched {
+		b := &benchmark{ID: id, search: s, otherCauses: map[[2]int]otherCauses{}}
+		return searched{b, &bisection{judge: b}}
+	}).bisection
 }
 
 // bisect follows each benchmark of the two ends.
@@ -66,39 +136,65 @@ func (s *Search) bisect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, what := range s.builds[ends[1]].subjects(s.builds[ends[0]].subjects(nil)) {
-		having := ends[1]
-		if !s.builds[having].has(what) {
-			having = ends[0]
-		}
-		from, err := s.reach(ctx, what, having, 0)
-		if err != nil {
+	ids := ordered.Distinct(slices.Concat(s.listings[ends[0]].benchmarks, s.listings[ends[1]].benchmarks))
+	for i, id := range ids {
+		s.stage = fmt.Sprintf("the two ends, benchmark %d of %d", i+1, len(ids))
+		if err := s.start(ctx, id, ends); err != nil {
 			return err
 		}
-		to, err := s.reach(ctx, what, having, len(s.Commits)-1)
-		if err != nil {
-			return err
-		}
-		s.noteReach(what, from, to)
-		steps, err := s.halve(ctx, what, from, to)
-		s.addSteps(what, steps)
-		if err != nil {
+	}
+	for b := s.nextBisection(); b != nil; b = s.nextBisection() {
+		s.setStage(b.next().from)
+		if err := b.advance(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// start compares the first commit that has a benchmark with the last.
+func (s *Search) start(ctx context.Context, id results.ID, ends [2]int) error {
+	having := ends[1]
+	if !s.listings[having].has(id) {
+		having = ends[0]
+	}
+	from, err := s.reach(ctx, id, having, ends[0])
+	if err != nil {
+		return err
+	}
+	to, err := s.reach(ctx, id, having, ends[1])
+	if err != nil {
+		return err
+	}
+	b := s.bisectionOf(id)
+	if from == to {
+		return nil
+	}
+	return b.start(ctx, from, to)
+}
+
+// nextBisection has the oldest span pending, and of those the widest. So all benchmarks visit a commit while it is open.
+func (s *Search) nextBisection() (first *bisection) {
+	for _, each := range s.benchmarks.Values {
+		next := each.bisection.next()
+		if next != nil && (first == nil || cmp.Or(next.from-first.next().from, first.next().to-next.to) < 0) {
+			first = each.bisection
+		}
+	}
+	return first
+}
+
 // ends returns the oldest and the newest commit that are not wholly broken.
 func (s *Search) ends(ctx context.Context) (ends [2]int, err error) {
 	ends = [2]int{0, len(s.Commits) - 1}
-	for side, inwards := range []int{1, -1} {
-		for ; ; ends[side] += inwards {
-			b, err := s.build(ctx, ends[side])
+	var sides [2]*side.Side
+	for i, inwards := range []int{1, -1} {
+		for ; ends[0] < ends[1]; ends[i] += inwards {
+			l, err := s.list(ctx, ends[i])
 			if err != nil {
 				return ends, err
 			}
-			if len(b.benchmarks) > 0 || len(b.survey.Failures) == 0 || ends[0] == ends[1] {
+			if len(l.benchmarks) > 0 || !l.hasFailures {
 				break
 			}
 		}
@@ -106,12 +202,39 @@ func (s *Search) ends(ctx context.Context) (ends [2]int, err error) {
 	if ends[0] == ends[1] {
 		return ends, s.tooFewCommits()
 	}
-	return ends, s.Plan.Check(s.builds[ends[0]].survey, s.builds[ends[1]].survey)
+	for i, commit := range ends {
+		if sides[i], err = s.openListed(ctx, commit); err != nil {
+			return ends, err
+		}
+	}
+	return ends, s.Plan.Check(sides[0], sides[1])
+}
+
+// scan compares each commit with the last one before it that had the benchmark.
+func (s *Search) scan(ctx context.Context) error {
+	last := map[results.ID]int{}
+	for commit := range s.Commits {
+		s.setStage(commit)
+		l, err := s.list(ctx, commit)
+		if err != nil {
+			return err
+		}
+		for _, id := range l.benchmarks {
+			b := s.bisectionOf(id)
+			if before, seen := last[id]; seen {
+				if err := b.scan(ctx, before, commit); err != nil {
+					return err
+				}
+			}
+			last[id] = commit
+		}
+	}
+	return nil
 }
 
 func (s *Search) tooFewCommits() error {
 	err := fmt.Errorf("%w: no benchmark that matches -bench %q runs at two of the commits", side.ErrNothingToMeasure, s.Plan.Bench)
-	for _, commit := range s.found.Commits {
+	for _, commit := range s.history.Commits {
 		if commit.Skipped != "" {
 			return fmt.Errorf("%w; %.12s: %s", err, commit.Hash, commit.Skipped)
 		}
@@ -119,112 +242,33 @@ func (s *Search) tooFewCommits() error {
 	return err
 }
 
-// halve returns the steps between two commits that have the benchmark.
-func (s *Search) halve(ctx context.Context, what subject, from, to int) ([]*verdict.Step, error) {
-	rows, err := s.suspects(ctx, what, from, to)
-	if err != nil || len(rows) == 0 {
-		return nil, err
+// noteReach says where a benchmark was not measured.
+func (s *Search) noteReach(each *searched) {
+	switch b, root := each.benchmark, each.bisection.root; {
+	case root == nil:
+		s.note("%s runs at only one commit, so it was not compared.", b.Name)
+	case root.from > 0 || root.to < len(s.Commits)-1:
+		s.note("%s runs only from %v to %v, so a change outside those would not show.", b.Name, s.Commits[root.from], s.Commits[root.to])
+	case b.identical(root.from, root.to) && len(b.series) == 0:
+		s.note("In %s, benchmarks with the same test binary and input files at both ends were not measured.", b.Package)
 	}
-	middle, err := s.middle(ctx, from, to, func(b *build) bool { return b.has(what) })
-	if err == nil && middle < 0 {
-		return s.confirm(ctx, what, from, to, rows, s.doubt(from, to))
-	}
-	var earlier, later []*verdict.Step
-	if err == nil {
-		earlier, err = s.halve(ctx, what, from, middle)
-	}
-	if err == nil {
-		later, err = s.halve(ctx, what, middle, to)
-	}
-	return s.addDrifts(ctx, what, from, to, rows, joinDrifts(earlier, later, rows), err)
 }
 
-const drift = "a drift: no single commit accounts for it"
+func (s *Search) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(s.history.Notes, note) {
+		s.history.Notes = append(s.history.Notes, note)
+	}
+}
 
-// joinDrifts returns the steps of two halves, less the drifts that one drift over the whole will replace.
-func joinDrifts(earlier, later []*verdict.Step, whole []*verdict.Row) []*verdict.Step {
-	steps := slices.Concat(earlier, later)
-	for _, row := range whole {
-		ofRow := func(step *verdict.Step) bool { return isSameChange(step.Row, row) }
-		hasOther := slices.ContainsFunc(steps, func(step *verdict.Step) bool { return ofRow(step) && step.Note != drift })
-		if !hasOther && slices.ContainsFunc(earlier, ofRow) && slices.ContainsFunc(later, ofRow) {
-			steps = slices.DeleteFunc(steps, ofRow)
+// warn keeps one warning of a kind for a benchmark, though its figures differ between comparisons. But each edit is of another step.
+func (s *Search) warn(warning results.Note) {
+	isKnown := slices.ContainsFunc(s.history.Warnings, func(known results.Note) bool {
+		if warning.Name != "" && warning.Kind != results.Edited {
+			known.Text = warning.Text
 		}
-	}
-	return steps
-}
-
-// addDrifts adds a range for each change between two commits that no step inside explains.
-// If the search inside was cut short, the range is all that is known.
-func (s *Search) addDrifts(ctx context.Context, what subject, from, to int, rows []*verdict.Row, steps []*verdict.Step, cutShort error) ([]*verdict.Step, error) {
-	unexplained := slices.DeleteFunc(slices.Clone(rows), func(row *verdict.Row) bool {
-		return slices.ContainsFunc(steps, func(step *verdict.Step) bool { return isSameChange(step.Row, row) })
+		return known == warning
 	})
-	if cutShort != nil {
-		return append(steps, stepsOf(unexplained, from, to, "not narrowed down or confirmed, as the search ended early")...), cutShort
+	if !isKnown {
+		s.history.Warnings = append(s.history.Warnings, warning)
 	}
-	drifts, err := s.confirm(ctx, what, from, to, unexplained, drift)
-	return append(steps, drifts...), err
-}
-
-// walk compares each commit with the last one before it that had the benchmark.
-func (s *Search) walk(ctx context.Context) error {
-	var subjects []subject
-	first, last := map[subject]int{}, map[subject]int{}
-	for commit := range s.Commits {
-		b, err := s.build(ctx, commit)
-		if err != nil {
-			return err
-		}
-		subjects = b.subjects(subjects)
-		for _, what := range b.subjects(nil) {
-			before, seen := last[what]
-			last[what] = commit
-			if !seen {
-				first[what] = commit
-			} else if err := s.step(ctx, what, before, commit); err != nil {
-				return err
-			}
-		}
-		for built := range s.builds {
-			if !slices.ContainsFunc(subjects, func(what subject) bool { return first[what] == built || last[what] == built }) {
-				if err := s.discard(built); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	if !slices.ContainsFunc(subjects, func(what subject) bool { return first[what] < last[what] }) {
-		return s.tooFewCommits()
-	}
-	for _, what := range subjects {
-		if err := s.lookForDrift(ctx, what, first[what], last[what]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Search) step(ctx context.Context, what subject, from, to int) error {
-	rows, err := s.suspects(ctx, what, from, to)
-	if err != nil {
-		return err
-	}
-	steps, err := s.confirm(ctx, what, from, to, rows, s.doubt(from, to))
-	s.addSteps(what, steps)
-	return err
-}
-
-func (s *Search) lookForDrift(ctx context.Context, what subject, from, to int) error {
-	s.noteReach(what, from, to)
-	rows, err := s.suspects(ctx, what, from, to)
-	if err != nil || to-from < 2 {
-		return err
-	}
-	rows = slices.DeleteFunc(rows, func(row *verdict.Row) bool {
-		return slices.ContainsFunc(s.track(what, row.Unit).Steps, func(step *verdict.Step) bool { return isSameChange(step.Row, row) })
-	})
-	drifts, err := s.confirm(ctx, what, from, to, rows, drift)
-	s.addSteps(what, drifts)
-	return err
 }

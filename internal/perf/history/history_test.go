@@ -1,14 +1,10 @@
 package history
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,47 +14,22 @@ import (
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/measure"
 	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/side"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// Each benchmark reports an exact cost at each commit, so one sample decides. 0 means that it does not exist.
-var costs = map[string][]int{
-	"Step":   {100, 100, 150, 150, 150, 150, 150},
-	"Doubt":  {100, 100, 100, 100, 100, 50, 50},
-	"Drift":  {100, 100, 104, 108, 108, 112, 116},
-	"Cancel": {100, 100, 200, 100, 100, 100, 100},
-	"Late":   {0, 0, 0, 100, 100, 100, 200},
-}
+// source reports an exact cost, so one sample decides.
+const source = `package p
+import ("fmt"; "os"; "testing")
+func init() { fmt.Println("Unit cost assume=exact") }
+func BenchmarkRead(b *testing.B) {
+	data, _ := os.ReadFile("data")
+	b.ReportMetric(float64(1*len(data)), "cost")
+}`
 
-// Commit 1 changes no code, and commit 4 does not build.
-const broken = 4
-
-func source(commit int) string {
-	text := "package p\nimport (\"fmt\"; \"testing\")\nfunc init() { fmt.Println(\"Unit cost assume=exact\\nUnit ungated assume=exact\") }\n"
-	for _, name := range []string{"Step", "Doubt", "Drift", "Cancel", "Late"} {
-		if cost := costs[name][commit]; cost > 0 {
-			text += fmt.Sprintf("func Benchmark%s(b *testing.B) { b.ReportMetric(%d, \"cost\"); b.ReportMetric(%[2]d, \"ungated\") }\n", name, cost)
-		}
-	}
-	if commit == broken {
-		text += "oops"
-	}
-	return text
-}
-
-// A watched folder tells of each file that is created.
-type watched struct {
-	outdir.Dir
-	created func(name string)
-}
-
-func (w watched) Create(name string) (*os.File, error) {
-	w.created(name)
-	return w.Dir.Create(name)
-}
-
-func newSearch(t *testing.T) *Search {
+// newSearch makes a commit of each set of files.
+func newSearch(t *testing.T, commits ...map[string]string) *Search {
 	t.Helper()
 	dir := t.TempDir()
 	git := func(args ...string) {
@@ -69,14 +40,16 @@ func newSearch(t *testing.T) *Search {
 	}
 	git("init")
 	s := &Search{
-		Spec: side.Spec{Repository: &checkout.Repository{Root: dir}, Scope: side.Scope{Patterns: []string{"."}}}, Scratch: t.TempDir(), Gate: verdict.Gate{Threshold: 0.05, Units: []string{"cost"}},
+		Spec: side.Spec{Repository: &checkout.Repository{Root: dir}, Scope: side.Scope{Patterns: []string{"."}}},
+		Gate: verdict.Gate{Threshold: 0.05, Units: []string{"cost"}},
 		Plan: &measure.Plan{
-			Query: side.Query{Selection: gotest.Selection{Bench: "."}, Timeout: time.Minute}, Rounds: 1, SampleTime: time.Nanosecond, Progress: race.NewProgress(io.Discard, false),
+			Query:  side.Query{Selection: gotest.Selection{Bench: "."}, Timeout: time.Minute},
+			Rounds: 1, SampleTime: time.Nanosecond, Progress: race.NewProgress(io.Discard, false),
 		},
-		Out: watched{outdir.Dir(t.TempDir()), func(string) {}},
+		Scratch: t.TempDir(), Out: outdir.Dir(t.TempDir()),
 	}
-	for commit := range costs["Step"] {
-		for file, text := range map[string]string{"go.mod": "module p\ngo 1.26\n", "p_test.go": source(commit), "notes": fmt.Sprint(commit)} {
+	for _, files := range commits {
+		for file, text := range files {
 			if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o666); err != nil {
 				t.Fatal(err)
 			}
@@ -92,60 +65,51 @@ func newSearch(t *testing.T) *Search {
 	return s
 }
 
-func stepsIn(h *verdict.History) string {
-	var steps []string
-	for _, track := range h.Tracks {
-		for _, step := range track.Steps {
-			note, _, _ := strings.Cut(step.Note, ",")
-			note, _, _ = strings.Cut(note, ":")
-			steps = append(steps, strings.TrimSpace(fmt.Sprintf("%s %s %d..%d %s", track.Name, step.Verdict, step.From, step.To, note)))
-		}
-	}
-	slices.Sort(steps)
-	return strings.Join(steps, "; ")
+// A watched folder tells of each file that is created.
+type watched struct {
+	outdir.Dir
+	created func()
 }
 
-func TestStepsDriftsAndDoubtsAreFound(t *testing.T) {
-	const byHalving = "Doubt better 3..5 any of these 2 commits; Drift worse 0..6 a drift; Late worse 5..6; Step worse 1..2"
-	for all, want := range map[bool]string{false: byHalving, true: "Cancel better 2..3; Cancel worse 1..2; " + byHalving} {
-		t.Run(fmt.Sprint("all=", all), func(t *testing.T) {
-			t.Parallel()
-			s := newSearch(t)
-			s.All = all
-			s.Out = watched{outdir.Dir(t.TempDir()), func(name string) {
-				if strings.Contains(name, s.Commits[0].String()+"-"+s.Commits[1].String()) {
-					t.Errorf("%s compares a binary with itself", name)
-				}
-			}}
-			h, err := s.Run(t.Context())
-			if got := stepsIn(h); err != nil || got != want {
-				t.Errorf("%v: %s", err, got)
-			}
-			for _, track := range h.Tracks {
-				if track.Name == "Step" && track.Unit == "ungated" && len(h.Changes(track)) != 1 {
-					t.Errorf("the ungated unit has the changes %v", h.Changes(track))
-				}
-			}
-			if !strings.Contains(h.Commits[broken].Skipped, "build failed") || !strings.Contains(strings.Join(h.Notes, "\n"), "Late runs only from "+s.Commits[3].String()) {
-				t.Errorf("skipped for %q, with the notes %q", h.Commits[broken].Skipped, h.Notes)
-			}
-		})
-	}
+func (w watched) Create(name string) (*os.File, error) {
+	w.created()
+	return w.Dir.Create(name)
 }
 
-func TestAnInterruptedSearchKeepsItsRange(t *testing.T) {
-	t.Parallel()
-	s := newSearch(t)
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	s.Plan.Bench = "Step"
-	s.Out = watched{outdir.Dir(t.TempDir()), func(name string) {
-		if strings.Contains(name, "002-") {
-			interrupt()
+func TestRealCommitsAreSearched(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds five commits")
+	}
+	s := newSearch(t,
+		map[string]string{"go.mod": "module p\ngo 1.26\n", "p_test.go": source, "data": "1"},
+		map[string]string{"unread": "no matter"},
+		map[string]string{"data": "123"},
+		map[string]string{"p_test.go": source + "\noops"},
+		map[string]string{"p_test.go": strings.Replace(source, "1*", "2*", 1)},
+	)
+	s.Out = watched{outdir.Dir(t.TempDir()), func() {
+		if onDisk, err := os.ReadDir(s.Scratch); err != nil || len(onDisk) > maxOpen {
+			t.Errorf("%d commits are on disk: %v", len(onDisk), err)
 		}
 	}}
-	h, err := s.Run(ctx)
-	if got := stepsIn(h); !errors.Is(err, context.Canceled) || got != "Step worse 0..6 not narrowed down or confirmed" {
-		t.Errorf("%v: %s", err, got)
+	h, err := s.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var steps []*verdict.Step
+	for _, series := range h.Series {
+		steps = append(steps, series.Steps...)
+	}
+	if got := describe(steps); got != "worse 1..2; worse 2..4 any of these 2 commits" {
+		t.Errorf("the steps are %q", got)
+	}
+	if s.comparisons != 4 {
+		t.Errorf("%d comparisons, want 0..4, 0..2 and two confirmations", s.comparisons)
+	}
+	if !strings.Contains(h.Commits[3].Skipped, "build failed") {
+		t.Errorf("the broken commit is skipped for %q", h.Commits[3].Skipped)
+	}
+	if len(h.Warnings) != 1 || h.Warnings[0].Kind != results.Edited || !strings.Contains(h.Warnings[0].Text, s.Commits[4].String()) {
+		t.Errorf("the warnings are %q", h.Warnings)
 	}
 }

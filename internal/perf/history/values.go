@@ -1,24 +1,61 @@
 package history
 
-import "github.com/algolab/algolab/internal/perf/verdict"
+import (
+	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/perf/verdict"
+)
 
-// fitValuesToSteps makes each track show its steps as they were confirmed. Its values were
+// addValues places a commit by its ratio to an earlier one, which the machine's drift does not touch.
+func (b *benchmark) addValues(row *verdict.Row, from, to int) {
+	if row.Old == nil || row.New == nil {
+		return
+	}
+	values := b.seriesIn(row.Unit).Values
+	b.shareValues(values)
+	if values[from] == nil {
+		values[from] = &verdict.Estimate{Value: *row.Old}
+	}
+	switch base := values[from].Value; {
+	case values[to] != nil:
+	case !hasInterval(row) || base == 0:
+		values[to] = &verdict.Estimate{Value: *row.New}
+	default:
+		values[to] = new(row.Change.Apply(func(change float64) float64 { return base * (1 + change) }))
+	}
+}
+
+// shareValues gives a commit that has no value that of one which runs the same thing.
+func (b *benchmark) shareValues(values []*verdict.Estimate) {
+	known := map[side.Fingerprint]*verdict.Estimate{}
+	for commit, l := range b.search.listings {
+		if values[commit] != nil {
+			known[l.fingerprints[b.ID]] = values[commit]
+		}
+	}
+	for commit, l := range b.search.listings {
+		if values[commit] == nil && l != nil && l.has(b.ID) {
+			values[commit] = known[l.fingerprints[b.ID]]
+		}
+	}
+}
+
+// fitValuesToSteps makes each series show its steps as they were confirmed. Its values were
 // chained from the first samples, which are rougher. The first step keeps its two figures
 // and each later one its ratio, since the machine may have drifted between them.
 func fitValuesToSteps(h *verdict.History) {
-	for _, track := range h.Tracks {
-		for i, step := range h.Changes(track) {
+	for _, series := range h.Series {
+		for i, step := range h.Changes(series) {
 			if step.Old == nil || step.New == nil {
 				continue
 			}
-			if i == 0 || track.Values[step.From] == nil {
-				moveTo(track.Values[:step.To], step.From, *step.Old)
+			if i == 0 || series.Values[step.From] == nil {
+				moveTo(series.Values[:step.To], step.From, *step.Old)
 			}
 			after := *step.New
-			if before := track.Values[step.From].Value; before != 0 && *step.Old != 0 {
+			if before := series.Values[step.From].Value; before != 0 && *step.Old != 0 {
 				after *= before / *step.Old
 			}
-			moveTo(track.Values[step.To:], 0, after)
+			moveTo(series.Values[step.To:], 0, after)
 		}
 	}
 }

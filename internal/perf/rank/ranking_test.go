@@ -268,12 +268,12 @@ func TestTrendOfStoredFiles(t *testing.T) {
 	for _, texts := range [][]string{files, {strings.Join(files, "")}} {
 		h := mustRank(t, Options{}, texts...).Trend
 		var got []string
-		for _, track := range h.Tracks {
+		for _, track := range h.Series {
 			for _, step := range track.Steps {
 				got = append(got, fmt.Sprintf("%s %s..%s %s", step.Name, h.Commits[step.From].Hash, h.Commits[step.To].Hash, step.Verdict))
 			}
 		}
-		if want := []string{"X c1..c2 worse", "X c2..c4 better"}; !slices.Equal(got, want) || h.Tracks[0].Values[3] != nil {
+		if want := []string{"X c1..c2 worse", "X c2..c4 better"}; !slices.Equal(got, want) || h.Series[0].Values[3] != nil {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -25,15 +25,15 @@ func trendOf(sources []*Source) *verdict.History {
 		unit   string
 		config results.Config
 	}
-	var tracks ordered.Map[identity, trackBuilder]
+	var series ordered.Map[identity, seriesBuilder]
 	var steps []*verdict.Step
 	for i, source := range sources {
 		h.Commits = append(h.Commits, verdict.Commit{Hash: source.Commit})
 		for _, b := range source.benchmarks {
 			config := b.Config.Only(func(key string) bool { return !ofSource[key] })
 			for _, unit := range b.Units {
-				t := tracks.At(identity{b.ID(), unit, config}, func() trackBuilder {
-					return trackBuilder{Track: &verdict.Track{Package: b.Package, Name: b.Name, Unit: unit, Config: config, Values: make([]*verdict.Estimate, len(sources))}}
+				t := series.At(identity{b.ID(), unit, config}, func() seriesBuilder {
+					return seriesBuilder{Series: &verdict.Series{Package: b.Package, Name: b.Name, Unit: unit, Config: config, Values: make([]*verdict.Estimate, len(sources))}}
 				})
 				if step := t.add(i, b); step != nil {
 					steps = append(steps, step)
@@ -45,9 +45,9 @@ func trendOf(sources []*Source) *verdict.History {
 	if slices.ContainsFunc(steps, func(s *verdict.Step) bool { return s.Unjudged }) {
 		h.Notes = append(h.Notes, "Some results have too few samples to show a step. Take at least 6 at each commit.")
 	}
-	severalProcs := slices.ContainsFunc(tracks.Values, func(t *trackBuilder) bool { return t.latest.Procs != tracks.Values[0].latest.Procs })
-	severalConfigs := slices.ContainsFunc(tracks.Values, func(t *trackBuilder) bool { return t.Config != tracks.Values[0].Config })
-	for _, t := range tracks.Values {
+	severalProcs := slices.ContainsFunc(series.Values, func(t *seriesBuilder) bool { return t.latest.Procs != series.Values[0].latest.Procs })
+	severalConfigs := slices.ContainsFunc(series.Values, func(t *seriesBuilder) bool { return t.Config != series.Values[0].Config })
+	for _, t := range series.Values {
 		t.Steps = slices.DeleteFunc(t.Steps, func(s *verdict.Step) bool { return s.Verdict != verdict.Worse && s.Verdict != verdict.Better })
 		if severalProcs {
 			t.Name = t.latest.FullName()
@@ -55,19 +55,19 @@ func trendOf(sources []*Source) *verdict.History {
 		if !severalConfigs {
 			t.Config = results.Config{}
 		}
-		h.Tracks = append(h.Tracks, t.Track)
+		h.Series = append(h.Series, t.Series)
 	}
 	return h
 }
 
-type trackBuilder struct {
-	*verdict.Track
+type seriesBuilder struct {
+	*verdict.Series
 	latest      *results.Benchmark
 	latestIndex int
 }
 
 // add records the benchmark at a commit, and returns the change from the one before, yet to be judged.
-func (t *trackBuilder) add(commit int, b *results.Benchmark) *verdict.Step {
+func (t *seriesBuilder) add(commit int, b *results.Benchmark) *verdict.Step {
 	t.Values[commit] = new(withoutWideInterval(verdict.Mean(b.Samples[t.Unit])))
 	before, from := t.latest, t.latestIndex
 	t.latest, t.latestIndex = b, commit

@@ -96,7 +96,7 @@ func (r *Report) Charts() map[string][]byte {
 	}
 	if r.Trend != nil {
 		h := History{History: r.Trend}
-		for _, track := range h.chartedTracks() {
+		for _, track := range h.chartedSeries() {
 			files[names.of("trend", track.Name, strings.TrimSuffix(track.Unit, results.Time))+".svg"] = h.chart(track).file()
 		}
 	}

@@ -50,15 +50,15 @@ func (h History) place(step *verdict.Step) string {
 }
 
 func (h History) steps() (steps []*verdict.Step) {
-	for _, track := range h.Tracks {
-		steps = append(steps, track.Steps...)
+	for _, series := range h.Series {
+		steps = append(steps, series.Steps...)
 	}
 	slices.SortStableFunc(steps, func(a, b *verdict.Step) int { return a.To - b.To })
 	return steps
 }
 
 func (h History) hasSeveralPackages() bool {
-	return slices.ContainsFunc(h.Tracks, func(t *verdict.Track) bool { return t.Package != h.Tracks[0].Package })
+	return slices.ContainsFunc(h.Series, func(t *verdict.Series) bool { return t.Package != h.Series[0].Package })
 }
 
 // A culprit is a commit, or a range of them, with the steps that were found there.
@@ -95,7 +95,7 @@ func (h History) culprits() (all []culprit) {
 func (h History) summary() string {
 	measured := 0
 	for i := range h.Commits {
-		if slices.ContainsFunc(h.Tracks, func(t *verdict.Track) bool { return t.Values[i] != nil }) {
+		if slices.ContainsFunc(h.Series, func(t *verdict.Series) bool { return t.Values[i] != nil }) {
 			measured++
 		}
 	}
@@ -106,14 +106,19 @@ func (h History) summary() string {
 	return fmt.Sprintf("%s; %d of %s measured", found, measured, counted(len(h.Commits), "commit"))
 }
 
-// remarks are the commits that were skipped, and the history's notes.
+// remarks are the commits that were skipped, and the history's warnings and notes.
 func (h History) remarks() (lines []string) {
 	for _, commit := range h.Commits {
 		if commit.Skipped != "" {
 			lines = append(lines, "skipped "+describeCommit(commit)+": "+commit.Skipped)
 		}
 	}
-	return append(lines, h.Notes...)
+	return slices.Concat(lines, h.warned().warnings(), h.Notes)
+}
+
+// warned lets warnings read as they do in a comparison.
+func (h History) warned() Comparison {
+	return Comparison{Comparison: &verdict.Comparison{Warnings: h.Warnings}}
 }
 
 // Text returns the steps for a terminal, the oldest first.
@@ -183,11 +188,12 @@ func (h History) JSON() ([]byte, error) {
 		Reason string `json:"reason"`
 	}
 	document := struct {
-		Version int        `json:"version"`
-		Steps   []jsonStep `json:"steps"`
-		Skipped []jsonSkip `json:"skipped,omitempty"`
-		Notes   []string   `json:"notes,omitempty"`
-	}{Version: jsonVersion, Steps: jsonSteps(h.History), Notes: h.Notes}
+		Version  int        `json:"version"`
+		Steps    []jsonStep `json:"steps"`
+		Skipped  []jsonSkip `json:"skipped,omitempty"`
+		Warnings []jsonNote `json:"warnings"`
+		Notes    []string   `json:"notes,omitempty"`
+	}{Version: jsonVersion, Steps: jsonSteps(h.History), Warnings: h.warned().jsonNotes(h.Warnings), Notes: h.Notes}
 	for _, commit := range h.Commits {
 		if commit.Skipped != "" {
 			document.Skipped = append(document.Skipped, jsonSkip{commit.Hash, commit.Skipped})

@@ -11,7 +11,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// mostTrends is how many tracks get a chart. All are in the table.
+// mostTrends is how many series get a chart. All are in the table.
 const mostTrends = 60
 
 type historyPage struct {
@@ -39,12 +39,12 @@ func (h History) HTML() ([]byte, error) { return renderPage("history.html", h.pa
 
 func (h History) page() *historyPage {
 	page := &historyPage{Title: h.Title, Summary: h.summary(), Remarks: h.remarks(), Table: h.valuesTable()}
-	tracks := h.chartedTracks()
-	page.Undrawn = len(h.Tracks) - len(tracks)
-	for _, track := range tracks {
-		t := trend{Chart: h.chart(track)}
-		for i, step := range h.Changes(track) {
-			t.Steps = append(t.Steps, markedStep{step, i + 1, h.place(step), stepFigures(track, step)})
+	charted := h.chartedSeries()
+	page.Undrawn = len(h.Series) - len(charted)
+	for _, series := range charted {
+		t := trend{Chart: h.chart(series)}
+		for i, step := range h.Changes(series) {
+			t.Steps = append(t.Steps, markedStep{step, i + 1, h.place(step), stepFigures(series, step)})
 		}
 		if len(t.Steps) > 0 {
 			page.Stepped = append(page.Stepped, t)
@@ -55,20 +55,20 @@ func (h History) page() *historyPage {
 	return page
 }
 
-// stepFigures takes its two values from the track, so that they are those of the chart.
-func stepFigures(track *verdict.Track, step *verdict.Step) string {
+// stepFigures takes its two values from the series, so that they are those of the chart.
+func stepFigures(series *verdict.Series, step *verdict.Step) string {
 	change, within := changeText(step.Row)
-	before, after := track.Values[step.From], track.Values[step.To]
+	before, after := series.Values[step.From], series.Values[step.To]
 	if before == nil || after == nil {
 		return change + " " + within
 	}
-	return fmt.Sprintf("%s → %s, %s %s", units.Value(before.Value, track.Unit), units.Value(after.Value, track.Unit), change, within)
+	return fmt.Sprintf("%s → %s, %s %s", units.Value(before.Value, series.Unit), units.Value(after.Value, series.Unit), change, within)
 }
 
-// chartedTracks has those with steps first, and of the others the times first.
-func (h History) chartedTracks() []*verdict.Track {
-	var stepped, times, others []*verdict.Track
-	for _, t := range h.Tracks {
+// chartedSeries has those with steps first, and of the others the times first.
+func (h History) chartedSeries() []*verdict.Series {
+	var stepped, times, others []*verdict.Series
+	for _, t := range h.Series {
 		switch {
 		case !slices.ContainsFunc(t.Values, func(e *verdict.Estimate) bool { return e != nil }):
 		case len(h.Changes(t)) > 0:
@@ -79,41 +79,41 @@ func (h History) chartedTracks() []*verdict.Track {
 			others = append(others, t)
 		}
 	}
-	tracks := slices.Concat(stepped, times, others)
-	return tracks[:min(len(tracks), mostTrends)]
+	charted := slices.Concat(stepped, times, others)
+	return charted[:min(len(charted), mostTrends)]
 }
 
-func trackName(t *verdict.Track, withPackage bool) string {
+func seriesName(t *verdict.Series, withPackage bool) string {
 	if withPackage {
 		return withSettings(t.Name, t.Config) + " in " + t.Package
 	}
 	return withSettings(t.Name, t.Config)
 }
 
-func (h History) chart(track *verdict.Track) *chart {
-	c := &chart{Title: trackName(track, h.hasSeveralPackages()) + ": " + unitWords(track.Unit), XTitle: "commit, the oldest first"}
+func (h History) chart(series *verdict.Series) *chart {
+	c := &chart{Title: seriesName(series, h.hasSeveralPackages()) + ": " + unitWords(series.Unit), XTitle: "commit, the oldest first"}
 	var values []float64
-	for _, e := range track.Values {
+	for _, e := range series.Values {
 		if e != nil {
 			values = append(values, e.Value)
 		}
 	}
 	across, up := axis{high: float64(len(h.Commits) - 1)}, axisFor(values)
 	place := func(commit int) float64 { return across.place(float64(commit)) }
-	for i, step := range h.Changes(track) {
+	for i, step := range h.Changes(series) {
 		c.bands = append(c.bands, band{place(step.From), place(step.To), string(step.Verdict), strconv.Itoa(i + 1)})
 		c.xTicks = append(c.xTicks, tick{place(step.To), shortHash(h.Commits[step.To].Hash)})
 	}
-	line := curve{Name: track.Name, Style: trendStyle}
+	line := curve{Name: series.Name, Style: trendStyle}
 	for i, commit := range h.Commits {
-		if e := track.Values[i]; e != nil {
-			line.points = append(line.points, newPoint(place(i), up, *e, describeCommit(commit)+": "+inFull(*e, track.Unit)))
+		if e := series.Values[i]; e != nil {
+			line.points = append(line.points, newPoint(place(i), up, *e, describeCommit(commit)+": "+inFull(*e, series.Unit)))
 			c.xTicks = append(c.xTicks, tick{place(i), shortHash(commit.Hash)})
 		} else if commit.Skipped != "" {
 			c.gaps = append(c.gaps, tick{place(i), describeCommit(commit) + ": skipped: " + commit.Skipped})
 		}
 	}
-	c.Curves, c.xTicks, c.yTicks = []curve{line}, withRoom(c.xTicks), up.ticks(track.Unit)
+	c.Curves, c.xTicks, c.yTicks = []curve{line}, withRoom(c.xTicks), up.ticks(series.Unit)
 	return c
 }
 
@@ -124,11 +124,11 @@ const trendStyle style = 31
 func (h History) valuesTable() *table.Table {
 	t := &table.Table{Head: slices.Concat(table.WordColumns("benchmark", "unit", "commit"), table.FigureColumns("value", "95% interval"))}
 	withPackage := h.hasSeveralPackages()
-	for _, track := range h.Tracks {
-		for i, e := range track.Values {
+	for _, series := range h.Series {
+		for i, e := range series.Values {
 			if e != nil {
-				t.Add(table.Cell{Text: trackName(track, withPackage)}, table.Cell{Text: track.Unit}, table.Cell{Text: describeCommit(h.Commits[i])},
-					table.Cell{Text: units.Value(e.Value, track.Unit)}, table.Cell{Text: interval(*e, formatOf(track.Unit))})
+				t.Add(table.Cell{Text: seriesName(series, withPackage)}, table.Cell{Text: series.Unit}, table.Cell{Text: describeCommit(h.Commits[i])},
+					table.Cell{Text: units.Value(e.Value, series.Unit)}, table.Cell{Text: interval(*e, formatOf(series.Unit))})
 			}
 		}
 	}

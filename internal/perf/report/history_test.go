@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
@@ -17,7 +18,7 @@ func sampleHistory(t *testing.T) History {
 	step := func(old, fresh float64) *verdict.Row {
 		return comparisonOf(t, samples("X", old), samples("X", fresh)).Rows[0]
 	}
-	h.Tracks = []*verdict.Track{{
+	h.Series = []*verdict.Series{{
 		Name: "X", Unit: "ns/op", Values: []*verdict.Estimate{{Value: 100}, {Value: 100}, {Value: 110}, nil, {Value: 55}},
 		Steps: []*verdict.Step{
 			{Row: step(100, 110), From: 1, To: 2, Command: "lab diff -old bbbb -new cccc -profile"},
@@ -46,7 +47,7 @@ func TestAnEmptyHistorySaysThatNothingWasMeasured(t *testing.T) {
 
 func TestACaptionHasTheFiguresOfItsChart(t *testing.T) {
 	h := sampleHistory(t)
-	h.Tracks[0].Values = []*verdict.Estimate{{Value: 200}, {Value: 200}, {Value: 220}, nil, {Value: 110}}
+	h.Series[0].Values = []*verdict.Estimate{{Value: 200}, {Value: 200}, {Value: 220}, nil, {Value: 110}}
 	wantInOrder(t, formsOf(t, h)["html"], "Add a lock: 220 ns", "200 ns → 220 ns", "220 ns → 110 ns")
 }
 
@@ -54,9 +55,19 @@ func TestAnUngatedUnitIsChartedWithItsBenchmarksStep(t *testing.T) {
 	h := sampleHistory(t)
 	rate := comparisonOf(t, samples("X", 100, "500 MB/s"), samples("X", 500, "100 MB/s")).Rows[1]
 	rate.Gated = false
-	h.Tracks[0].Steps[0].Ungated = []*verdict.Row{rate}
-	h.Tracks = append(h.Tracks,
-		&verdict.Track{Name: "X", Unit: "B/op", Values: []*verdict.Estimate{{Value: 8}, {Value: 8}, {Value: 8}, nil, nil}},
-		&verdict.Track{Name: "X", Unit: "MB/s", Values: []*verdict.Estimate{{Value: 500}, {Value: 500}, {Value: 100}, nil, nil}})
+	h.Series[0].Steps[0].Ungated = []*verdict.Row{rate}
+	h.Series = append(h.Series,
+		&verdict.Series{Name: "X", Unit: "B/op", Values: []*verdict.Estimate{{Value: 8}, {Value: 8}, {Value: 8}, nil, nil}},
+		&verdict.Series{Name: "X", Unit: "MB/s", Values: []*verdict.Estimate{{Value: 500}, {Value: 500}, {Value: 100}, nil, nil}})
 	wantInOrder(t, formsOf(t, h)["html"], "2 steps found", "X: MB/s", "worse (not gated): 500 → 100", "Other charts (1)", "X: B/op")
+}
+
+func TestAHistoryShowsItsWarnings(t *testing.T) {
+	h := sampleHistory(t)
+	h.Warnings = []results.Note{{Kind: results.Dead, ID: results.ID{Name: "X"}, Text: "it has no loop"}}
+	forms := formsOf(t, h)
+	for _, form := range []string{"text", "markdown", "html"} {
+		wantInOrder(t, forms[form], "dead", "X: it has no loop")
+	}
+	wantInOrder(t, forms["json"], `"warnings"`, `"kind": "dead"`, `"name": "X"`)
 }

@@ -258,7 +258,7 @@ func TestNamesStayText(t *testing.T) {
 	fresh := strings.NewReplacer("commit: a", "commit: b", "ns/op", "ns/op 1 "+name).Replace(old)
 	history := sampleHistory(t)
 	history.Commits[2].Subject = name + "\n\x1b[2J"
-	history.Tracks[0].Steps[0].Command = "lab diff\n\n" + strings.TrimPrefix(name, "<script>x|")
+	history.Series[0].Steps[0].Command = "lab diff\n\n" + strings.TrimPrefix(name, "<script>x|")
 	for _, p := range []presentation{reportOn(t, old), reportOn(t, old, fresh), comparisonOf(t, old, fresh), history} {
 		forms := formsOf(t, p)
 		for _, form := range []string{"text", "markdown", "html"} {

@@ -5,9 +5,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"hash"
 	"io"
-	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -29,48 +30,81 @@ func (s *Side) Locate(path string) (file string, inside bool) {
 // A Fingerprint is the same for two things that are alike.
 type Fingerprint [sha256.Size]byte
 
-// FingerprintOf covers a listed benchmark's test binary, and the files that it or one before it read. What a program or C code reads
-// cannot be seen, so then it covers the revision. The binary names its source files, so only sides whose folders are equally long can match.
-func (s *Side) FingerprintOf(ctx context.Context, b *gotest.Benchmark) (Fingerprint, error) {
-	binary, err := s.binaryFingerprint(ctx, b.Package)
-	hash := sha256.New()
-	hash.Write(binary[:])
-	files := map[string]bool{}
-	readsUnseen := b.Package.UsesCgo
-	for _, earlier := range s.Benchmarks[:slices.Index(s.Benchmarks, b)+1] {
-		if earlier.Package != b.Package {
-			continue
-		}
-		for _, read := range earlier.Reads {
-			readsUnseen = readsUnseen || read.Program
-			if file, inside := s.Locate(read.Path); inside {
-				files[file] = true
+// Fingerprints has one for each listed benchmark. It covers the test binary, and the files that the benchmark or one before it read.
+// What a program or C code reads cannot be seen, so then it covers the revision.
+// The binary names its source files, so only sides whose folders are equally long can match.
+func (s *Side) Fingerprints(ctx context.Context) (map[*gotest.Benchmark]Fingerprint, error) {
+	all := map[*gotest.Benchmark]Fingerprint{}
+	inputsOf := map[*gotest.Package]*inputs{}
+	for _, b := range s.Benchmarks {
+		if inputsOf[b.Package] == nil {
+			shared, err := s.packageInputs(ctx, b.Package)
+			if err != nil {
+				return nil, err
 			}
+			inputsOf[b.Package] = shared
 		}
+		inputsOf[b.Package].add(b.Reads)
+		all[b] = Fingerprint(inputsOf[b.Package].hash.Sum(nil))
 	}
-	for _, file := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintf(hash, "%q %x\n", file, s.fileFingerprint(file))
-	}
-	if readsUnseen {
-		fmt.Fprint(hash, s.Revision.Hash)
-	}
-	return Fingerprint(hash.Sum(nil)), err
+	return all, nil
 }
 
-func (s *Side) binaryFingerprint(ctx context.Context, p *gotest.Package) (Fingerprint, error) {
-	if known, found := s.fingerprints[p]; found {
-		return known, nil
-	}
-	path, err := p.Binary(ctx, 0)
+// inputs sums up what a package's benchmarks have run and read so far.
+type inputs struct {
+	side *Side
+	hash hash.Hash
+	seen map[string]bool
+}
+
+// packageInputs returns those that all the benchmarks of a package have.
+func (s *Side) packageInputs(ctx context.Context, p *gotest.Package) (*inputs, error) {
+	built, err := p.Binary(ctx, 0)
 	if err != nil {
-		return Fingerprint{}, err
+		return nil, err
 	}
-	binary, err := os.ReadFile(path)
+	binary, err := os.ReadFile(built)
 	if err != nil {
-		return Fingerprint{}, err
+		return nil, err
 	}
-	s.fingerprints[p] = sha256.Sum256(bytes.ReplaceAll(binary, []byte(filepath.ToSlash(s.folder)), nil))
-	return s.fingerprints[p], nil
+	in := &inputs{s, sha256.New(), map[string]bool{}}
+	in.hash.Write(bytes.ReplaceAll(binary, []byte(filepath.ToSlash(s.folder)), nil))
+	if p.UsesCgo {
+		fmt.Fprint(in.hash, s.Revision.Hash)
+	}
+	// One that skips itself may have loaded a file for the others.
+	for _, skip := range s.Skips {
+		if skip.Package == p.ImportPath {
+			in.add(s.Reads[gotest.FunctionOf(skip.Name)])
+		}
+	}
+	return in, nil
+}
+
+func (in *inputs) add(reads []gotest.Read) {
+	if slices.ContainsFunc(reads, func(read gotest.Read) bool { return read.Program }) {
+		fmt.Fprint(in.hash, in.side.Revision.Hash)
+	}
+	var files []string
+	for _, read := range reads {
+		file, inside := in.side.Locate(read.Path)
+		if !inside {
+			continue
+		}
+		files = append(files, file)
+		// A listing runs few iterations, and later ones may go on to a folder's other files.
+		entries, _ := os.ReadDir(in.side.Path(file))
+		for _, entry := range entries {
+			files = append(files, path.Join(file, entry.Name()))
+		}
+	}
+	slices.Sort(files)
+	for _, file := range files {
+		if !in.seen[file] {
+			in.seen[file] = true
+			fmt.Fprintf(in.hash, "%q %x\n", file, in.side.fileFingerprint(file))
+		}
+	}
 }
 
 // fileFingerprint is the same for two files with the same contents, two folders with the same names in them, or two that are missing.

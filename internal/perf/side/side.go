@@ -50,7 +50,6 @@ type Side struct {
 
 	store           *gotest.Store
 	folder          string
-	fingerprints    map[*gotest.Package]Fingerprint
 	removeTemporary func()
 }
 
@@ -60,7 +59,7 @@ func Open(ctx context.Context, spec Spec, folder string) (*Side, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Side{Spec: spec, folder: folder, removeTemporary: remove, fingerprints: map[*gotest.Package]Fingerprint{}}
+	s := &Side{Spec: spec, folder: folder, removeTemporary: remove}
 	if s.store, err = gotest.NewStore(filepath.Join(folder, "bin"), temporary); err == nil {
 		err = s.open(ctx)
 	}

@@ -10,9 +10,11 @@ import (
 type History struct {
 	// Commits has the oldest first.
 	Commits []Commit
-	Tracks  []*Track
+	Series  []*Series
 	// Notes are what a reader should know before trusting the steps.
 	Notes []string
+	// Warnings are those of the comparisons, each once. Their names have no GOMAXPROCS suffix.
+	Warnings []results.Note
 }
 
 // A Commit is one revision in a history.
@@ -22,10 +24,10 @@ type Commit struct {
 	Skipped string
 }
 
-// A Track is one benchmark in one unit, over the commits.
-type Track struct {
+// A Series is one benchmark in one unit, over the commits.
+type Series struct {
 	Package, Name, Unit string
-	// Config has the settings that tell the track from others of its name.
+	// Config has the settings that tell the series from others of its name.
 	Config results.Config
 	// Values has an entry for each commit, which is nil if that was not measured.
 	Values []*Estimate
@@ -46,15 +48,15 @@ type Step struct {
 	Ungated []*Row
 }
 
-// Changes returns a track's steps or, if it is not gated, its changes at the steps of the benchmark's other units.
-func (h *History) Changes(track *Track) []*Step {
-	changes := slices.Clone(track.Steps)
-	for _, other := range h.Tracks {
-		if other.Package != track.Package || other.Name != track.Name {
+// Changes returns a series' steps or, if it is not gated, its changes at the steps of the benchmark's other units.
+func (h *History) Changes(series *Series) []*Step {
+	changes := slices.Clone(series.Steps)
+	for _, other := range h.Series {
+		if other.Package != series.Package || other.Name != series.Name {
 			continue
 		}
 		for _, step := range other.Steps {
-			at := slices.IndexFunc(step.Ungated, func(row *Row) bool { return row.Unit == track.Unit })
+			at := slices.IndexFunc(step.Ungated, func(row *Row) bool { return row.Unit == series.Unit })
 			isKnown := slices.ContainsFunc(changes, func(known *Step) bool { return known.From == step.From && known.To == step.To })
 			if at >= 0 && !isKnown {
 				changes = append(changes, &Step{Row: step.Ungated[at], From: step.From, To: step.To, Note: step.Note})
