@@ -91,7 +91,7 @@ var otherLineBreaks = map[string]func(string) string{
 
 func TestSavedFormsGiveTheSameAnswer(t *testing.T) {
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
-		sizes := []int{p.Sizes.Min + p.Sizes.Step, min(160, p.Sizes.Max)} // most forms of the second cross chunks
+		sizes := []int{p.Sizes.Min + p.Sizes.Step, min(160, p.Sizes.Max)} // the second crosses chunks
 		if testing.Short() {
 			sizes = sizes[:1]
 		}

@@ -8,7 +8,7 @@ import (
 
 const (
 	// longFile is how many bytes make other cores worth waking.
-	longFile = 20 * Size
+	longFile = 40 * Size
 	// chunksPerCore is how far reading may run ahead of the consumer.
 	chunksPerCore = 4
 	mostCores     = 4
@@ -49,10 +49,10 @@ func startReadAhead(text io.Reader, size int64) *readAhead {
 		return nil
 	}
 	a := &readAhead{file: file, offset: at - Window, end: max(at, end, size), unclaimed: make(chan *Chunk, cores*chunksPerCore)}
-	a.buffer = make([]byte, Size)
+	a.buffer = make([]byte, aheadSize)
 	for range cores - 1 {
 		a.helpers.Go(func() {
-			buffer := make([]byte, Size)
+			buffer := make([]byte, aheadSize)
 			for c := range a.unclaimed {
 				a.load(c, buffer)
 			}
@@ -65,8 +65,8 @@ func startReadAhead(text io.Reader, size int64) *readAhead {
 func (a *readAhead) next() *Chunk {
 	for len(a.queue) < cap(a.unclaimed) && a.offset < a.end {
 		c := newChunk()
-		c.offset, c.Last = a.offset, a.offset+Size >= a.end
-		a.offset += Size - Window
+		c.offset, c.Last = a.offset, a.offset+aheadSize >= a.end
+		a.offset += aheadSize - Window
 		if c.Last {
 			a.offset = a.end
 		}
@@ -95,14 +95,14 @@ func (a *readAhead) load(c *Chunk, buffer []byte) {
 	if c.Scanned && c.Failure == nil {
 		c.text, c.unread = nil, a
 	} else {
-		c.text = append(c.ownBuffer()[:0], c.text...)
+		c.text = append(c.ownBuffer(aheadSize)[:0], c.text...)
 	}
 	c.loaded <- struct{}{}
 }
 
 // read gives the chunk its text, or a failure.
 func (a *readAhead) read(c *Chunk, buffer []byte) {
-	text := buffer[:min(Size, a.end-c.offset)]
+	text := buffer[:min(aheadSize, a.end-c.offset)]
 	filled, err := a.file.ReadAt(text, c.offset)
 	switch {
 	case filled < len(text) && err == io.EOF:
@@ -112,7 +112,7 @@ func (a *readAhead) read(c *Chunk, buffer []byte) {
 	case c.Last:
 		c.text = text[cut(text[:Window]):]
 	default:
-		c.text = text[cut(text[:Window]) : Size-Window+cut(text[Size-Window:])]
+		c.text = text[cut(text[:Window]) : aheadSize-Window+cut(text[aheadSize-Window:])]
 	}
 }
 

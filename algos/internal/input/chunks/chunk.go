@@ -5,6 +5,7 @@ package chunks
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -13,8 +14,11 @@ import (
 )
 
 const (
-	// Size is the most text that a chunk holds. Half of it costs more in calls and handovers, and twice gains nothing.
-	Size = 128 << 10
+	// Size is the most text in a chunk that is read in sequence.
+	Size = 64 << 10
+	// aheadSize is that of one that is read ahead. It saves calls and handovers, but
+	// a short file would lose more to the fresh memory.
+	aheadSize = 2 * Size
 	// Window is how far back from its full size a chunk may end. A line that is
 	// shorter than this is never split between chunks.
 	Window = 2 << 10
@@ -45,7 +49,7 @@ type Chunk struct {
 
 var (
 	spareChunks = sync.Pool{New: func() any { return &Chunk{loaded: make(chan struct{}, 1)} }}
-	spareCopies = sync.Pool{New: func() any { return new([Size + 8]byte) }}
+	spareCopies = sync.Pool{New: func() any { return new([aheadSize + 8]byte) }}
 )
 
 func newChunk() *Chunk {
@@ -55,10 +59,8 @@ func newChunk() *Chunk {
 }
 
 // ownBuffer is made on first use, as most chunks that are read ahead never need it.
-func (c *Chunk) ownBuffer() []byte {
-	if c.buffer == nil {
-		c.buffer = make([]byte, Size)
-	}
+func (c *Chunk) ownBuffer(size int) []byte {
+	c.buffer = slices.Grow(c.buffer[:0], size)[:size]
 	return c.buffer
 }
 
@@ -69,7 +71,7 @@ func (c *Chunk) Release() { spareChunks.Put(c) }
 // text is empty, and the chunk gets a Failure and becomes the last.
 func (c *Chunk) Text() []byte {
 	if c.unread != nil {
-		c.unread.read(c, c.ownBuffer())
+		c.unread.read(c, c.ownBuffer(aheadSize))
 		c.unread = nil
 	}
 	return c.text
@@ -100,7 +102,7 @@ func (c *Chunk) scan() {
 	if bytes.IndexByte(c.text, ';') >= 0 {
 		c.Separator = ';'
 	}
-	spaced := spareCopies.Get().(*[Size + 8]byte)
+	spaced := spareCopies.Get().(*[aheadSize + 8]byte)
 	defer spareCopies.Put(spaced)
 	clear(spaced[copy(spaced[:], c.text):][:8])
 	if blankOut(spaced[:len(c.text)+7], c.Separator) {

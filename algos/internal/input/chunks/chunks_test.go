@@ -71,7 +71,7 @@ func TestConcurrentAndSequentialReadsLoseNothing(t *testing.T) {
 
 func TestConcurrentReadOfAFileThatEndsAtAChunksEdge(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	const skipped, edge = 5, Size + (longFile/Size+2)*(Size-Window)
+	const skipped, edge = 5, Size + (longFile/aheadSize+2)*(aheadSize-Window)
 	text := bytes.Repeat([]byte("12 "), edge)
 	for _, length := range []int{edge - 1, edge, edge + 1} {
 		file := bytes.NewReader(text[:skipped+length])
@@ -102,7 +102,7 @@ func TestConcurrentTruncationIsAFailure(t *testing.T) {
 		file := longFileOnDisk(t)
 		source := NewSource(file)
 		source.Next()
-		if err := os.Truncate(file.Name(), 3*Size); err != nil {
+		if err := os.Truncate(file.Name(), 3*aheadSize); err != nil {
 			t.Fatal(err)
 		}
 		if _, _, err := drain(source); !errors.Is(err, ErrShrunk) {

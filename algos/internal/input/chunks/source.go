@@ -55,7 +55,7 @@ func (s *Source) Next() *Chunk {
 	}
 	s.count++
 	c := newChunk()
-	filled, err := s.fill(c.ownBuffer())
+	filled, err := s.fill(c.ownBuffer(Size))
 	if s.count == 1 && (err == nil || err == io.EOF) && !plaintext.Unchanged(c.buffer[:filled]) {
 		var whole io.Reader = bytes.NewReader(bytes.Clone(c.buffer[:filled]))
 		if err == nil {
