@@ -3,6 +3,7 @@ module github.com/algolab/algolab
 go 1.26.0
 
 require (
+	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/docker/go-units v0.5.0
 	github.com/go-rod/rod v0.116.2

@@ -52,6 +52,15 @@ type Step struct {
 // Decisions returns what the compiler decided in packages, which are import paths, and in their tests, by position.
 // A generic function's decisions come from the packages that instantiate it, so they can lie in any file.
 func (m Module) Decisions(ctx context.Context, packages []string) ([]Decision, error) {
+	return m.decisions(ctx, packages, packages)
+}
+
+// DecisionsInTest is [Module.Decisions] for some packages of one package's test binary. It compiles no other tests.
+func (m Module) DecisionsInTest(ctx context.Context, tested string, packages []string) ([]Decision, error) {
+	return m.decisions(ctx, []string{tested}, packages)
+}
+
+func (m Module) decisions(ctx context.Context, tested, packages []string) ([]Decision, error) {
 	if len(packages) == 0 {
 		return nil, nil
 	}
@@ -66,7 +75,7 @@ func (m Module) Decisions(ctx context.Context, packages []string) ([]Decision, e
 	// nothing in a module, keeps it from replaying those of another.
 	folder := here[0].Dir
 	flags := fmt.Sprintf("-m=2 -d=ssa/check_bce/debug=1 -D=%x", sha256.Sum256([]byte(folder)))
-	c, err := m.compile(ctx, packages, packages, flags)
+	c, err := m.compile(ctx, tested, packages, flags)
 	if err != nil {
 		return nil, err
 	}

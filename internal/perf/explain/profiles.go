@@ -1,4 +1,3 @@
-// Package explain says why a benchmark changed.
 package explain
 
 import (
@@ -8,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/google/pprof/profile"
 
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/measure"
@@ -24,44 +25,11 @@ type Folder interface {
 	Write(file string, contents []byte) error
 }
 
-// A Job is a comparison whose sides are still open.
-type Job struct {
-	Plan *measure.Plan
-	// Sides has the old one first, and OldName is what a flame graph calls that.
-	Sides   [2]*side.Side
-	OldName string
-	// Counts has those that the comparison took, which may be none.
-	Counts measure.Counts
-	Out    Folder
-}
-
-// Changes saves both sides' profiles of each row, for [Stored].
-func Changes(ctx context.Context, job Job, rows []*verdict.Row) error {
-	p := newProfiler(job.Plan, job.Out)
-	saved := map[question]bool{}
-	for _, q := range questions(rows) {
-		old, fresh := job.Sides[0].Benchmark(q.ID), job.Sides[1].Benchmark(q.ID)
-		q.measure, q.row = "", nil // one profile has several measures
-		if saved[q] || old == nil || fresh == nil {
-			continue
-		}
-		saved[q] = true
-		stem := p.newStem(fresh, q.mode)
-		if err := p.save(ctx, old, job.OldName, q.mode, stem+oldSuffix); err != nil {
-			return err
-		}
-		if err := p.save(ctx, fresh, "", q.mode, stem+".pprof"); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // ProfileEach saves a CPU profile of each benchmark that a side has listed.
 func ProfileEach(ctx context.Context, plan *measure.Plan, s *side.Side, out Folder) error {
 	p := newProfiler(plan, out)
 	for _, b := range s.Benchmarks {
-		if err := p.save(ctx, b, "", profiling.CPU, p.newStem(b, profiling.CPU)+".pprof"); err != nil {
+		if _, err := p.save(ctx, b, "", profiling.CPU, p.newStem(b, profiling.CPU)+".pprof"); err != nil {
 			return err
 		}
 	}
@@ -94,18 +62,49 @@ func (p *profiler) newStem(b *gotest.Benchmark, mode profiling.Mode) string {
 	return stem
 }
 
+// A sampled is a profile of some operations.
+type sampled struct {
+	data       *profile.Profile
+	operations int
+}
+
+// savePairs takes the profiles that a benchmark's rows need, the old side's first.
+func (p *profiler) savePairs(ctx context.Context, old, fresh *gotest.Benchmark, oldName string, rows []*verdict.Row) (map[profiling.Mode][2]*sampled, error) {
+	pairs := map[profiling.Mode][2]*sampled{}
+	for _, q := range questions(rows) {
+		if _, saved := pairs[q.mode]; saved { // one profile has several measures
+			continue
+		}
+		stem := p.newStem(fresh, q.mode)
+		before, err := p.save(ctx, old, oldName, q.mode, stem+oldSuffix)
+		if err != nil {
+			return nil, err
+		}
+		after, err := p.save(ctx, fresh, "", q.mode, stem+".pprof")
+		if err != nil {
+			return nil, err
+		}
+		pairs[q.mode] = [2]*sampled{before, after}
+	}
+	return pairs, nil
+}
+
 // save only warns of a benchmark that fails now, since its measurements still stand.
-func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision string, mode profiling.Mode, file string) error {
+func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision string, mode profiling.Mode, file string) (*sampled, error) {
 	p.plan.Progress.Printf("profiling %s", file)
 	ready := b.ForProfiling(ProfileTime)
 	ready.Name, ready.Revision = b.ID().Name, revision
 	captured, err := ready.Capture(ctx, mode, min(ProfileTime, p.plan.Time))
 	if ctx.Err() != nil {
-		return context.Cause(ctx)
+		return nil, context.Cause(ctx)
 	}
 	if err != nil {
 		p.plan.Progress.Printf("warning: no %s profile of %q: %q", mode, ready.Name, err)
-		return nil
+		return nil, nil
 	}
-	return p.out.Write(path.Join(ProfilesFolder, file), captured.Contents)
+	data, err := profile.ParseData(captured.Contents)
+	if err != nil {
+		return nil, err
+	}
+	return &sampled{data, captured.Operations}, p.out.Write(path.Join(ProfilesFolder, file), captured.Contents)
 }

@@ -47,20 +47,25 @@ type question struct {
 	row     *verdict.Row
 }
 
-// questions returns one for each row that got better or worse. Rows that the same
+func questionOf(row *verdict.Row) question {
+	q := question{ID: row.ID(), mode: profiling.CPU, measure: "cpu"}
+	switch row.Unit {
+	case results.Bytes:
+		q.mode, q.measure = profiling.Memory, "alloc_space"
+	case results.Allocs:
+		q.mode, q.measure = profiling.Memory, "alloc_objects"
+	}
+	return q
+}
+
+// questions returns one for each row that got better or worse, unless its count says why. Rows that the same
 // graph would answer, such as ns/op and MB/s, share the first one's.
 func questions(rows []*verdict.Row) (all []question) {
 	asked := map[question]bool{}
 	for _, row := range rows {
-		q := question{ID: row.ID(), mode: profiling.CPU, measure: "cpu"}
-		switch row.Unit {
-		case results.Bytes:
-			q.mode, q.measure = profiling.Memory, "alloc_space"
-		case results.Allocs:
-			q.mode, q.measure = profiling.Memory, "alloc_objects"
-		}
+		q := questionOf(row)
 		changed := row.Verdict == verdict.Worse || row.Verdict == verdict.Better
-		if changed && !asked[q] {
+		if changed && row.Unit != results.Statements && !asked[q] {
 			asked[q] = true
 			q.row = row
 			all = append(all, q)
