@@ -21,7 +21,7 @@ const provesLittle = ", which the count cannot see, so a count that stays the sa
 // It takes a CPU profile of the ordinary binary, and whether the benchmark was seen to wait.
 func (bin *Binary) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bool) string {
 	switch {
-	case waits && slices.ContainsFunc(b.Reads, func(r gotest.Read) bool { return r.Program }):
+	case waits && b.StartsAProgram():
 		return "it runs another program" + provesLittle
 	case waits:
 		return "it spends time waiting" + provesLittle

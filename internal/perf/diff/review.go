@@ -272,16 +272,17 @@ func (r *review) keepChosen(p *reviewedPackage, isWanted func(*function) bool) {
 		switch {
 		case listed[f.name]:
 			fresh.Note(results.Chosen, id, "%s", f.reason)
-		case f.isOurs() && f.reason == "":
+		case f.isOurs() && f.reason == "" && !fresh.FailedOrSkipped(id):
 			fresh.Note(results.Unaffected, id, "")
 		}
 	}
 }
 
-// uncovered returns the changed functions that no benchmark executes. It names none while an affected benchmark has no count.
+// uncovered returns the changed functions that no benchmark executes. It names none while an affected
+// benchmark has no count, as in another shard, or starts a program that may run them.
 func (r *review) uncovered(counts measure.Counts) (uncovered []impact.Function) {
 	fresh := r.sides[1]
-	isUnknown := len(fresh.Failures) > 0 || slices.ContainsFunc(fresh.Benchmarks, func(b *gotest.Benchmark) bool { return counts[b] == nil })
+	isUnknown := len(fresh.Failures) > 0 || slices.ContainsFunc(fresh.Benchmarks, func(b *gotest.Benchmark) bool { return counts[b] == nil || b.StartsAProgram() })
 	for _, p := range r.packages {
 		isUnknown = isUnknown || slices.ContainsFunc(p.functions, func(f *function) bool { return f.reason != "" && f.elsewhere })
 	}

@@ -69,6 +69,11 @@ func FunctionOf(name string) string {
 	return name
 }
 
+// StartsAProgram reports whether it did so in the listing, in its set-up or later.
+func (b *Benchmark) StartsAProgram() bool {
+	return slices.ContainsFunc(b.Reads, func(r Read) bool { return r.Program })
+}
+
 // Pattern returns the -bench pattern for a benchmark's name.
 func Pattern(name string) string {
 	levels := strings.Split(prefix+name, "/")

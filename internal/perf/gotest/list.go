@@ -50,6 +50,13 @@ func (l *Listing) addReads(function string, reads []Read) {
 	l.Reads[function] = append(l.Reads[function], reads...)
 }
 
+// FailedOrSkipped reports whether any benchmark of a function did.
+func (l *Listing) FailedOrSkipped(function results.ID) bool {
+	isOfIt := func(id results.ID) bool { return id.Package == function.Package && FunctionOf(id.Name) == function.Name }
+	return slices.ContainsFunc(l.Failures, func(f results.Failure) bool { return isOfIt(f.ID()) }) ||
+		slices.ContainsFunc(l.Skips, func(n results.Note) bool { return isOfIt(n.ID) })
+}
+
 // Drop removes the benchmarks, failures and skips for which a function is true. isResult tells the first from the others.
 func (l *Listing) Drop(drop func(id results.ID, isResult bool) bool) {
 	l.Benchmarks = slices.DeleteFunc(l.Benchmarks, func(b *Benchmark) bool {

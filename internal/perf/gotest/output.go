@@ -123,7 +123,7 @@ func lastLines(log string) string {
 	for i := range lines {
 		lines[i] = strings.TrimSpace(lines[i])
 	}
-	return strings.Join(lines, "; ")
+	return strings.TrimSuffix(strings.Join(lines, "; "), ":")
 }
 
 var machineLine = regexp.MustCompile(`(goos|^goarch|^cpu): (.+)`)

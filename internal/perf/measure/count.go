@@ -103,7 +103,7 @@ func (s *session) noteNoCount(why error, benchmarks ...*gotest.Benchmark) (err e
 // warnOfUncounted looks at the newest build alone: what matters is whether a new cost could hide from the count.
 func (s *session) warnOfUncounted(ctx context.Context, binary *counts.Binary, b *gotest.Benchmark, h *heat) error {
 	place := slices.Index(h.benchmarks, b)
-	if h.areBuilds && place < len(h.benchmarks)-1 {
+	if h.areBuilds && place < len(h.benchmarks)-1 || b.Listed.NsPerOp() < minLoopNs {
 		return nil
 	}
 	cpu, err := shortProfile(ctx, b)

@@ -217,3 +217,33 @@ func TestFailuresAndInterruptionsAreRecorded(t *testing.T) {
 		t.Errorf("%s, from:\n%s", got, &text)
 	}
 }
+
+func TestGroupsEndOneByOneAndABudgetGoesToTheDoubt(t *testing.T) {
+	rules := rulesOf(verdict.Gate{Threshold: 0.05})
+	order := func(urgency func(*Heat) float64) string {
+		var rounds strings.Builder
+		var heats []*Heat
+		for i, name := range []string{"a", "b", "C"} {
+			s := simulate(rand.New(rand.NewPCG(uint64(i), 1)), 1e6, map[string]time.Duration{"a": 2e6, "b": 1e6, "C": 1.05e6}[name])
+			s.before = func(int) error {
+				rounds.WriteString(name)
+				return nil
+			}
+			heats = append(heats, heatOf(s, name, results.NewWriter(io.Discard)))
+			heats[i].Group = fmt.Sprint(i / 2)
+		}
+		r := newRace(io.Discard, UntilSettled(rules, layouts), heats...)
+		r.Urgency = urgency
+		if err := r.Run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		return rounds.String()
+	}
+	least := strings.Repeat("aabbCC", 4)
+	if got := order(nil); !strings.HasPrefix(got, least+strings.Repeat("aabb", 12)) {
+		t.Error(got)
+	}
+	if got := order(ByChanceOfError(rules, layouts)); !strings.HasPrefix(got, least+strings.Repeat("CC", 12)) {
+		t.Error(got)
+	}
+}

@@ -149,6 +149,9 @@ func (m match) units() (units []string) {
 	if len(units) == 0 {
 		return []string{results.Time}
 	}
+	if units[0] == results.Statements { // it is taken first, and read last
+		return append(units[1:], units[0])
+	}
 	return units
 }
 

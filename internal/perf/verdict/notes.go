@@ -56,6 +56,7 @@ func (s *side) skipOf(id results.ID) (why string, skipped bool) {
 }
 
 // addOldOnly adds a row, without figures, for each benchmark that the old side's own tests run and the new side's do not.
+// It is in a gated unit, if there is one.
 func (c *Comparison) addOldOnly(sides [2]*side) {
 	for _, note := range sides[0].Notes {
 		if note.Kind != results.OldOnly {
@@ -63,7 +64,11 @@ func (c *Comparison) addOldOnly(sides [2]*side) {
 		}
 		// The note's text is the name without its suffix.
 		row := &Row{Package: note.Package, Name: note.Text, Benchmark: note.Name, Unit: results.Time, Verdict: Removed}
-		row.Rule = c.Gate.RuleFor(results.ID{Package: note.Package, Name: note.Text}, results.Time)
+		for _, unit := range append([]string{results.Time}, c.Gate.Units...) {
+			if rule := c.Gate.RuleFor(results.ID{Package: note.Package, Name: note.Text}, unit); rule.Gated && !row.Gated {
+				row.Unit, row.Rule = unit, rule
+			}
+		}
 		if why, skipped := sides[1].skipOf(note.ID); skipped {
 			row.Verdict, row.Note = Skipped, why
 		}

@@ -81,7 +81,9 @@ func (c *Comparison) Outcome() (outcome Outcome, reason string) {
 		return Passed, "no benchmark is affected by the change"
 	case len(c.Rows) == 0:
 		return Passed, "there is no benchmark to compare"
-	case c.allRowsAre(Added) && len(c.Warned(results.OldFailed)) == 0:
+	case !c.comparesAny("") && len(c.Warned(results.OldFailed)) > 0:
+		return Inconclusive, "nothing was compared, as the old side failed"
+	case c.allRowsAre(Added):
 		return Passed, "nothing was compared, as every benchmark is new"
 	case !c.comparesAny(""):
 		return Passed, fmt.Sprintf("nothing was compared (%s)", t.details())

@@ -1,0 +1,131 @@
+package sample
+
+import (
+	"testing"
+	"time"
+
+	"github.com/algolab/algolab/internal/perf/gotest"
+	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/results"
+)
+
+const ms = time.Millisecond
+
+func TestTheReasonForAMethodIsTrue(t *testing.T) {
+	track := NewTrack(nil, Options{UnitLines: []string{"Unit steps/op assume=exact"}})
+	metric := func(unit string) []results.Value { return []results.Value{{Value: 1, Unit: unit}} }
+	for name, test := range map[string]struct {
+		result gotest.Result
+		want   reason
+	}{
+		"a plain loop":               {gotest.Result{Elapsed: 40 * ms, CPU: 42 * ms, Pauses: 1}, noReason},
+		"the same on a busy machine": {gotest.Result{Elapsed: 160 * ms, CPU: 40 * ms}, noReason},
+		"an exact figure":            {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Metrics: metric("steps/op")}, noReason},
+		"a time of its own":          {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Metrics: metric("p99-ns")}, ownFigures},
+		"a heavy collector":          {gotest.Result{Elapsed: 40 * ms, CPU: 60 * ms}, severalCores},
+		"RunParallel, when busy":     {gotest.Result{Elapsed: 40 * ms, CPU: 20 * ms, UsesRunParallel: true}, severalCores},
+		"a pause for each":           {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 1000}, pausesOften},
+		"a few pauses":               {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 10}, noReason},
+	} {
+		if got := reasonInResult(&test.result, 2, track.isExact); got != test.want {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+}
+
+func TestThreadsShowWaitingAndSeveralCores(t *testing.T) {
+	const worker, other, monitor = 1, 2, 3
+	for name, test := range map[string]struct {
+		// pattern is which threads the probes find runnable, over and over.
+		pattern [][]int
+		ran     map[int]time.Duration
+		want    reason
+	}{
+		"the monitor queues for a core": {[][]int{{worker, monitor}}, map[int]time.Duration{worker: 39 * ms, monitor: ms}, noReason},
+		"a loop changes threads":        {[][]int{{worker}, {worker, other}, {other}}, map[int]time.Duration{worker: 20 * ms, other: 20 * ms}, noReason},
+		"two workers":                   {[][]int{{worker, other}}, map[int]time.Duration{worker: 20 * ms, other: 20 * ms}, severalCores},
+		"a short sleep":                 {append(make([][]int, 1), [][]int{{1}, {1}, {1}, {1}, {1}, {1}, {1}, {1}, {1}, {1}, {1}}...), map[int]time.Duration{worker: 40 * ms}, waits},
+	} {
+		began := time.Unix(0, 0)
+		var probes []probe
+		for i := range 160 {
+			probes = append(probes, probe{began.Add(time.Duration(i) * ms), test.pattern[i%len(test.pattern)]})
+		}
+		result := &gotest.Result{Began: began, Ended: began.Add(160 * ms), CPU: 40 * ms}
+		if got := activityIn(result, probes, busyThreads(nil, test.ran)).reason(); got != test.want {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+}
+
+func TestSamplesCorrectAWrongPilot(t *testing.T) {
+	listed := &gotest.Benchmark{Listed: &gotest.Result{Iterations: 100, Elapsed: 100 * ms}} // as if it had started late
+	track := NewTrack([]*gotest.Benchmark{listed, listed}, Options{SharedCount: true})
+	round := func(nsPerOp ...time.Duration) (runs []*run) {
+		for place, ns := range nsPerOp {
+			n := track.iterations(place, usualLength, 0)
+			runs = append(runs, &run{place: place, iterations: n, result: new(gotest.Result), timed: time.Duration(n) * ns})
+		}
+		return runs
+	}
+	if !track.correctEstimates(round(4, 8), usualLength) {
+		t.Error("samples of under a microsecond were kept")
+	}
+	runs := round(4, 8)
+	if track.correctEstimates(runs, usualLength) || runs[0].iterations != runs[1].iterations || runs[1].timed != usualLength {
+		t.Errorf("then: %+v and %+v", runs[0], runs[1])
+	}
+	track.correctEstimates(round(4, 4000), usualLength)
+	if runs := round(4, 4000); runs[0].timed < usualLength/maxSharedRatio {
+		t.Errorf("beside a far slower build, a sample took %v", runs[0].timed)
+	}
+}
+
+func TestADeadlineIsToldFromASlowPilot(t *testing.T) {
+	for times, want := range map[[3]float64]bool{{1000, 1010, 1200}: true, {1600, 1000, 2000}: false, {1000, 1010, 2000}: false} {
+		if isSteady(times[0], times[1], times[2]) != want {
+			t.Errorf("%v: not %t", times, want)
+		}
+	}
+}
+
+func TestRunsDifferOnlyByTheirWork(t *testing.T) {
+	usual := &gotest.Result{Iterations: 1000, Elapsed: 40 * ms, CPU: 40 * ms}
+	for name, test := range map[string]struct {
+		other gotest.Result
+		want  bool
+	}{
+		"a busy machine": {gotest.Result{Iterations: 100, Elapsed: 16 * ms, CPU: 5 * ms}, false},
+		"an empty table": {gotest.Result{Iterations: 1000, Elapsed: ms, CPU: ms}, true},
+		"another figure": {gotest.Result{Iterations: 1000, Elapsed: 40 * ms, CPU: 40 * ms, Metrics: []results.Value{{Value: 4, Unit: "items"}}}, true},
+	} {
+		if differ(&test.other, usual) != test.want {
+			t.Errorf("%s: not %t", name, test.want)
+		}
+	}
+}
+
+func TestLongSamplesAreTakenWhenShortOnesMislead(t *testing.T) {
+	round := func(old, fresh, bytes float64) (outcomes []race.Outcome) {
+		for _, ns := range []float64{old, fresh} {
+			values := []results.Value{{Value: ns, Unit: results.Time}, {Value: bytes, Unit: results.Bytes}}
+			outcomes = append(outcomes, race.Outcome{Sample: results.Sample{Values: values}})
+		}
+		return outcomes
+	}
+	short := [][]race.Outcome{round(100, 101, 8), round(130, 129, 8), round(110, 112, 8), round(100, 100, 8)}
+	for name, test := range map[string]struct {
+		long []race.Outcome
+		want bool
+	}{
+		"a slower machine":       {round(140, 142, 8), false},
+		"a rare slow operation":  {round(100, 115, 8), true},
+		"growth on both sides":   {round(300, 300, 8), true},
+		"a rare allocation":      {round(100, 100, 64), true},
+		"a set-up that is timed": {round(100, 100, 0), true},
+	} {
+		if disagree(short, test.long) != test.want {
+			t.Errorf("%s: not %t", name, test.want)
+		}
+	}
+}
