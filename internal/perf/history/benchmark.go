@@ -11,6 +11,7 @@ import (
 
 	"github.com/algolab/algolab/internal/perf/benchsource"
 	"github.com/algolab/algolab/internal/perf/diff"
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/side"
@@ -102,8 +103,8 @@ func (b *benchmark) found(step *verdict.Step) {
 	if step.To > step.From+1 {
 		place = "in " + old + ".." + fresh
 	}
-	s.Plan.Progress.Printf("found: %q is %s %s: %q", b.Name, step.Verdict, place,
-		units.Value(*step.Old, step.Unit)+" → "+units.Labelled(*step.New, step.Unit))
+	figures := units.Value(*step.Old, step.Unit) + " → " + units.Labelled(*step.New, step.Unit)
+	s.Plan.Progress.Printf("found: %q is %s %s: %s", b.Name, step.Verdict, place, escape.Printable(figures))
 
 	causes := b.otherCauses[[2]int{step.From, step.To}]
 	if causes.edited != "" {
@@ -128,6 +129,10 @@ func (b *benchmark) markSkipped(step *verdict.Step) {
 
 func (b *benchmark) unsettled(row *verdict.Row, from, to int) {
 	s := b.search
+	if row.IsDistrusted() {
+		s.note("%s may have steps that were not found: %s.", b.Name, row.Note)
+		return
+	}
 	reason := cmp.Or(row.Note, "two measurements disagree")
 	s.note("%s in %s is %s between %v and %v: %s.", b.Name, row.Unit, row.Verdict, s.Commits[from], s.Commits[to], reason)
 }

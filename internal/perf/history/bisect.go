@@ -5,7 +5,7 @@ package history
 // costs at most one comparison, as in a plain scan, however many steps there are.
 //
 // A span that is the same is never split, which saves a comparison for each commit inside it.
-// Only those savings are spent on measuring a second half that is left in doubt.
+// Only those savings are spent on measuring what is left in doubt, such as a second half.
 //
 // Nothing is reported before fresh samples confirm it, since the search picks its suspects from many comparisons.
 
@@ -94,12 +94,9 @@ func (b *bisection) advance(ctx context.Context) error {
 	s := b.next()
 	b.pending = b.pending[:len(b.pending)-1]
 	if s.inferred && b.spare > 0 && slices.ContainsFunc(s.rows, isUnsure) {
-		b.spare--
-		measured, err := b.measure(ctx, s.from, s.to)
-		if err != nil {
+		if err := b.spendSpare(ctx, s); err != nil {
 			return err
 		}
-		*s = *measured
 	}
 	switch {
 	case s.isSame():
@@ -108,6 +105,16 @@ func (b *bisection) advance(ctx context.Context) error {
 		return b.split(ctx, s)
 	}
 	return nil
+}
+
+// spendSpare replaces a span's rows by new measurements.
+func (b *bisection) spendSpare(ctx context.Context, s *span) error {
+	b.spare--
+	rows, err := b.compare(ctx, s.from, s.to)
+	if err == nil {
+		s.rows, s.inferred = gated(rows), false
+	}
+	return err
 }
 
 func (b *bisection) split(ctx context.Context, s *span) error {

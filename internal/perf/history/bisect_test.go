@@ -24,7 +24,7 @@ type simulation struct {
 	random *rand.Rand
 	// sameBinaries makes commits with the same costs identical.
 	sameBinaries bool
-	// blurred are two commits whose comparison gives +4% ± 9%.
+	// blurred are two commits whose first comparison gives +4% ± 9%.
 	blurred [2]int
 	// failAt is the comparison, counting confirmations, that is interrupted.
 	failAt int
@@ -70,6 +70,7 @@ func (s *simulation) rows(from, to int) (rows []*verdict.Row, err error) {
 		}
 	}
 	if s.blurred == [2]int{from, to} {
+		s.blurred = [2]int{}
 		rows[0].New, rows[0].Verdict = new(1.04**rows[0].Old), verdict.Unsure
 		rows[0].Change = &verdict.Estimate{Value: 0.04, Interval: &verdict.Interval{Low: -0.05, High: 0.13}}
 	}
@@ -257,10 +258,12 @@ func (s *simulation) checkTrueSteps(unit string) error {
 	return nil
 }
 
-func TestAnUnsureHalfIsLookedInto(t *testing.T) {
-	s := simulate(100, 100, 112, 112, 112, 112, 112, 112, 112)
-	s.blurred = [2]int{0, 4}
-	if err := s.search(t.Context(), false); err != nil || describe(s.steps) != "worse 1..2" {
-		t.Errorf("%v: %s", err, describe(s.steps))
+func TestWhatIsUnsureIsLookedInto(t *testing.T) {
+	for _, blurred := range [][2]int{{0, 4}, {0, 1}} {
+		s := simulate(100, 112, 112, 112, 112, 112, 112, 112, 112)
+		s.blurred = blurred
+		if err := s.search(t.Context(), false); err != nil || describe(s.steps) != "worse 0..1" {
+			t.Errorf("unsure of %v: got %q and %v", blurred, describe(s.steps), err)
+		}
 	}
 }

@@ -77,7 +77,7 @@ func (s *Search) Run(ctx context.Context) (*verdict.History, error) {
 }
 
 func (s *Search) run(ctx context.Context) error {
-	s.setStage(0)
+	s.stage = "starting"
 	if s.Test {
 		if err := s.testNewest(ctx); err != nil {
 			return err
@@ -229,7 +229,14 @@ func (s *Search) scan(ctx context.Context) error {
 			last[id] = commit
 		}
 	}
-	return nil
+	if len(last) > 0 {
+		return nil
+	}
+	newest, err := s.openListed(ctx, len(s.Commits)-1)
+	if err != nil {
+		return err
+	}
+	return s.Plan.Check(newest)
 }
 
 func (s *Search) tooFewCommits() error {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -63,7 +64,7 @@ func (b *bisection) reportRange(ctx context.Context, s *span, change *verdict.Ro
 		}
 		return nil
 	}
-	if err := b.splitUnsure(ctx, s, change); err != nil || b.isExplained(s, change) {
+	if err := b.lookIntoUnsure(ctx, s, change); err != nil || b.isExplained(s, change) {
 		return err
 	}
 	if slices.ContainsFunc(s.leaves(), func(leaf *span) bool { return !leaf.rulesOut(change) }) {
@@ -74,37 +75,49 @@ func (b *bisection) reportRange(ctx context.Context, s *span, change *verdict.Ro
 	return nil
 }
 
-// splitUnsure looks into the parts of a span that may hide its change, the likeliest first, until a step explains it.
-func (b *bisection) splitUnsure(ctx context.Context, s *span, change *verdict.Row) error {
-	for !b.isExplained(s, change) {
-		var likeliest *span
-		var furthest float64
-		for _, leaf := range s.leaves() {
-			row := leaf.latest(change.Unit)
-			// One that is unsure though it lies within the threshold is of a benchmark that more samples will not mend.
-			if leaf.indivisible || row == nil || !isUnsure(row) || liesWithinThreshold(row) {
-				continue
-			}
-			distance := row.Harm()
-			if change.Harm() < 0 {
-				distance = -distance
-			}
-			if likeliest == nil || distance > furthest {
-				likeliest, furthest = leaf, distance
-			}
-		}
-		if likeliest == nil {
+// lookIntoUnsure spends what comparisons are left on the parts of a span that may hide its change, until a step explains it.
+func (b *bisection) lookIntoUnsure(ctx context.Context, s *span, change *verdict.Row) (err error) {
+	for err == nil && !b.isExplained(s, change) {
+		switch leaf := b.likeliestUnsure(s, change); {
+		case leaf == nil:
 			return nil
+		case leaf.indivisible:
+			err = b.retry(ctx, leaf)
+		default:
+			err = b.split(ctx, leaf)
 		}
-		err := b.split(ctx, likeliest)
 		for err == nil && b.next() != nil {
 			err = b.advance(ctx)
 		}
-		if err != nil {
-			return err
-		}
 	}
-	return nil
+	return err
+}
+
+// likeliestUnsure returns the leaf that leans furthest the way of a change, of those that more can be learnt of, or nil.
+func (b *bisection) likeliestUnsure(s *span, change *verdict.Row) *span {
+	leaves := slices.DeleteFunc(s.leaves(), func(leaf *span) bool {
+		if leaf.indivisible && (b.spare == 0 || leaf.retried || leaf.confirmation != nil) {
+			return true
+		}
+		row := leaf.latest(change.Unit)
+		return row == nil || !isUnsure(row)
+	})
+	if len(leaves) == 0 {
+		return nil
+	}
+	byHarm := func(x, y *span) int { return cmp.Compare(x.latest(change.Unit).Harm(), y.latest(change.Unit).Harm()) }
+	if change.Harm() > 0 {
+		return slices.MaxFunc(leaves, byHarm)
+	}
+	return slices.MinFunc(leaves, byHarm)
+}
+
+func (b *bisection) retry(ctx context.Context, s *span) error {
+	s.retried = true
+	if err := b.spendSpare(ctx, s); err != nil {
+		return err
+	}
+	return b.confirmStep(ctx, s)
 }
 
 // reportUnsettled keeps "no step" from being said of commits that could not be told apart. It joins neighbours.

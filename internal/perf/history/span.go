@@ -20,6 +20,8 @@ type span struct {
 	parts []*span
 	// indivisible is true once no commit inside it was found to have the benchmark.
 	indivisible bool
+	// retried is true once it was compared a second time for being unsure.
+	retried bool
 }
 
 // leaves returns the narrowest spans that cover it, in order.
@@ -76,7 +78,10 @@ func isChange(row *verdict.Row) bool {
 	return row.Verdict == verdict.Worse || row.Verdict == verdict.Better
 }
 
-func isUnsure(row *verdict.Row) bool { return row.Verdict == verdict.Unsure && !row.Unjudged }
+// isUnsure leaves out a row that another comparison would not settle.
+func isUnsure(row *verdict.Row) bool {
+	return row.Verdict == verdict.Unsure && !row.Unjudged && !row.IsDistrusted()
+}
 
 // isSuspect reports whether a row is a change, or is more likely one than not.
 func isSuspect(row *verdict.Row) bool {
@@ -102,7 +107,7 @@ func liesWithinThreshold(row *verdict.Row) bool {
 func unsureLike(row *verdict.Row) *verdict.Row {
 	return &verdict.Row{
 		Package: row.Package, Name: row.Name, Unit: row.Unit, Meaning: row.Meaning, Rule: row.Rule,
-		Verdict: verdict.Unsure, Note: "it was only worked out from other comparisons",
+		Verdict: verdict.Unsure, Note: "that was worked out from other comparisons, and lab diff can measure it",
 	}
 }
 

@@ -96,8 +96,8 @@ func (r *Report) Charts() map[string][]byte {
 	}
 	if r.Trend != nil {
 		h := History{History: r.Trend}
-		for _, track := range h.chartedSeries() {
-			files[names.of("trend", track.Name, strings.TrimSuffix(track.Unit, results.Time))+".svg"] = h.chart(track).file()
+		for _, series := range h.chartedSeries() {
+			files[names.of("trend", series.Name, strings.TrimSuffix(series.Unit, results.Time))+".svg"] = h.chart(series).file()
 		}
 	}
 	return files

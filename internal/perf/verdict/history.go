@@ -67,6 +67,9 @@ func (h *History) Changes(series *Series) []*Step {
 	return changes
 }
 
+// IsDistrusted reports whether the row is unsure because its benchmark does not measure what it seems to, which more samples will not mend.
+func (r *Row) IsDistrusted() bool { return r.distrusted }
+
 // JudgeSteps gives a verdict on each step from the samples in its row. Every
 // step is one more chance of a false alarm, so they are judged together.
 func JudgeSteps(steps []*Step, gate Gate) {

@@ -1,0 +1,39 @@
+package side
+
+import (
+	"crypto/sha256"
+	"os"
+	"testing"
+	"testing/fstest"
+
+	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/gotest"
+)
+
+func TestAFingerprintCoversWhatMayBeRead(t *testing.T) {
+	// Each revision has its name in the file corpus/changed.
+	fingerprint := func(revision, file string, isProgram bool) Fingerprint {
+		s := &Side{Tree: checkout.InPlace(t.TempDir())}
+		s.Revision.Hash = revision
+		if err := os.CopyFS(s.Tree.Root, fstest.MapFS{"same": {}, "corpus/changed": {Data: []byte(revision)}}); err != nil {
+			t.Fatal(err)
+		}
+		in := &inputs{s, sha256.New(), map[string]bool{}}
+		in.add([]gotest.Read{{Path: s.Path(file), Program: isProgram}})
+		return Fingerprint(in.hash.Sum(nil))
+	}
+	for _, c := range []struct {
+		file               string
+		isProgram, differs bool
+	}{
+		{file: "same"},
+		{file: "missing"},
+		{file: "corpus/changed", differs: true},
+		{file: "corpus", differs: true},
+		{file: "same", isProgram: true, differs: true},
+	} {
+		if differs := fingerprint("old", c.file, c.isProgram) != fingerprint("new", c.file, c.isProgram); differs != c.differs {
+			t.Errorf("%+v: differs is %v", c, differs)
+		}
+	}
+}
