@@ -21,21 +21,29 @@ import (
 	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
-// options are how pkg/profile starts each mode.
-var options = map[profiling.Mode]func(*profile.Profile){
-	profiling.CPU:    profile.CPUProfile,
-	profiling.Memory: profile.MemProfileRate(profiling.MemoryRate),
-	profiling.Block:  profile.BlockProfile,
-	profiling.Mutex:  profile.MutexProfile,
-	profiling.Trace:  profile.TraceProfile,
+// option is how pkg/profile starts a mode.
+func option(mode profiling.Mode, effort profiling.Effort) func(*profile.Profile) {
+	return map[profiling.Mode]func(*profile.Profile){
+		profiling.CPU:    profile.CPUProfile,
+		profiling.Memory: profile.MemProfileRate(effort.MemoryRate),
+		profiling.Block:  profile.BlockProfile,
+		profiling.Mutex:  profile.MutexProfile,
+		profiling.Trace:  profile.TraceProfile,
+	}[mode]
 }
 
 // cumulative names the runtime's profiles that count from the start of the process.
 var cumulative = map[profiling.Mode]string{profiling.Memory: "heap", profiling.Block: "block", profiling.Mutex: "mutex"}
 
-// Run profiles whole cycles of c for about the duration, and then checks the
-// answers. If ctx ends first, it returns what was captured along with ctx's error.
+// Run profiles whole cycles of c for about the duration, or as [profiling.WithEnoughSamples] finds it must,
+// and then checks the answers. If ctx ends first, it returns what was captured along with ctx's error.
 func Run(ctx context.Context, c *bench.Case, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
+	return profiling.WithEnoughSamples(mode, duration, func(effort profiling.Effort) (*profiling.Capture, error) {
+		return runOnce(ctx, c, mode, effort)
+	})
+}
+
+func runOnce(ctx context.Context, c *bench.Case, mode profiling.Mode, effort profiling.Effort) (*profiling.Capture, error) {
 	// pkg/profile ends the process if it cannot write, and overwrites what it finds.
 	scratch, err := os.MkdirTemp("", "algolab-profile")
 	if err != nil {
@@ -44,9 +52,9 @@ func Run(ctx context.Context, c *bench.Case, mode profiling.Mode, duration time.
 	defer os.RemoveAll(scratch)
 
 	runtime.GC()
-	session := profile.Start(options[mode], profile.ProfilePath(scratch), profile.Quiet, profile.NoShutdownHook)
+	session := profile.Start(option(mode, effort), profile.ProfilePath(scratch), profile.Quiet, profile.NoShutdownHook)
 	before, snapshotErr := snapshot(mode)
-	run, runErr := await(ctx, c, duration)
+	run, runErr := await(ctx, c, effort.Duration)
 	if mode == profiling.Memory {
 		runtime.GC() // allocations reach the profile only when the collector has seen them
 	}

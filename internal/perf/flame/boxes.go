@@ -23,11 +23,11 @@ func (g Graph) boxes() (boxes []*box, omitted int) {
 	root := new(box)
 	for i, side := range g.sides {
 		for _, s := range side.stacks {
-			at := root
-			at.total[i] += side.value(s)
+			at, value := root, g.cost(i, s)
+			at.total.add(value)
 			for _, f := range s.frames {
 				at = at.callee(f.Function)
-				at.total[i] += side.value(s)
+				at.total.add(value)
 			}
 		}
 	}

@@ -23,6 +23,7 @@ type lineCost struct {
 	file        string
 	number      [2]int // on each side, or 0 where that side lacks the line
 	text        string
+	facts       Facts // on the new side
 	self, total cost
 	// blame is the cost of the stacks whose culprit the line is.
 	blame cost
@@ -44,7 +45,7 @@ func (g Graph) costs() map[string]*functionCost {
 	for i, side := range g.sides {
 		lines := lineIndex{side: i, excerpts: side.excerpts, unreadable: unreadable, functions: functions, byFrame: map[*frame]*lineCost{}}
 		for _, s := range side.stacks {
-			value := side.value(s)
+			value := g.cost(i, s)
 			// Recursion repeats functions and lines in a stack, and each counts once.
 			counted := map[*cost]bool{}
 			for _, f := range s.frames {
@@ -53,12 +54,12 @@ func (g Graph) costs() map[string]*functionCost {
 				counted[&functions[f.Function].total] = true
 			}
 			for total := range counted {
-				total[i] += value
+				total.add(value)
 			}
-			functions[s.leaf().Function].self[i] += value
-			functions[s.culpritFunction()].blame[i] += value
-			lines.of(s.leaf()).self[i] += value
-			lines.of(s.culprit()).blame[i] += value
+			functions[s.leaf().Function].self.add(value)
+			functions[s.culpritFunction()].blame.add(value)
+			lines.of(s.leaf()).self.add(value)
+			lines.of(s.culprit()).blame.add(value)
 		}
 	}
 	return functions
@@ -121,6 +122,9 @@ func (index lineIndex) add(f *frame, number int, key lineKey) *lineCost {
 		lines[key] = &lineCost{function: f.Function, file: f.File, text: index.excerpts[f.place].Lines[number]}
 	}
 	lines[key].number[index.side] = number
+	if index.side == newSide {
+		lines[key].facts = index.excerpts[f.place].Facts[number]
+	}
 	return lines[key]
 }
 

@@ -143,7 +143,7 @@ func TestDiffLeadsWithOldNewAndRatio(t *testing.T) {
 		"950 ns 30.0 ns 920 ns cheaper p.hot", "20.0 ns dearer p.worse", "!p.same")
 	expect(t, page(t, g), "10.0× cheaper", "!110")
 	expect(t, diff(t, old, faster).Text(), "10.0× dearer")
-	expect(t, diff(t, old, old).Text(), "no change", "No single function", "!p.hot")
+	expect(t, diff(t, old, old).Text(), "cannot tell these apart", "No single function", "!p.hot")
 	expect(t, string(g.Folded()), "p.hot 950 30\n")
 }
 
@@ -152,6 +152,65 @@ func TestDiffLeavesOutTheNoiseOfSampling(t *testing.T) {
 	old := sampled(cpu(t, 100, "p.noisy 500000000", "p.rare 10000000", "p.worse 300000000"))
 	p := sampled(cpu(t, 100, "p.noisy 600000000", "p.worse 900000000"))
 	expect(t, diff(t, p, old).Text(), "dearer p.worse", "!p.noisy", "!p.rare")
+}
+
+// heap builds a profile of allocations from each function's objects per operation, all of one size.
+func heap(t *testing.T, operations int, size int64, perOperation map[string]float64) Profile {
+	var stacks []string
+	for function, objects := range perOperation {
+		stacks = append(stacks, fmt.Sprintf("%s %.0f", function, objects*float64(operations)))
+	}
+	p := cpu(t, operations, stacks...)
+	*p.kind() = profile.ValueType{Type: "alloc_objects", Unit: "count"}
+	p.data.PeriodType, p.data.Period = &profile.ValueType{Type: "space", Unit: "bytes"}, 4096
+	for _, sample := range p.data.Sample {
+		sample.NumLabel = map[string][]int64{"bytes": {size}}
+	}
+	return p
+}
+
+func TestDiffOfAllocationCountsLeavesOutTheNoise(t *testing.T) {
+	old := map[string]float64{"p.a": 1.1, "p.b": 0.92}
+	fresh := map[string]float64{"p.a": 0.9, "p.b": 1.08, "p.added": 1, "p.rare": 0.04}
+	// One in 128 small objects is sampled, so each figure rests on about 80.
+	expect(t, diff(t, heap(t, 10_000, 32, fresh), heap(t, 10_000, 32, old)).Text(), "1.0 dearer p.added", "!p.a\n", "!p.b", "!p.rare", "Samples: 158 old and 235 new")
+	// Every large object is, so the same figures are no noise.
+	expect(t, diff(t, heap(t, 100, 1<<20, fresh), heap(t, 100, 1<<20, old)).Text(), "0.200 cheaper p.a\n", "0.160 dearer p.b", "dearer p.rare")
+}
+
+func TestFiguresHaveOnlyTheDigitsThatTheSamplesSupport(t *testing.T) {
+	few := Of(sampled(cpu(t, 430, "p.a 350000000", "p.b 170000000", "p.c 10000000")))
+	expect(t, few.Text(), "total 1.2 ms", "Samples: only 53", "800 µs 66% 800 µs p.a", "20 µs 2% 20 µs p.c")
+	many := Of(sampled(cpu(t, 430_000, "p.a 350000000000", "p.b 180000000000")))
+	expect(t, many.Text(), "total 1.23 ms", "Samples: 53000.", "814 µs 66.0% 814 µs p.a")
+}
+
+func TestAProfileNeverDeniesAChange(t *testing.T) {
+	text := diff(t, sampled(cpu(t, 1, "p.f 90000000")), sampled(cpu(t, 1, "p.f 50000000"))).Text()
+	expect(t, text, "old 50 ms, new 90 ms: the profiles alone cannot tell these apart", "5 old and 9 new", "!no clear change", "!×")
+}
+
+func counted(t *testing.T, least, most float64, stacks ...string) Profile {
+	p := cpu(t, 10, stacks...)
+	*p.kind() = profile.ValueType{Type: Statements, Unit: Statements}
+	p.Least, p.Most = least, most
+	stored, err := p.Encode()
+	if err == nil {
+		p, err = Parse(stored, "")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestACountShowsAnyChangeUnlessItVaries(t *testing.T) {
+	old := counted(t, 1234567, 1234567, "p.big 12345570", "p.small 100")
+	steady := counted(t, 1234569, 1234569, "p.big 12345590", "p.small 100")
+	expect(t, diff(t, steady, old).Text(), "old 1234567, new 1234569: 2 more", "2 more p.big", "!p.small", "New: The count was the same in every run")
+	expect(t, page(t, Of(steady)), "1234559")
+	varying := counted(t, 1234560, 1234580, "p.big 12345590", "p.small 100")
+	expect(t, diff(t, varying, old).Text(), "cannot tell", "!p.big", "New: The count varies, from 1234560 to 1234580")
 }
 
 func TestDiffConvertsUnits(t *testing.T) {
@@ -188,7 +247,7 @@ func TestFilters(t *testing.T) {
 		{nil, regexp.MustCompile(`m/p.c`), 5},
 		{regexp.MustCompile(`p\.a`), regexp.MustCompile(`p\.b`), 2},
 	} {
-		if total := Of(p.Filtered(test.focus, test.ignore)).total()[newSide]; total != test.total {
+		if total := Of(p.Filtered(test.focus, test.ignore)).total().value[newSide]; total != test.total {
 			t.Errorf("-focus %v -ignore %v leaves %v", test.focus, test.ignore, total)
 		}
 	}
@@ -198,7 +257,7 @@ func TestTotalIsSetAgainstTheBenchmarksOwn(t *testing.T) {
 	p := sampled(cpu(t, 1e6, "p.f 2000000000", "runtime.gcBgMarkWorker 1000000000"))
 	for nanoseconds, want := range map[float64]string{
 		2900: "agrees with the benchmark's own 2.90 µs/op",
-		2000: "ran on several at once, or while the timer was stopped. The garbage collector's own threads took 1.00 µs",
+		2000: "ran on several at once, or while the timer was stopped. The garbage collector's own threads took 1.0 µs",
 		9000: "The rest was spent waiting",
 	} {
 		p.Reported = map[string]float64{"ns/op": nanoseconds}
@@ -220,7 +279,7 @@ func TestAHugeGraphKeepsItsWidestBoxes(t *testing.T) {
 		stacks = append(stacks, fmt.Sprintf("p.f%d 1", i))
 	}
 	boxes, omitted := Of(cpu(t, 1, stacks...)).boxes()
-	if len(boxes) != 2 || omitted != maxBoxes || boxes[0].total[newSide] != 1000+maxBoxes {
+	if len(boxes) != 2 || omitted != maxBoxes || boxes[0].total.value[newSide] != 1000+maxBoxes {
 		t.Errorf("%d boxes, and %d left out", len(boxes), omitted)
 	}
 }

@@ -24,16 +24,17 @@ func (g Graph) Folded() []byte {
 			}
 			key := cmp.Or(strings.Join(names, ";"), unknownFunction)
 			sum := costs[key]
-			sum[i] += side.value(s) / g.unit().size
+			sum.add(g.cost(i, s))
 			costs[key] = sum
 		}
 	}
 	var out bytes.Buffer
 	for _, key := range slices.Sorted(maps.Keys(costs)) {
+		figure := func(i int) string { return foldedFigure(costs[key].value[i] / g.unit().size) }
 		if g.isDiff() {
-			fmt.Fprintln(&out, key, foldedFigure(costs[key][oldSide]), foldedFigure(costs[key][newSide]))
+			fmt.Fprintln(&out, key, figure(oldSide), figure(newSide))
 		} else {
-			fmt.Fprintln(&out, key, foldedFigure(costs[key][newSide]))
+			fmt.Fprintln(&out, key, figure(newSide))
 		}
 	}
 	return out.Bytes()
@@ -44,11 +45,13 @@ func foldedFigure(value float64) string {
 	if math.Abs(value) >= 100 {
 		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
-	return strconv.FormatFloat(significant(value), 'f', -1, 64)
+	return strconv.FormatFloat(significant(value, sampledDigits), 'f', -1, 64)
 }
 
-// significant rounds to five digits, which is finer than any profile.
-func significant(value float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 5, 64), 64)
+// Five digits are finer than any sampling. Twelve keep a count whole, and drop the round-off of its sum.
+const sampledDigits, countDigits = 5, 12
+
+func significant(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
 	return rounded
 }

@@ -27,10 +27,23 @@ type side struct {
 }
 
 // A cost is a figure on each side of a graph. Outside a diff its old one is 0.
-type cost [2]float64
+type cost struct {
+	value    [2]float64
+	variance [2]float64 // from sampling
+}
 
-func (c cost) change() float64 { return c[newSide] - c[oldSide] }
-func (c cost) larger() float64 { return max(math.Abs(c[newSide]), math.Abs(c[oldSide])) }
+func (c cost) change() float64 { return c.value[newSide] - c.value[oldSide] }
+func (c cost) larger() float64 { return max(math.Abs(c.value[newSide]), math.Abs(c.value[oldSide])) }
+
+func (c cost) errorOfChange() float64      { return math.Sqrt(c.variance[newSide] + c.variance[oldSide]) }
+func (c cost) relativeError(i int) float64 { return math.Sqrt(c.variance[i]) / math.Abs(c.value[i]) }
+
+func (c *cost) add(more cost) {
+	for i := range c.value {
+		c.value[i] += more.value[i]
+		c.variance[i] += more.variance[i]
+	}
+}
 
 // Of returns the graph of one profile, per operation if it has a count of them.
 func Of(p Profile) Graph { return newGraph(p) }
@@ -66,12 +79,23 @@ func newGraph(profiles ...Profile) Graph {
 
 func (g Graph) isDiff() bool { return len(g.sides) == 2 }
 
-func (s side) value(of stack) float64 { return float64(of.sample.Value[s.measure]) * s.scale }
+// Statements is the measure, and the unit, of a profile that was counted and not sampled.
+const Statements = "statements"
+
+func (g Graph) isCount() bool { return g.unit().base == Statements }
+
+// cost returns that of a stack of the side i.
+func (g Graph) cost(i int, of stack) (c cost) {
+	s := g.sides[i]
+	_, variance := s.sampling(of.sample)
+	c.value[i], c.variance[i] = float64(of.sample.Value[s.measure])*s.scale, variance*s.scale*s.scale
+	return c
+}
 
 func (g Graph) total() (total cost) {
 	for i, side := range g.sides {
 		for _, s := range side.stacks {
-			total[i] += side.value(s)
+			total.add(g.cost(i, s))
 		}
 	}
 	return total
@@ -150,6 +174,30 @@ func (g Graph) format(value float64) string {
 		return units.Number(value) + " B"
 	case base == byteUnit:
 		return units.Bytes(value)
+	case base == Statements:
+		return units.Value(significant(value, countDigits), "")
 	}
 	return units.Number(value)
+}
+
+// formatSide gives a side's figure, with no more digits than its samples support.
+func (g Graph) formatSide(c cost, i int) string {
+	return supported(g.format(c.value[i]), c.relativeError(i))
+}
+
+// formatChange is as in "20 ns dearer".
+func (g Graph) formatChange(c cost) string {
+	change := math.Abs(c.change())
+	return supported(g.format(change), c.errorOfChange()/change) + " " + g.direction(c)
+}
+
+func (g Graph) direction(c cost) string {
+	down, up := "cheaper", "dearer"
+	if g.isCount() {
+		down, up = "fewer", "more"
+	}
+	if c.change() < 0 {
+		return down
+	}
+	return up
 }

@@ -22,7 +22,9 @@ var (
 
 // pageData is what page.js draws from. A figure is an array: the new value, and in a diff the old.
 type pageData struct {
-	Unit      string         `json:"unit"`
+	Unit string `json:"unit"`
+	// Worth is the figure of an average sample, by which the script rounds. It is 0 without sampling.
+	Worth     []float64      `json:"worth"`
 	Functions []pageFunction `json:"functions"`
 	// Each box is its depth, its function's index, 1 if it clearly changed, and its figure.
 	Boxes [][]float64 `json:"boxes"`
@@ -46,6 +48,9 @@ type pageFile struct {
 	Texts   []string `json:"texts"`
 	// A line's costs are its self figure and then its total one, or nothing if it has no samples.
 	Costs [][]float64 `json:"costs"`
+	// These are by a line's number.
+	Runs      map[int]string   `json:"runs,omitempty"`
+	Decisions map[int][]string `json:"decisions,omitempty"`
 }
 
 // Page returns the interactive flame graph as one HTML file that needs no network.
@@ -59,16 +64,16 @@ func (g Graph) Page() ([]byte, error) {
 	}
 	var page bytes.Buffer
 	err := pageTemplate.Execute(&page, struct {
-		Title, Headline string
-		Notes           []string
-		IsDiff, Empty   bool
-		Tables          []hotList
-		Data            pageData
-		Style           template.CSS
-		Script          template.JS
+		Title, Headline        string
+		Notes                  []string
+		IsDiff, IsCount, Empty bool
+		Tables                 []hotList
+		Data                   pageData
+		Style                  template.CSS
+		Script                 template.JS
 	}{
 		Title: g.Title(), Headline: g.headline(), Notes: notes,
-		IsDiff: g.isDiff(), Empty: len(functions) == 0,
+		IsDiff: g.isDiff(), IsCount: g.isCount(), Empty: len(functions) == 0,
 		Tables: []hotList{byLine, byFunction},
 		Data:   g.pageData(functions, boxes),
 		Style:  template.CSS(pageCSS), Script: template.JS(pageJS),
@@ -77,16 +82,22 @@ func (g Graph) Page() ([]byte, error) {
 }
 
 func (g Graph) pageData(functions map[string]*functionCost, boxes []*box) pageData {
-	total := g.figure(g.total())
-	data := pageData{Unit: g.unit().base, Functions: []pageFunction{{Name: "root", Self: g.figure(cost{}), Total: total}}}
+	total := g.total()
+	data := pageData{Unit: g.unit().base, Functions: []pageFunction{{Name: "root", Self: g.figure(cost{}), Total: g.figure(total)}}}
+	for i := range g.sides {
+		data.Worth = append(data.Worth, significant(g.worth(total, i), sampledDigits))
+	}
 	index := map[string]int{"": 0}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		index[name] = len(data.Functions)
 		data.Functions = append(data.Functions, g.pageFunction(functions[name]))
 	}
 	for _, b := range boxes {
-		changed := 0.0
-		if g.isDiff() && g.changed(b.total) {
+		changed, deviations := 0.0, partDeviations
+		if b.depth == 0 {
+			deviations = totalDeviations
+		}
+		if g.isDiff() && g.changed(b.total, deviations) {
 			changed = 1
 		}
 		data.Boxes = append(data.Boxes, append([]float64{float64(b.depth), float64(index[b.function]), changed}, g.figure(b.total)...))
@@ -100,13 +111,13 @@ func (g Graph) pageFunction(function *functionCost) pageFunction {
 	var file *pageFile
 	for _, line := range slices.SortedFunc(maps.Values(function.lines), compareLines) {
 		shown.Layer = layerOf(line.file)
-		isClutter := line.onlyOld() && line.total == (cost{}) && function.total[newSide] != 0
+		isClutter := line.onlyOld() && line.total == (cost{}) && function.total.value[newSide] != 0
 		if line.shownNumber() == 0 || isClutter {
 			continue
 		}
 		if file == nil || file.Name != line.file || file.OnlyOld != line.onlyOld() {
 			newer := slices.ContainsFunc(g.sides, func(s side) bool { return s.excerpts[place{function.name, line.file}].Newer })
-			shown.Files = append(shown.Files, pageFile{Name: line.file, OnlyOld: line.onlyOld(), Newer: newer})
+			shown.Files = append(shown.Files, pageFile{Name: line.file, OnlyOld: line.onlyOld(), Newer: newer, Runs: map[int]string{}, Decisions: map[int][]string{}})
 			file = &shown.Files[len(shown.Files)-1]
 		}
 		costs := []float64{}
@@ -116,13 +127,23 @@ func (g Graph) pageFunction(function *functionCost) pageFunction {
 		file.Numbers = append(file.Numbers, line.shownNumber())
 		file.Texts = append(file.Texts, line.text)
 		file.Costs = append(file.Costs, costs)
+		if runs := line.facts.runs(); runs != "" {
+			file.Runs[line.shownNumber()] = runs
+		}
+		if len(line.facts.Decisions) > 0 {
+			file.Decisions[line.shownNumber()] = line.facts.Decisions
+		}
 	}
 	return shown
 }
 
 func (g Graph) figure(c cost) (values []float64) {
+	digits := sampledDigits
+	if g.isCount() {
+		digits = countDigits
+	}
 	for i := range g.sides {
-		values = append(values, significant(c[i]))
+		values = append(values, significant(c.value[i], digits))
 	}
 	return values
 }

@@ -8,6 +8,7 @@ const fullName = fn => (fn.folders ?? '') + fn.name;
 const boxes = linkBoxes(profile.boxes);
 const root = boxes[0];
 const isDiff = root.figure.length == 2;
+const isCount = profile.unit == 'statements';
 
 let zoomed = root;       // the box that fills the width
 let current = root;      // the box that the keyboard is on
@@ -33,30 +34,43 @@ function element(tag, properties, ...children) {
 
 // Figures
 
-function format(value) {
+// format rounds to the first digit that chance could change, as the tables do.
+function format(value, side) {
+  if (isCount && Number.isInteger(value)) return value.toFixed(0);
+  const error = relativeError(value, side);
   const [step, names] = {
     nanoseconds: [1000, [' ns', ' µs', ' ms', ' s']],
     bytes: [1024, [' B', ' KiB', ' MiB', ' GiB']],
   }[profile.unit] ?? [1, ['']];
   let power = 0;
   for (; power < names.length - 1 && Math.abs(value) >= step - 0.5; power++) value /= step;
-  return digits(value) + names[power];
+  return digits(value, error) + names[power];
 }
 
-function digits(value) {
-  return value == 0 || Math.abs(value) >= 99.95 ? value.toFixed(0) : value.toPrecision(3);
+function relativeError(value, side) {
+  return value ? Math.min(1, Math.sqrt(profile.worth[side] / Math.abs(value))) : 0;
+}
+
+function digits(value, error) {
+  const text = value == 0 || Math.abs(value) >= 99.95 ? value.toFixed(0) : value.toPrecision(3);
+  const place = Math.floor(Math.log10(Math.abs(value) * error));
+  if (place <= -(text.split('.')[1]?.length ?? 0)) return text;
+  return (Math.round(value / 10 ** place) * 10 ** place).toFixed(Math.max(0, -place));
 }
 
 function share(value, side) {
-  return root.figure[side] ? (100 * value / root.figure[side]).toFixed(1) + '%' : '0%';
+  if (!root.figure[side]) return '0%';
+  const percent = 100 * value / root.figure[side];
+  return percent.toFixed(percent * relativeError(value, side) >= 1 ? 0 : 1) + '%';
 }
 
 function describe(figure, changed) {
-  if (!isDiff) return `${format(figure[NEW])} (${share(figure[NEW], NEW)})`;
-  const both = `old ${format(figure[OLD])}, new ${format(figure[NEW])}`;
+  if (!isDiff) return `${format(figure[NEW], NEW)} (${share(figure[NEW], NEW)})`;
+  const both = `old ${format(figure[OLD], OLD)}, new ${format(figure[NEW], NEW)}`;
   if (!changed) return both;
   const ratio = Math.max(...figure) / Math.min(...figure);
-  return `${both}: ${isFinite(ratio) ? digits(ratio) + '× ' : ''}${direction(figure)}`;
+  const error = Math.hypot(...figure.map(relativeError));
+  return `${both}: ${isFinite(ratio) ? digits(ratio, error) + '× ' : ''}${direction(figure)}`;
 }
 
 function direction(figure) {
@@ -215,7 +229,8 @@ function zoomToWidestMatch() {
 
 function showSource(fn, line) {
   chosen = fn;
-  const totals = `By itself: ${describe(fn.self)}. With its callees: ${describe(fn.total)}.`;
+  let totals = `By itself: ${describe(fn.self)}.`;
+  if (!isCount) totals += ` With its callees: ${describe(fn.total)}.`;
   const listings = fn.files?.flatMap(file => listing(fn, file, line)) ?? [note('The profile has no lines for this function.')];
   byId('source').replaceChildren(element('h3', {}, fn.name), note(totals), ...listings);
   const row = byId('source').querySelector('tr.chosen');
@@ -232,13 +247,14 @@ function listing(fn, file, chosenLine) {
   if (file.onlyOld) heading += ', lines found only in the old profile';
   if (!hasText) heading += ' (the source is not available)';
   if (file.newer) heading += ' (saved after the profile was taken, so lines may have moved)';
-  const headings = isDiff ? ['old', 'new'] : ['self', 'total'];
+  const headings = isDiff ? ['old', 'new'] : isCount ? ['statements'] : ['self', 'total'];
+  if (file.runs) headings.push('runs');
   const head = element('tr', {}, ...[...headings, 'line'].map(text => element('th', {}, text)), element('th', {className: 'words'}));
   const totals = file.costs.map(costs => Math.max(0, ...costs));
   const centre = file.numbers.includes(+chosenLine) ? file.numbers.indexOf(+chosenLine) : totals.indexOf(Math.max(...totals));
   const rows = file.numbers.map((number, i) => {
     const text = hasText ? file.texts[i] : `${file.name.split('/').at(-1)}:${number}`;
-    const row = sourceRow(fn, number, text, file.costs[i]);
+    const row = sourceRow(fn, file, number, text, file.costs[i]);
     row.classList.toggle('gap', hasText && i > 0 && number != file.numbers[i - 1] + 1);
     row.classList.toggle('chosen', number == chosenLine);
     row.classList.toggle('far', Math.abs(i - centre) > PRINTED_LINES);
@@ -247,11 +263,14 @@ function listing(fn, file, chosenLine) {
   return [note(heading), element('div', {className: 'scroll', tabIndex: 0}, element('table', {}, head, ...rows))];
 }
 
-function sourceRow(fn, number, text, costs) {
+function sourceRow(fn, file, number, text, costs) {
   const total = costs.slice(costs.length / 2);
-  const shown = isDiff ? [total[OLD], total[NEW]] : [costs[0], costs[1]];
-  const cells = [...shown.map(value => value ? format(value) : ''), number].map(text => element('td', {}, text));
-  const row = element('tr', {}, ...cells, element('td', {className: 'words'}, element('code', {}, text)));
+  const shown = isDiff ? [[total[OLD], OLD], [total[NEW], NEW]] : isCount ? [[costs[0], NEW]] : [[costs[0], NEW], [costs[1], NEW]];
+  const figures = shown.map(([value, side]) => value ? format(value, side) : '');
+  if (file.runs) figures.push(file.runs[number] ?? '');
+  const cells = [...figures, number].map(text => element('td', {}, text));
+  const remarks = (file.decisions?.[number] ?? []).map(text => element('span', {className: 'remark'}, text));
+  const row = element('tr', {}, ...cells, element('td', {className: 'words'}, element('code', {}, text), ...remarks));
   const weight = Math.abs(total[NEW] - (total[OLD] ?? 0)) / Math.max(...fn.total);
   if (weight >= (isDiff ? 0.1 : 0.005)) tint(row, isDiff ? direction(total) : 'heat', weight);
   return row;

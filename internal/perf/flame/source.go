@@ -31,7 +31,10 @@ type excerpt struct {
 	place
 	Lines map[int]string `json:"lines"`
 	// Newer is set if the file was saved after the profile was taken.
-	Newer bool `json:"newer,omitempty"`
+	Newer bool          `json:"newer,omitempty"`
+	Facts map[int]Facts `json:"facts,omitempty"`
+
+	path string // on this machine, if it was read here
 }
 
 // WithSource returns the profile with the source of its costliest functions, where this
@@ -64,7 +67,7 @@ func (p Profile) WithSource(ctx context.Context, dir string) Profile {
 			continue
 		}
 		newer := p.data.TimeNanos > 0 && file.saved.After(time.Unix(0, p.data.TimeNanos))
-		p.excerpts[function.place] = excerpt{function.place, lines, newer}
+		p.excerpts[function.place] = excerpt{place: function.place, Lines: lines, Newer: newer, path: filepath.FromSlash(paths[function.File])}
 		for _, text := range lines {
 			budget -= len(text)
 		}

@@ -66,7 +66,7 @@ func TestAStoredProfileHasItsSourceAndNoPaths(t *testing.T) {
 	data := cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5;sync.runtime_Semacquire@C:/Go/src/runtime/sema.go:1:2 1",
 		"runtime.gc@C:/Go/src/runtime/mgc.go:1:2 1", "memcpy@/home/build/libc/memcpy.S:1:2 1").data
 	data.Mapping = []*profile.Mapping{{ID: 1, File: filepath.Join(dir, "p.test")}}
-	run := Run{"Sum/n=1", "example.com/m/p", "HEAD", 7, map[string]float64{"ns/op": 1.5}}
+	run := Run{"Sum/n=1", "example.com/m/p", "HEAD", 7, map[string]float64{"ns/op": 1.5}, 2, 2.5}
 	contents, err := Captured(t.Context(), data, run, dir).Encode()
 	if err != nil {
 		t.Fatal(err)
@@ -80,6 +80,21 @@ func TestAStoredProfileHasItsSourceAndNoPaths(t *testing.T) {
 	}
 	expect(t, p.data.String(), " example.com/m/p/p.go:", " runtime/sema.go:", " memcpy.S:", " p.test", "!"+dir, "!C:/", "!/home")
 	expect(t, Of(p).Text(), "p.go:5 sum += x")
+}
+
+func TestFactsAreStoredAndStandBesideTheirLines(t *testing.T) {
+	dir, file := module(t, sumSource)
+	p := cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5 70", "example.com/m/p.Sum@"+file+":3:4 30").WithSource(t.Context(), dir)
+	facts := map[string]map[int]Facts{filepath.FromSlash(file): {4: {Runs: 1}, 5: {Runs: 1000, Varies: true, Decisions: []string{"a <b> check"}}}}
+	contents, err := p.WithFacts(func(path string, line int) Facts { return facts[path][line] }).Encode()
+	if err == nil {
+		p, err = Parse(contents, "")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, Of(p).Text(), "sum += x\n runs about 1000× an operation\n a <b> check\n", "{\n the loop starts 1× an operation\n")
+	expect(t, page(t, Of(p)), `"5":"about 1000"`, "a &lt;b&gt; check", "!<b>")
 }
 
 func TestALibraryCallIsBlamedOnItsLine(t *testing.T) {

@@ -40,7 +40,8 @@ func comparePlaces(a, b place) int {
 // A frame is a line that a sample was running, or calling from.
 type frame struct {
 	place
-	line, functionLine int // 0 if not known
+	line, functionLine int    // 0 if not known
+	symbol             string // the function that holds its machine code
 	layer              layer
 	inHarness          bool
 }
@@ -57,9 +58,11 @@ func (p Profile) stacks() []stack {
 	portable := portableFiles(p.data)
 	framesAt := map[*profile.Location][]*frame{}
 	for _, location := range p.data.Location {
-		for _, line := range slices.Backward(linesOf(location)) {
+		lines := linesOf(location)
+		symbol := lines[len(lines)-1].Function.Name
+		for _, line := range slices.Backward(lines) {
 			at := place{cmp.Or(withoutTypeArguments(line.Function.Name), unknownFunction), portable[line.Function.Filename]}
-			f := &frame{at, int(line.Line), int(line.Function.StartLine), layerOf(at.File), harness.MatchString(at.Function)}
+			f := &frame{at, int(line.Line), int(line.Function.StartLine), symbol, layerOf(at.File), harness.MatchString(at.Function)}
 			framesAt[location] = append(framesAt[location], f)
 		}
 	}

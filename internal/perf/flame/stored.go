@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -22,6 +23,8 @@ type Run struct {
 	Operations int
 	// Reported is the benchmark's own figures for the run, by unit, such as "ns/op".
 	Reported map[string]float64
+	// Least and Most bound the [Statements] of an operation, over the runs that were counted.
+	Least, Most float64
 }
 
 // A stored profile is plain pprof, with the rest in comments that have these prefixes.
@@ -32,6 +35,7 @@ const (
 	revisionComment   = "revision: "
 	operationsComment = "operations: "
 	reportedComment   = "reported: " // a value and its unit
+	rangeComment      = "range: "    // Least and Most
 	sourceComment     = "#source: "  // an excerpt, as JSON
 )
 
@@ -76,6 +80,9 @@ func (r Run) comments() []string {
 	for _, unit := range slices.Sorted(maps.Keys(r.Reported)) {
 		comments = append(comments, reportedComment+strconv.FormatFloat(r.Reported[unit], 'f', -1, 64)+" "+unit)
 	}
+	if r.Most > 0 {
+		comments = append(comments, fmt.Sprint(rangeComment, r.Least, r.Most))
+	}
 	return comments
 }
 
@@ -98,6 +105,11 @@ func (p *Profile) readComments() {
 			number, unit, _ := strings.Cut(text, " ")
 			if value, err := strconv.ParseFloat(number, 64); err == nil {
 				p.Reported[unit] = value
+			}
+		case rangeComment:
+			var least, most float64
+			if _, err := fmt.Sscan(text, &least, &most); err == nil && least <= most {
+				p.Least, p.Most = least, most
 			}
 		case sourceComment:
 			var e excerpt

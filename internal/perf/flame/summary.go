@@ -1,6 +1,7 @@
 package flame
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,27 +11,68 @@ import (
 )
 
 // headline gives the graph's total, or in a diff the old one, the new one and their ratio.
+// It may stand under a verdict that rests on far more, so it never says that nothing changed.
 func (g Graph) headline() string {
 	total := g.total()
 	if !g.isDiff() {
-		return "total " + g.format(total[newSide])
+		return "total " + g.formatSide(total, newSide)
 	}
-	figures := fmt.Sprintf("old %s, new %s", g.format(total[oldSide]), g.format(total[newSide]))
-	smaller := min(total[oldSide], total[newSide])
+	figures := fmt.Sprintf("old %s, new %s: ", g.formatSide(total, oldSide), g.formatSide(total, newSide))
+	smaller := min(total.value[oldSide], total.value[newSide])
 	switch {
-	case total.change() == 0:
-		return figures + ": no change"
+	case !g.changed(total, totalDeviations):
+		return figures + "the profiles alone cannot tell these apart"
 	case smaller <= 0:
-		return figures + ": " + direction(total)
-	case !g.changed(total):
-		return fmt.Sprintf("%s: %s the old, which is no clear change", figures, units.Ratio(total[newSide]/total[oldSide]))
+		return figures + g.direction(total)
+	case g.isCount():
+		return fmt.Sprintf("%s%s (%s)", figures, g.formatChange(total), units.Change(total.change()/total.value[oldSide]))
 	}
-	return fmt.Sprintf("%s: %s %s", figures, units.Ratio(total.larger()/smaller), direction(total))
+	ratioError := math.Hypot(total.relativeError(newSide), total.relativeError(oldSide))
+	return figures + supported(units.Ratio(total.larger()/smaller), ratioError) + " " + g.direction(total)
+}
+
+// FewSamples leave a total in doubt by more than a tenth, and its parts by more.
+const FewSamples = 80
+
+// evidence says what the figures rest on, or is empty if the profile does not say.
+func (g Graph) evidence() string {
+	if g.isCount() {
+		return "The runtime, assembly and C code are not counted, and a count does not say who called a function."
+	}
+	fresh := g.sides[newSide].Samples()
+	if g.isDiff() {
+		old := g.sides[oldSide].Samples()
+		if old+fresh == 0 {
+			return ""
+		}
+		return fmt.Sprintf("Samples: %d old and %d new. One run of each shows where the cost lies, and does not settle whether it changed.", old, fresh)
+	}
+	switch {
+	case fresh == 0:
+		return ""
+	case fresh < FewSamples && g.total().relativeError(newSide) > tolerance:
+		return fmt.Sprintf("Samples: only %d, which show no more than the largest costs. A longer run has more.", fresh)
+	}
+	return fmt.Sprintf("Samples: %d.", fresh)
+}
+
+// steadiness says whether a count varied.
+func (g Graph) steadiness(r Run) string {
+	switch {
+	case r.Most == 0:
+		return ""
+	case r.spread() == 0:
+		return "The count was the same in every run."
+	}
+	return fmt.Sprintf("The count varies, from %s to %s in its runs, so these are means.", g.format(r.Least), g.format(r.Most))
 }
 
 // notes says what a reader must know to trust the figures.
 func (g Graph) notes(functions hotList) (notes []string) {
 	p := g.sides[newSide]
+	if evidence := g.evidence(); evidence != "" {
+		notes = append(notes, evidence)
+	}
 	if p.focus != nil {
 		notes = append(notes, printable(fmt.Sprintf("Only stacks that match %s are shown.", p.focus)))
 	}
@@ -38,7 +80,7 @@ func (g Graph) notes(functions hotList) (notes []string) {
 		notes = append(notes, printable(fmt.Sprintf("Stacks that match %s are left out.", p.ignore)))
 	}
 	for i, side := range slices.Backward(g.sides) {
-		note := g.agreement(i)
+		note := cmp.Or(g.agreement(i), g.steadiness(side.Run))
 		if note == "" && len(side.stacks) == 0 {
 			note = "This profile has no samples."
 		}
@@ -50,7 +92,7 @@ func (g Graph) notes(functions hotList) (notes []string) {
 		}
 	}
 	if g.isDiff() && len(functions.Rows) == 0 {
-		notes = append(notes, "No single function changed by more than the noise of sampling.")
+		notes = append(notes, "No single function differs by enough for these profiles to show it.")
 	}
 	if g.isDiff() && (p.Operations == 0 || g.sides[oldSide].Operations == 0) {
 		notes = append(notes, "These are totals, since a count of operations is missing. Runs of equal length hide a change of speed.")
@@ -70,7 +112,8 @@ var reportedUnits = map[string]string{"cpu": "ns/op", "alloc_space": "B/op", "al
 // agreement compares a side's total with the benchmark's own figure, and says why they differ.
 // It returns "" if there is nothing to compare.
 func (g Graph) agreement(i int) string {
-	side, total := g.sides[i], g.total()[i]
+	side, sampled := g.sides[i], g.total()
+	total := sampled.value[i]
 	unit := reportedUnits[side.kind().Type]
 	reported, known := side.Reported[unit]
 	if !known || !g.perOperation || side.isFiltered() {
@@ -89,7 +132,7 @@ func (g Graph) agreement(i int) string {
 		return fmt.Sprintf("This profile has no samples to set against %s.", own)
 	case math.Abs(excess) <= tolerance*reported, isMemory && 0 < excess && excess < 1: // go test rounds these down
 		return fmt.Sprintf("This agrees with %s.", own)
-	case math.Abs(excess) <= 2*math.Sqrt(reported*side.sampleWorth()), side.Operations < fewOperations && math.Abs(excess) < reported/2:
+	case math.Abs(excess) <= 2*math.Sqrt(reported*g.worth(sampled, i)), side.Operations < fewOperations && math.Abs(excess) < reported/2:
 		return fmt.Sprintf("This differs from %s, as so few samples or operations may. A longer run would settle it.", own)
 	case isMemory && excess > 0:
 		return fmt.Sprintf("This is more than %s. Some was allocated while its timer was stopped.", own)
@@ -101,17 +144,17 @@ func (g Graph) agreement(i int) string {
 		return fmt.Sprintf("This is less than %s. The rest was spent waiting: asleep, blocked, on I/O or for a free core.", own)
 	}
 	note := fmt.Sprintf("This is more than %s. CPU time adds up over cores, so work ran on several at once, or while the timer was stopped.", own)
-	if collector := side.backgroundCollection(); collector > tolerance*excess {
-		note += fmt.Sprintf(" The garbage collector's own threads took %s.", g.format(collector))
+	if collector := g.backgroundCollection(i); collector.value[i] > tolerance*excess {
+		note += fmt.Sprintf(" The garbage collector's own threads took %s.", g.formatSide(collector, i))
 	}
 	return note
 }
 
-func (s side) backgroundCollection() (total float64) {
-	for _, stack := range s.stacks {
+func (g Graph) backgroundCollection(i int) (total cost) {
+	for _, stack := range g.sides[i].stacks {
 		root := stack.frames[0].Function
 		if strings.HasPrefix(root, "runtime.gcBgMarkWorker") || strings.HasPrefix(root, "runtime.bg") {
-			total += s.value(stack)
+			total.add(g.cost(i, stack))
 		}
 	}
 	return total

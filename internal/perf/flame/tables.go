@@ -38,6 +38,7 @@ type row struct {
 	Label    string
 	Source   string // a line's text, if that is known
 	Line     int
+	Remarks  []string
 	cost     cost
 }
 
@@ -51,10 +52,10 @@ func (g Graph) functionTable(functions map[string]*functionCost) hotList {
 		rows = append(rows, r)
 	}
 	t := g.hotList("function", rows)
-	if !g.isDiff() {
+	if !g.isDiff() && !g.isCount() {
 		t.Columns = []string{"self", "share", "with callees"}
 		for i, r := range t.Rows {
-			t.Rows[i].Figures = append(r.Figures, g.format(functions[r.Function].total[newSide]))
+			t.Rows[i].Figures = append(r.Figures, g.formatSide(functions[r.Function].total, newSide))
 		}
 	}
 	return t
@@ -75,7 +76,7 @@ func (g Graph) lineTable(functions map[string]*functionCost) hotList {
 	for _, line := range lines {
 		if line.shownNumber() > 0 {
 			source := strings.TrimSpace(printable(line.text))
-			rows = append(rows, row{Function: line.function, Label: line.position(), Source: source, Line: line.shownNumber(), cost: line.blame})
+			rows = append(rows, row{Function: line.function, Label: line.position(), Source: source, Line: line.shownNumber(), Remarks: line.remarks(), cost: line.blame})
 		}
 	}
 	return g.hotList("line", rows)
@@ -86,7 +87,8 @@ func (g Graph) hotList(subject string, rows []row) hotList {
 	total := g.total()
 	rows = slices.DeleteFunc(rows, func(r row) bool {
 		if g.isDiff() {
-			return !g.changed(r.cost) || math.Abs(r.cost.change()) < leastShare*total.larger()
+			isMinor := !g.isCount() && math.Abs(r.cost.change()) < leastShare*total.larger()
+			return isMinor || !g.changed(r.cost, partDeviations)
 		}
 		return r.cost.change() == 0
 	})
@@ -98,35 +100,37 @@ func (g Graph) hotList(subject string, rows []row) hotList {
 	if g.isDiff() {
 		return hotList{"The " + subject + "s that changed most", []string{"old", "new", "change"}, subject, rows}
 	}
+	if g.isCount() {
+		return hotList{"The " + subject + "s that run most", []string{Statements, "share"}, subject, rows}
+	}
 	return hotList{"The hottest " + subject + "s", []string{"cost", "share"}, subject, rows}
 }
 
 func (g Graph) figures(c, total cost) []string {
 	if !g.isDiff() {
-		return []string{g.format(c[newSide]), percent(c[newSide], total[newSide])}
+		return []string{g.formatSide(c, newSide), share(c, total)}
 	}
-	return []string{g.format(c[oldSide]), g.format(c[newSide]), g.format(math.Abs(c.change())) + " " + direction(c)}
+	return []string{g.formatSide(c, oldSide), g.formatSide(c, newSide), g.formatChange(c)}
 }
 
-func direction(c cost) string {
-	if c.change() < 0 {
-		return "cheaper"
-	}
-	return "dearer"
-}
-
-func percent(part, whole float64) string {
-	if whole == 0 {
+func share(part, whole cost) string {
+	if whole.value[newSide] == 0 {
 		return "–"
 	}
-	return fmt.Sprintf("%.1f%%", 100*part/whole)
+	percent := 100 * part.value[newSide] / whole.value[newSide]
+	if math.Abs(percent)*part.relativeError(newSide) >= 1 {
+		return fmt.Sprintf("%.0f%%", percent)
+	}
+	return fmt.Sprintf("%.1f%%", percent)
 }
 
 // Text returns the graph's summary and tables for a terminal.
 func (g Graph) Text() string {
 	functions := g.costs()
 	byFunction, byLine := g.functionTable(functions), g.lineTable(functions)
-	byLine.Rows = byLine.Rows[:min(len(byLine.Rows), linesInText)]
+	if !g.isCount() { // whose lines are what it is for
+		byLine.Rows = byLine.Rows[:min(len(byLine.Rows), linesInText)]
+	}
 
 	var out bytes.Buffer
 	fmt.Fprintln(&out, g.Title())
@@ -154,6 +158,10 @@ func (l hotList) Table() *table.Table {
 			cells = append(cells, table.Cell{Text: figure})
 		}
 		t.Add(append(cells, r.subject())...)
+		for _, remark := range r.Remarks {
+			markup := template.HTML(`<span class="remark">` + escape.HTML(remark) + "</span>")
+			t.Add(append(make([]table.Cell, len(cells)), table.Cell{Text: "    " + remark, Markup: markup})...)
+		}
 	}
 	return t
 }

@@ -45,15 +45,19 @@ type trial struct {
 	contents   []byte
 }
 
-// Capture profiles the benchmark for about the duration. It compares a long run with
-// a very short one, to find the set-up. A trace is of the long run, set-up included.
+// Capture profiles the benchmark for about the duration, or as [WithEnoughSamples] finds it must.
 func (b Benchmark) Capture(ctx context.Context, mode Mode, duration time.Duration) (*Capture, error) {
-	short, err := b.try(ctx, mode, shortOperations)
+	return WithEnoughSamples(mode, duration, func(effort Effort) (*Capture, error) { return b.capture(ctx, mode, effort) })
+}
+
+// capture compares a long run with a very short one, to find the set-up. A trace is of the long run, set-up included.
+func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capture, error) {
+	short, err := b.try(ctx, mode, effort, shortOperations)
 	if err != nil {
 		return nil, err
 	}
-	long, err := lengthen(ctx, short, duration, func(ctx context.Context, operations int) (trial, error) {
-		return b.try(ctx, mode, operations)
+	long, err := lengthen(ctx, short, effort.Duration, func(ctx context.Context, operations int) (trial, error) {
+		return b.try(ctx, mode, effort, operations)
 	})
 	if err != nil {
 		return nil, err
@@ -72,7 +76,7 @@ func (b Benchmark) Capture(ctx context.Context, mode Mode, duration time.Duratio
 	return OfProfile(ctx, longData, run, b.Dir)
 }
 
-func (b Benchmark) try(ctx context.Context, mode Mode, operations int) (trial, error) {
+func (b Benchmark) try(ctx context.Context, mode Mode, effort Effort, operations int) (trial, error) {
 	scratch, remove, err := process.Scratch("profile")
 	if err != nil {
 		return trial{}, err
@@ -80,7 +84,7 @@ func (b Benchmark) try(ctx context.Context, mode Mode, operations int) (trial, e
 	defer remove()
 	file := filepath.Join(scratch, mode.File())
 	start := time.Now()
-	reported, err := b.Run(ctx, operations, mode.testFlags(file)...)
+	reported, err := b.Run(ctx, operations, mode.testFlags(file, effort)...)
 	if err != nil {
 		return trial{}, err
 	}
@@ -91,12 +95,12 @@ func (b Benchmark) try(ctx context.Context, mode Mode, operations int) (trial, e
 	return t, nil
 }
 
-func (m Mode) testFlags(file string) []string {
+func (m Mode) testFlags(file string, effort Effort) []string {
 	switch m {
 	case Trace:
 		return []string{"-test.trace=" + file}
 	case Memory:
-		return []string{"-test.memprofile=" + file, "-test.memprofilerate=" + strconv.Itoa(MemoryRate)}
+		return []string{"-test.memprofile=" + file, "-test.memprofilerate=" + strconv.Itoa(effort.MemoryRate)}
 	}
 	return []string{"-test." + string(m) + "profile=" + file}
 }

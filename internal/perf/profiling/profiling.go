@@ -25,12 +25,11 @@ const (
 	Block  Mode = "block"
 	Mutex  Mode = "mutex"
 	Trace  Mode = "trace"
+	// Count is of statements. It needs a binary with counters, so this package does not take it.
+	Count Mode = "count"
 )
 
-// MemoryRate is the bytes allocated for each sample of a memory profile.
-const MemoryRate = 4096
-
-// Modes returns every mode.
+// Modes returns those of Go's own profilers.
 func Modes() []Mode { return []Mode{CPU, Memory, Block, Mutex, Trace} }
 
 // File returns what the mode's capture is called.
@@ -47,6 +46,7 @@ func (m Mode) WhyEmpty() string {
 		CPU:    "the run used too little CPU time for a sample every 10 ms; raise -time, or try -mode block",
 		Memory: "the code allocates next to nothing",
 		Block:  "the code never waited on a channel, a lock or another goroutine",
+		Count:  "an operation runs no statement outside the runtime",
 		Mutex:  "no goroutine had to wait for a lock that another held",
 	}[m]
 }
@@ -68,6 +68,13 @@ func OfProfile(ctx context.Context, data *profile.Profile, run flame.Run, dir st
 	p := flame.Captured(ctx, data.Compact(), run, dir)
 	contents, err := p.Encode()
 	return &Capture{run, contents, p}, err
+}
+
+// AddFacts puts facts beside the lines of a profile, and in its file.
+func (c *Capture) AddFacts(of func(path string, line int) flame.Facts) (err error) {
+	c.Profile = c.Profile.WithFacts(of)
+	c.Contents, err = c.Profile.Encode()
+	return err
 }
 
 // OfTrace checks that a trace is whole. Go's tracer reports no failed write.

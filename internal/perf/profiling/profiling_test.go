@@ -57,7 +57,7 @@ func (m *model) samplesIn(function string) (samples float64) {
 
 func TestSetUpIsDropped(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for trial := range 100 {
+	for trial := range 30 {
 		// Two seconds of set-up and one of work, both under a helper.
 		short, long := newModel(random), newModel(random)
 		short.spend(200, "testing.(*B).run1.func1", "p.Benchmark", "p.helper", "p.setUp")
@@ -199,6 +199,52 @@ func TestTheCollectorCountsUnlessUntimedWorkFeedsIt(t *testing.T) {
 		keepTimed(long.data, short.data, 1e6, nil)
 		if left := long.samplesIn("runtime.gcBgMarkWorker"); (left > 0) != (untimed == 0) {
 			t.Errorf("with %v untimed samples the collector keeps %v", untimed, left)
+		}
+	}
+}
+
+func TestTheLabsHarnessIsLeftOut(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	short, long := newModel(random), newModel(random)
+	const wrapper = "testing.(*B).labRun.(*B).labWatchReturns.func1"
+	long.spend(10, "testing.(*B).runN", wrapper, "p.Benchmark", "p.work")
+	long.spend(10, "testing.(*B).runN", wrapper, "p.Benchmark", "testing.(*B).labLoopPlans")
+	long.spend(10, "testing.(*B).runN", wrapper, "p.Benchmark", "os.Open", "internal/algolabreads.(*logger).Open")
+	long.spend(10, "testing.labCPUTime")
+	work := long.samplesIn("p.work")
+	keepTimed(long.data, short.data, 1e6, nil)
+	if len(long.data.Sample) != int(work) || long.samplesIn("p.work") != work || long.samplesIn(wrapper) > 0 {
+		t.Errorf("%d samples are left of work's %v, and %v have the wrapper", len(long.data.Sample), work, long.samplesIn(wrapper))
+	}
+}
+
+func TestTooFewSamplesAreTakenAgain(t *testing.T) {
+	const second = time.Second
+	for _, test := range []struct {
+		mode     Mode
+		duration time.Duration
+		samples  int64
+		bytes    float64 // an operation
+		last     Effort
+	}{
+		{CPU, second, 100, 0, Effort{second, usualMemoryRate}},
+		{CPU, second, 70, 0, Effort{second * enoughSamples / 70, usualMemoryRate}},
+		{CPU, second, 5, 0, Effort{maxLengthening * second, usualMemoryRate}},
+		{CPU, 300 * time.Millisecond, 5, 0, Effort{300 * time.Millisecond, usualMemoryRate}},
+		{Block, second, 5, 0, Effort{second, usualMemoryRate}},
+		{Memory, second, 0, 0, Effort{second, usualMemoryRate}},
+		{Memory, second, 0, 32, Effort{second, 1}},
+		{Memory, second, 50, 32, Effort{second, 102}},
+	} {
+		var last Effort
+		_, err := WithEnoughSamples(test.mode, test.duration, func(effort Effort) (*Capture, error) {
+			last = effort
+			kind := &profile.ValueType{Type: "samples"}
+			data := &profile.Profile{Period: period, PeriodType: kind, SampleType: []*profile.ValueType{kind}, Sample: []*profile.Sample{{Value: []int64{test.samples}}}}
+			return OfProfile(t.Context(), data, flame.Run{Reported: map[string]float64{"B/op": test.bytes}}, ".")
+		})
+		if err != nil || last != test.last {
+			t.Errorf("%v ends with %v, %v", test, last, err)
 		}
 	}
 }

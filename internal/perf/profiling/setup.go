@@ -12,6 +12,8 @@ import (
 
 // keepTimed reduces the profile of a long run to its operations, less the short run's.
 func keepTimed(long, short *profile.Profile, operations int, functions []testFunction) {
+	unwrap(short)
+	unwrap(long)
 	mendLoops(short, functions)
 	mendLoops(long, functions)
 	untimedShort, untimedLong := dropUntimed(short, functions), dropUntimed(long, functions)

@@ -3,6 +3,7 @@ package profiling
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -77,5 +78,24 @@ func isHarness(stack []string) bool {
 	if caller > 0 && caller < len(stack) && stack[caller] == "testing.(*B).runN" {
 		return true
 	}
-	return IsProfiler(stack) || slices.ContainsFunc(stack, func(function string) bool { return slices.Contains(harnessFunctions, function) })
+	return IsProfiler(stack) || slices.ContainsFunc(stack, func(function string) bool {
+		return slices.Contains(harnessFunctions, function) || labFunction.MatchString(function)
+	})
+}
+
+var (
+	// labFunction matches what the lab adds to a test binary.
+	labFunction = regexp.MustCompile(`^testing\.(\(\*B\)\.)?lab[A-Z]|^internal/algolabreads\.`)
+	// labWrapper matches the one of those that calls the benchmark. Inlining adds to its name.
+	labWrapper = regexp.MustCompile(`^testing\..*labWatchReturns\.func`)
+)
+
+// unwrap takes the lab's wrapper out of every stack.
+func unwrap(p *profile.Profile) {
+	isWrapper := func(location *profile.Location) bool {
+		return len(location.Line) == 1 && labWrapper.MatchString(location.Line[0].Function.Name)
+	}
+	for _, sample := range p.Sample {
+		sample.Location = slices.DeleteFunc(sample.Location, isWrapper)
+	}
 }
