@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/kballard/go-shellquote"
@@ -23,6 +25,9 @@ import (
 
 const liveHeapPage = "mem-live.html"
 
+// binaryFiles are where the test binaries are kept, in the order of the workloads.
+var binaryFiles = [...]string{"bench.test", "bench.old.test"}
+
 // A target is what the flags ask to profile: a problem's implementation or a package's benchmark.
 type target interface {
 	// base names the other side of a diff in its files, or is empty if there is none.
@@ -31,6 +36,8 @@ type target interface {
 	folder(path string, files []string) (outdir.Dir, error)
 	// prepare does the slow work. It returns what to profile, and then any base.
 	prepare(ctx context.Context) ([]workload, error)
+	// explain prints what else is known of the difference from the base.
+	explain(ctx context.Context)
 	// cleanUp removes what prepare left on the disk.
 	cleanUp()
 }
@@ -39,6 +46,10 @@ type target interface {
 type workload struct {
 	name    string
 	capture func(context.Context, profiling.Mode, time.Duration) (*profiling.Capture, error)
+	// binary returns the path of the program that is profiled. It is nil if that is this one.
+	binary func(context.Context) (string, error)
+	// keptAs is the path of its copy beside the profiles, or empty.
+	keptAs string
 }
 
 // A job is one run of the command.
@@ -51,7 +62,7 @@ type job struct {
 }
 
 func captureProfiles(ctx context.Context, c *cli.Command) error {
-	j, err := newJob(c)
+	j, err := newJob(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -74,18 +85,22 @@ func captureProfiles(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
+	if err := j.keepBinaries(ctx, workloads); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
 	for _, mode := range j.modes {
 		if err := j.captureMode(ctx, mode, workloads); err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
 	}
+	j.explain(ctx)
 	if listener != nil {
 		return serve(ctx, listener, j.shown[0])
 	}
-	return nil
+	return ctx.Err()
 }
 
-func newJob(c *cli.Command) (*job, error) {
+func newJob(ctx context.Context, c *cli.Command) (*job, error) {
 	args, _ := sideflags.Arguments(c)
 	if len(args) == 0 && c.IsSet("bench") {
 		args = []string{"."}
@@ -95,16 +110,18 @@ func newJob(c *cli.Command) (*job, error) {
 	}
 	var err error
 	j := &job{modes: profiling.Modes(), duration: c.Duration("time")}
-	if j.target, err = chooseTarget(c, args[0]); err != nil {
+	if j.target, err = chooseTarget(ctx, c, args[0]); err != nil {
 		return nil, err
 	}
 	const all = "all"
-	mode, err := problem.Find("mode", c.String("mode"), append(profiling.Modes(), all), func(m profiling.Mode) string { return string(m) })
+	mode, err := problem.Find("mode", c.String("mode"), append(profiling.Modes(), profiling.Count, all), func(m profiling.Mode) string { return string(m) })
 	switch {
 	case err != nil:
 		return nil, err
 	case j.duration <= 0:
 		return nil, command.Usagef("-time must be positive")
+	case mode == profiling.Count && c.IsSet("time"):
+		return nil, command.Usagef("-time does not apply to -mode count, which a longer run would not improve")
 	case mode == profiling.Trace && (j.base() != "" || c.IsSet("http")):
 		return nil, command.Usagef("a trace has no flame graph for -diff, -old or -http; go tool trace opens it")
 	case mode != all:
@@ -113,7 +130,7 @@ func newJob(c *cli.Command) (*job, error) {
 	return j, nil
 }
 
-func chooseTarget(c *cli.Command, argument string) (target, error) {
+func chooseTarget(ctx context.Context, c *cli.Command, argument string) (target, error) {
 	if isPackage(argument) {
 		return chooseBenchmark(c, argument)
 	}
@@ -124,7 +141,33 @@ func chooseTarget(c *cli.Command, argument string) (target, error) {
 	if err := refuse(c, "a package, which has a dot or a slash, as in ./"+argument, packageOnly...); err != nil {
 		return nil, err
 	}
-	return chooseImplementation(c, argument)
+	t, err := chooseImplementation(c, argument)
+	if err != nil || c.String("mode") != string(profiling.Count) {
+		return t, err
+	}
+	return chooseCounted(ctx, t)
+}
+
+// keepBinaries saves the programs that the profiles will be of, for pprof to disassemble. A count has no addresses.
+func (j *job) keepBinaries(ctx context.Context, workloads []workload) error {
+	for i, w := range workloads {
+		if w.binary == nil || j.modes[0] == profiling.Count || j.modes[0] == profiling.Trace {
+			continue
+		}
+		path, err := w.binary(ctx)
+		if err != nil {
+			return err
+		}
+		contents, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if err := j.dir.Write(binaryFiles[i], contents); err != nil {
+			return err
+		}
+		workloads[i].keptAs = j.dir.Path(binaryFiles[i])
+	}
+	return nil
 }
 
 func pageFile(mode profiling.Mode) string { return string(mode) + ".html" }
@@ -191,7 +234,9 @@ func (j *job) captureMode(ctx context.Context, mode profiling.Mode, workloads []
 
 // capture saves and summarises one capture, even one that Ctrl-C cut short.
 func (j *job) capture(ctx context.Context, mode profiling.Mode, w workload, file string) (flame.Profile, error) {
-	fmt.Fprintf(os.Stderr, "capturing %s of %s for %v\n", mode, w.name, j.duration)
+	if mode != profiling.Count { // which shows its own progress
+		fmt.Fprintf(os.Stderr, "capturing %s of %s for %v\n", mode, w.name, j.duration)
+	}
 	captured, err := w.capture(ctx, mode, j.duration)
 	if captured == nil {
 		return flame.Profile{}, err
@@ -213,7 +258,20 @@ func (j *job) capture(ctx context.Context, mode profiling.Mode, w workload, file
 		fmt.Print(flame.Of(captured.Profile).Text())
 	}
 	fmt.Printf("explore it with: go tool pprof -http=localhost: %s\n", path)
+	if symbol := captured.Profile.HottestSymbol(); symbol != "" && w.keptAs != "" {
+		fmt.Printf("see its machine code with: go tool pprof %s\n", shellquote.Join("-disasm", symbolPattern(symbol), w.keptAs, j.dir.Path(file)))
+	}
 	return captured.Profile, nil
+}
+
+// symbolPattern matches a function, or every instance of a generic one. pprof
+// tries it on the bare name, and also on the name between an address and a file.
+func symbolPattern(symbol string) string {
+	pattern := regexp.QuoteMeta(symbol)
+	if first, last := strings.IndexByte(symbol, '['), strings.LastIndexByte(symbol, ']'); 0 <= first && first < last {
+		pattern = regexp.QuoteMeta(symbol[:first+1]) + ".*" + regexp.QuoteMeta(symbol[last:])
+	}
+	return pattern + "( |$)"
 }
 
 func (j *job) savePage(graph flame.Graph, file string) error {

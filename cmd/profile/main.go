@@ -33,7 +33,7 @@ func main() {
 			&cli.Uint64Flag{Name: "seed", Local: true, Value: 1, Usage: "the workload's seed `K`"},
 			&cli.StringFlag{Name: "input", Local: true, Usage: "use `FILE` in place of a workload"},
 			&cli.StringFlag{Name: "phase", Local: true, Value: "solve", Usage: "`PHASE` is solve, or total to include reading and writing"},
-			&cli.StringFlag{Name: "mode", Local: true, Value: "cpu", Usage: "`MODE` is cpu, mem, block, mutex, trace or all"},
+			&cli.StringFlag{Name: "mode", Local: true, Value: "cpu", Usage: "`MODE` is cpu, mem, block, mutex, trace, all of those, or count"},
 			&cli.DurationFlag{Name: "time", Local: true, Value: 3 * time.Second, Usage: "run each capture for `D`"},
 			&cli.StringFlag{Name: "diff", Local: true, Usage: "also profile the implementation `NAME`, as the base of diff.html"},
 			&cli.StringFlag{Name: "http", Local: true, Usage: "then serve pprof's full interface at `ADDR`, on loopback if it has no host"},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,10 +14,15 @@ import (
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/counts"
 	"github.com/algolab/algolab/internal/perf/diff"
+	"github.com/algolab/algolab/internal/perf/escape"
+	"github.com/algolab/algolab/internal/perf/explain"
 	"github.com/algolab/algolab/internal/perf/gotest"
+	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/sample"
 	"github.com/algolab/algolab/internal/perf/side"
-	"github.com/algolab/algolab/internal/process"
 )
 
 // patience is how long a benchmark may run beyond what it was asked, as for go test.
@@ -31,8 +35,9 @@ type packageTarget struct {
 	test  bool
 	old   string // a revision, or empty
 
-	sides         []*side.Side
-	removeScratch func()
+	sides
+	chosen   []*gotest.Benchmark // on each side
+	progress *race.Progress
 }
 
 func isPackage(argument string) bool { return strings.ContainsAny(argument, `./\`) }
@@ -44,7 +49,7 @@ func chooseBenchmark(c *cli.Command, pattern string) (t *packageTarget, err erro
 	if c.IsSet("old") && c.String("old") == "" {
 		return nil, command.Usagef("-old needs a revision")
 	}
-	t = &packageTarget{old: c.String("old"), test: c.Bool("test"), removeScratch: func() {}}
+	t = &packageTarget{old: c.String("old"), test: c.Bool("test"), progress: newProgress()}
 	t.query.Timeout = patience + c.Duration("time")
 	if t.query.Selection, err = sideflags.Selection(c); err != nil {
 		return nil, err
@@ -61,67 +66,103 @@ func (t *packageTarget) base() string {
 }
 
 func (*packageTarget) folder(path string, files []string) (outdir.Dir, error) {
-	return outdir.PrepareInCache(path, "profile", files...)
+	return outdir.PrepareInCache(path, "profile", append(files, binaryFiles[:]...)...)
 }
 
-func (t *packageTarget) cleanUp() {
-	for _, s := range t.sides {
-		_ = s.Close() // what is left goes with the scratch folder
-	}
-	t.removeScratch()
-}
+func (t *packageTarget) cleanUp() { t.close() }
 
 func (t *packageTarget) prepare(ctx context.Context) ([]workload, error) {
 	if err := t.openSides(ctx); err != nil {
 		return nil, err
 	}
-	if err := t.query.List(ctx, t.sides...); err != nil {
+	if err := t.choose(ctx); err != nil {
 		return nil, err
 	}
-	chosen, err := t.query.Only(t.sides[0])
-	if errors.Is(err, side.ErrNothingToMeasure) || errors.Is(err, side.ErrSeveral) {
-		return nil, command.WithCode(command.BadUsage, err)
-	}
-	if err == nil && t.test {
-		err = t.sides[0].Test(ctx)
-	}
-	if err != nil {
+	if err := t.findEarlier(ctx); err != nil {
 		return nil, err
 	}
-	workloads := []workload{newWorkload(chosen, "")}
-	if t.old == "" {
-		return workloads, nil
+	var workloads []workload
+	for i, chosen := range t.chosen {
+		b := &benchmark{Benchmark: chosen, step: counts.Step(t.chosen...), progress: t.progress}
+		if i > 0 {
+			b.revision = t.old
+		}
+		workloads = append(workloads, b.workload())
 	}
-	twin, err := t.sides[1].Twin(chosen)
-	if err != nil {
-		return nil, fmt.Errorf("at %s: %w", t.old, err)
-	}
-	return append(workloads, newWorkload(twin, t.old)), nil
+	return workloads, nil
 }
 
 // openSides opens the user's own files, and then any old revision. A wrong one is refused before any build.
 func (t *packageTarget) openSides(ctx context.Context) error {
-	specs := []side.Spec{t.spec}
-	if t.old != "" {
-		old, err := t.oldSpec(ctx)
-		if err != nil {
-			return command.WithCode(command.BadUsage, err)
-		}
-		t.old, specs = old.Revision.String(), append(specs, old)
+	if t.old == "" {
+		return t.open(ctx, t.spec)
 	}
-	scratch, remove, err := process.Scratch("profile-sides")
+	old, err := t.oldSpec(ctx)
+	if err != nil {
+		return command.WithCode(command.BadUsage, err)
+	}
+	t.old = old.Revision.String()
+	return t.open(ctx, t.spec, old)
+}
+
+func (t *packageTarget) choose(ctx context.Context) error {
+	if err := t.query.List(ctx, t.opened...); err != nil {
+		return err
+	}
+	chosen, err := t.query.Only(t.opened[0])
+	if errors.Is(err, side.ErrNothingToMeasure) || errors.Is(err, side.ErrSeveral) {
+		return command.WithCode(command.BadUsage, err)
+	}
+	if err == nil && t.test {
+		err = t.opened[0].Test(ctx)
+	}
 	if err != nil {
 		return err
 	}
-	t.removeScratch = remove
-	for i, spec := range specs {
-		s, err := side.Open(ctx, spec, filepath.Join(scratch, fmt.Sprint(i)))
-		if err != nil {
-			return err
-		}
-		t.sides = append(t.sides, s)
+	t.chosen = []*gotest.Benchmark{chosen}
+	if t.old == "" {
+		return nil
 	}
+	twin, err := t.opened[1].Twin(chosen)
+	if err != nil {
+		return fmt.Errorf("at %s: %w", t.old, err)
+	}
+	t.chosen = append(t.chosen, twin)
 	return nil
+}
+
+// findEarlier finds out whether the benchmark needs those that the pattern selects before it.
+func (t *packageTarget) findEarlier(ctx context.Context) error {
+	if !slices.ContainsFunc(t.chosen, func(b *gotest.Benchmark) bool { return b.EarlierCost > 0 }) {
+		return nil
+	}
+	var pool sample.Pool
+	defer pool.Close()
+	warn := func(_ int, warning results.Note) error {
+		t.progress.Printf("warning: %s: %s", warning.Name, warning.Text)
+		return nil
+	}
+	return sample.NewTrack(t.chosen, sample.Options{SharedCount: true, UnitLines: t.opened[0].UnitLines, Pool: &pool, Warn: warn}).Pilot(ctx)
+}
+
+// explain only warns if it fails, since the profiles stand without it.
+func (t *packageTarget) explain(ctx context.Context) {
+	if t.old == "" {
+		return
+	}
+	causes, err := explain.Causes(ctx, t.chosen[1], t.chosen[0], t.progress)
+	switch {
+	case ctx.Err() != nil:
+	case err != nil:
+		t.progress.Printf("warning: the causes of a change are not known: %v", err)
+	case len(causes) == 0:
+		fmt.Printf("Neither the counts nor the compiler's decisions show a difference from %s.\n", t.old)
+	default:
+		fmt.Printf("What differs from %s, by the counts and the compiler's decisions:\n", t.old)
+		for _, cause := range causes {
+			fmt.Println("  " + escape.Printable(cause.Text))
+		}
+	}
 }
 
 func (t *packageTarget) oldSpec(ctx context.Context) (old side.Spec, err error) {
@@ -130,16 +171,6 @@ func (t *packageTarget) oldSpec(ctx context.Context) (old side.Spec, err error) 
 		old.Revision, err = diff.ResolveOld(ctx, old.Repository, t.old, checkout.Revision{})
 	}
 	return old, err
-}
-
-func newWorkload(chosen *gotest.Benchmark, revision string) workload {
-	b := chosen.ForProfiling(0)
-	b.Revision = revision
-	name := b.Name
-	if revision != "" {
-		name += " at " + revision
-	}
-	return workload{name, b.Capture}
 }
 
 // refuse returns an error if any of the flags is given.

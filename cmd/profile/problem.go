@@ -79,6 +79,8 @@ func (problemTarget) folder(path string, files []string) (outdir.Dir, error) {
 
 func (problemTarget) cleanUp() {}
 
+func (problemTarget) explain(context.Context) {}
+
 // prepare loads the input once, for all the implementations.
 func (t problemTarget) prepare(context.Context) (workloads []workload, err error) {
 	inputs, err := t.load(t.flags)
@@ -90,7 +92,7 @@ func (t problemTarget) prepare(context.Context) (workloads []workload, err error
 		if err != nil {
 			return nil, err
 		}
-		workloads = append(workloads, workload{c.Name, func(ctx context.Context, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
+		workloads = append(workloads, workload{name: c.Name, capture: func(ctx context.Context, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
 			return capture.Run(ctx, c, mode, duration)
 		}})
 	}

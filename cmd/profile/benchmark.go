@@ -1,0 +1,143 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/annotate"
+	"github.com/algolab/algolab/internal/perf/counts"
+	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/perf/gotest"
+	"github.com/algolab/algolab/internal/perf/profiling"
+	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/results"
+)
+
+// A benchmark is one of a test binary, ready to be profiled in any mode.
+type benchmark struct {
+	*gotest.Benchmark
+	// revision is empty for the user's own files.
+	revision string
+	// step is as for [counts.Binary.Count].
+	step     int
+	progress *race.Progress
+
+	counted *counts.Count // nil until it is needed
+}
+
+func (b *benchmark) label() string {
+	if b.revision == "" {
+		return b.Name
+	}
+	return b.Name + " at " + b.revision
+}
+
+func (b *benchmark) workload() workload {
+	return workload{name: b.label(), capture: b.capture, binary: b.Package.BinaryWithSymbols}
+}
+
+func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration time.Duration) (captured *profiling.Capture, err error) {
+	if mode == profiling.Count {
+		captured, err = b.captureCount(ctx)
+	} else {
+		ready := b.ForProfiling(0)
+		ready.Revision = b.revision
+		captured, err = ready.Capture(ctx, mode, duration)
+	}
+	// Facts are for whoever edits the code, and an old revision is past that.
+	if err != nil || mode == profiling.Trace || b.revision != "" || captured.Profile.Empty() {
+		return captured, err
+	}
+	return captured, b.addFacts(ctx, captured, mode)
+}
+
+// count returns what an operation executes, or in its Err why that is not known.
+func (b *benchmark) count(ctx context.Context) *counts.Count {
+	if b.counted != nil {
+		return b.counted
+	}
+	defer b.progress.While("counting %s (the first time, this compiles the standard library again)", b.label())()
+	binary, err := counts.Build(ctx, b.Package)
+	if err != nil {
+		b.counted = &counts.Count{Err: err}
+		return b.counted
+	}
+	found, err := binary.Count(ctx, []*gotest.Benchmark{b.Benchmark}, func(*gotest.Benchmark) int { return b.step })
+	if err != nil {
+		return &counts.Count{Err: err}
+	}
+	b.counted = found[0]
+	return b.counted
+}
+
+func (b *benchmark) captureCount(ctx context.Context) (*profiling.Capture, error) {
+	count := b.count(ctx)
+	if count.Err != nil {
+		return nil, fmt.Errorf("%s has no count: %w", b.label(), count.Err)
+	}
+	run := flame.Run{Name: b.Name, Package: b.Package.ImportPath, Revision: b.revision}
+	run.Least, run.Most = rangeOf(count)
+	for _, sample := range count.Samples {
+		run.Operations += sample.Iterations
+	}
+	return profiling.OfProfile(ctx, profileOf(count.Lines, run.Operations), run, b.Package.Dir)
+}
+
+// rangeOf bounds the statements of an operation over the count's samples.
+func rangeOf(count *counts.Count) (least, most float64) {
+	var statements []float64
+	for _, sample := range count.Samples {
+		value, _ := sample.Value(results.Statements)
+		statements = append(statements, value)
+	}
+	return slices.Min(statements), slices.Max(statements)
+}
+
+// profileOf gives each line a stack of its own, since counters do not know their callers.
+func profileOf(lines []counts.Line, operations int) *profile.Profile {
+	data := &profile.Profile{SampleType: []*profile.ValueType{{Type: flame.Statements, Unit: flame.Statements}}}
+	for i, line := range lines {
+		id := uint64(i + 1)
+		function := &profile.Function{ID: id, Name: line.Function, Filename: filepath.ToSlash(line.File), StartLine: int64(line.FunctionLine)}
+		location := &profile.Location{ID: id, Line: []profile.Line{{Function: function, Line: int64(line.Number)}}}
+		total := int64(math.Round(line.Statements * float64(operations)))
+		data.Function = append(data.Function, function)
+		data.Location = append(data.Location, location)
+		data.Sample = append(data.Sample, &profile.Sample{Location: []*profile.Location{location}, Value: []int64{total}})
+	}
+	return data
+}
+
+// addFacts only warns of facts that cannot be had, since the profile stands without them.
+func (b *benchmark) addFacts(ctx context.Context, captured *profiling.Capture, mode profiling.Mode) error {
+	runs, varies := map[annotate.Line]float64{}, false
+	switch count := b.count(ctx); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case count.Err != nil:
+		b.progress.Printf("warning: the lines have no counts: %v", count.Err)
+	case mode != profiling.Count: // where they are the figures
+		least, most := rangeOf(count)
+		varies = least != most
+		for _, line := range count.Lines {
+			runs[annotate.Line{File: line.File, Number: line.Number}] = line.Runs
+		}
+	}
+	done := b.progress.While("reading the compiler's decisions")
+	decisions, err := annotate.Decisions(ctx, b.Package, captured.Profile.SourceFiles())
+	done()
+	if err != nil && ctx.Err() == nil {
+		b.progress.Printf("warning: the lines lack the compiler's decisions: %v", err)
+	}
+	return cmp.Or(ctx.Err(), captured.AddFacts(func(path string, number int) flame.Facts {
+		line := annotate.Line{File: path, Number: number}
+		return flame.Facts{Runs: runs[line], Varies: varies, Decisions: decisions[line]}
+	}))
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/process"
+)
+
+// sides are the trees that a target builds its test binaries from. They must be closed.
+type sides struct {
+	opened        []*side.Side
+	removeScratch func()
+}
+
+func (s *sides) open(ctx context.Context, specs ...side.Spec) error {
+	scratch, remove, err := process.Scratch("profile-sides")
+	if err != nil {
+		return err
+	}
+	s.removeScratch = remove
+	for i, spec := range specs {
+		opened, err := side.Open(ctx, spec, filepath.Join(scratch, fmt.Sprint(i)))
+		if err != nil {
+			return err
+		}
+		s.opened = append(s.opened, opened)
+	}
+	return nil
+}
+
+func (s *sides) close() {
+	for _, opened := range s.opened {
+		_ = opened.Close() // what is left goes with the scratch folder
+	}
+	if s.removeScratch != nil {
+		s.removeScratch()
+	}
+}
+
+func newProgress() *race.Progress { return race.NewProgress(os.Stderr, cmdline.IsTerminal(os.Stderr)) }
