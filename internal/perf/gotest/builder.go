@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,9 +42,9 @@ type Builder struct {
 	// Workspace is the go.work file in force, or "" or "off".
 	Workspace string
 
-	store        *Store
-	goroot, goos string
-	goflags      []string
+	store                 *Store
+	program, goroot, goos string
+	goflags               []string
 	// buildEnv is for the go command alone.
 	buildEnv    []string
 	overlayFlag string
@@ -51,10 +52,10 @@ type Builder struct {
 
 // NewBuilder prepares to build the module that holds a folder of a tree.
 func NewBuilder(ctx context.Context, tree *checkout.Tree, dir string, options Options, store *Store) (*Builder, error) {
-	if _, err := exec.LookPath("go"); err != nil {
+	b := &Builder{Options: options, Tree: tree, Dir: dir, store: store}
+	if b.program = b.findGo(); b.program == "" {
 		return nil, errors.New("the Go toolchain is needed to build benchmarks, and go is not on PATH")
 	}
-	b := &Builder{Options: options, Tree: tree, Dir: dir, store: store}
 	shaping := []string{"GOFLAGS", "GOEXPERIMENT", "GOAMD64", "GOARM64", "CGO_ENABLED"}
 	output, _, err := b.run(ctx, slices.Concat([]string{"env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOMODCACHE", "GOWORK"}, shaping))
 	if err != nil {
@@ -84,12 +85,39 @@ func NewBuilder(ctx context.Context, tree *checkout.Tree, dir string, options Op
 	return b, err
 }
 
+// setting returns a variable of the side's own environment.
+func (o Options) setting(key string) (value string, found bool) {
+	for _, setting := range slices.Backward(o.Env) {
+		if value, found = strings.CutPrefix(setting, key+"="); found {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+func (b *Builder) searchPath() string {
+	if path, found := b.setting("PATH"); found {
+		return path
+	}
+	return os.Getenv("PATH")
+}
+
+// findGo looks on the side's own PATH, so that two installed toolchains can be compared.
+func (b *Builder) findGo() string {
+	for _, folder := range filepath.SplitList(b.searchPath()) {
+		if program, err := exec.LookPath(filepath.Join(folder, "go")); err == nil && filepath.IsAbs(program) {
+			return program
+		}
+	}
+	return ""
+}
+
 // linkToolchain gives a downloaded toolchain a path outside the module cache, where no overlay may reach.
 func (b *Builder) linkToolchain(link string) error {
 	if err := os.Symlink(b.goroot, link); err != nil {
 		return fmt.Errorf("cannot use %s from the module cache, so put it on PATH: %w", b.GoVersion, err)
 	}
-	b.goroot = link
+	b.goroot, b.program = link, filepath.Join(link, "bin", "go")
 	b.buildEnv = []string{"GOROOT=" + link, "GOTOOLCHAIN=local"}
 	return nil
 }
@@ -121,12 +149,11 @@ func (b *Builder) Tool(ctx context.Context, args ...string) ([]byte, error) {
 	return stdout, err
 }
 
+// asides are the go command's lines that come before an error, and are no part of it.
+var asides = regexp.MustCompile(`(?m)^(warning: no packages being|go: downloading) .*\n`)
+
 func (b *Builder) run(ctx context.Context, args []string) (stdout, stderr []byte, err error) {
-	program := "go"
-	if b.buildEnv != nil {
-		program = filepath.Join(b.goroot, "bin", "go")
-	}
-	cmd := b.Command(ctx, b.Dir, program, args...)
+	cmd := b.Command(ctx, b.Dir, b.program, args...)
 	// So that a build that is killed leaves nothing behind.
 	cmd.Env = slices.Concat(cmd.Env, []string{"GOTMPDIR=" + b.store.folder}, b.buildEnv)
 	var complaints bytes.Buffer
@@ -136,7 +163,7 @@ func (b *Builder) run(ctx context.Context, args []string) (stdout, stderr []byte
 	case ctx.Err() != nil:
 		return nil, nil, context.Cause(ctx)
 	case err != nil && complaints.Len() > 0:
-		err = &BuildError{b.relative(complaints.String())}
+		err = &BuildError{b.relative(asides.ReplaceAllString(complaints.String(), ""))}
 	}
 	return stdout, complaints.Bytes(), err
 }
@@ -150,10 +177,9 @@ func (b *Builder) relative(message string) string {
 func (b *Builder) Command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
 	cmd := process.Command(ctx, name, args...)
 	cmd.Dir = dir
-	cmd.Env = append(checkout.Environ(), "PWD="+dir)
+	cmd.Env = slices.Concat(checkout.Environ(), []string{"PWD=" + dir}, b.store.temporaryEnv(), b.Env)
 	if b.goroot != "" {
-		cmd.Env = append(cmd.Env, "PATH="+filepath.Join(b.goroot, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		cmd.Env = append(cmd.Env, "PATH="+filepath.Join(b.goroot, "bin")+string(filepath.ListSeparator)+b.searchPath())
 	}
-	cmd.Env = slices.Concat(cmd.Env, b.store.temporaryEnv(), b.Env)
 	return cmd
 }

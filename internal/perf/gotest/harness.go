@@ -67,7 +67,7 @@ func (b *Builder) harnessFiles(counted bool) (map[string][]byte, error) {
 		"timer.go":    filepath.Join(testing, "algolab_timer.go"),
 		cpuTime:       filepath.Join(testing, "algolab_cputime.go"),
 		counters:      filepath.Join(testing, "algolab_counters.go"),
-		"reads.go":    filepath.Join(b.goroot, "src", "internal", "algolabreads", "reads.go"),
+		"reads.go":    filepath.Join(b.goroot, "src", "internal", "cfg", "algolab_reads.go"),
 	} {
 		contents, err := harness.ReadFile("harness/" + name)
 		if err != nil {

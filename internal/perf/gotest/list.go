@@ -52,7 +52,9 @@ func (l *Listing) addReads(function string, reads []Read) {
 
 // FailedOrSkipped reports whether any benchmark of a function did.
 func (l *Listing) FailedOrSkipped(function results.ID) bool {
-	isOfIt := func(id results.ID) bool { return id.Package == function.Package && FunctionOf(id.Name) == function.Name }
+	isOfIt := func(id results.ID) bool {
+		return id.Package == function.Package && FunctionOf(id.Name) == function.Name
+	}
 	return slices.ContainsFunc(l.Failures, func(f results.Failure) bool { return isOfIt(f.ID()) }) ||
 		slices.ContainsFunc(l.Skips, func(n results.Note) bool { return isOfIt(n.ID) })
 }

@@ -61,7 +61,7 @@ func (p *Package) start(ctx context.Context, l Launch) (*Process, error) {
 	}
 	cmd := p.Builder.Command(ctx, p.Dir, l.Binary, slices.Concat(args, l.Flags, p.Builder.TestFlags)...)
 	// Left to itself, the runtime would lower GOMAXPROCS once the process is held to one core.
-	if l.ForceProcs || !slices.ContainsFunc(p.Builder.Env, func(v string) bool { return strings.HasPrefix(v, "GOMAXPROCS=") }) {
+	if _, hasOwn := p.Builder.setting("GOMAXPROCS"); l.ForceProcs || !hasOwn {
 		cmd.Env = append(cmd.Env, "GOMAXPROCS="+procs)
 	}
 	marker := rand.Text()

@@ -11,7 +11,7 @@ import (
 	"os"
 	"time"
 
-	"internal/algolabreads"
+	"internal/cfg"
 )
 
 var (
@@ -33,7 +33,7 @@ func labSay(format string, args ...any) {
 }
 
 func labSayReads() {
-	for _, read := range algolabreads.Take() {
+	for _, read := range cfg.TakeReads() {
 		labSay("read %t %q", read.Program, read.Path)
 	}
 }

@@ -1,9 +1,10 @@
 //go:build ignore
 
-// Package algolabreads logs the files that a test binary opens, as the cache of go test does,
-// but from the very start. It imports nothing that package os does not, and its
-// path sorts first, so it is initialised before anything that can open a file.
-package algolabreads
+// This file logs the files that a test binary opens, as the cache of go test does, but from the very start.
+// An overlay cannot add a standard package, so it joins internal/cfg, which has no code of its own. That imports
+// nothing that package os does not, and its path sorts first, so it is initialised before anything can open a file.
+
+package cfg
 
 import (
 	"internal/testlog"
@@ -34,8 +35,8 @@ func init() {
 	}
 }
 
-// Take returns what was read since the last call.
-func Take() (reads []Read) {
+// TakeReads returns what was read since the last call.
+func TakeReads() (reads []Read) {
 	log.Lock()
 	defer log.Unlock()
 	for read := range log.seen {
