@@ -12,6 +12,7 @@ type ascent struct {
 	maySweep         bool
 	stepsAtSweepPlan int64
 	ensembleMeter    meter
+	wasteMeter       meter
 	ensemblePatience int64 // the steps to search before trying an ensemble
 	sharingMeter     meter
 	otherSteps       int64 // the work of the other methods, counted as steps
@@ -25,10 +26,10 @@ func (c *crew) ascend(start int, grades *unclaimed) (steps int64) {
 		s.pieces = s.board.addUnordered(c.Grid, 0, start)
 		s.resumeSearching()
 	}
-	for count := s.batches.next(s.board.steps); count > 0; count = s.batches.next(s.board.steps) {
+	for count := s.batches.next(s.board.steps()); count > 0; count = s.batches.next(s.board.steps()) {
 		s.search(count)
 		s.considerSweep()
-		if w, ok := s.planner.propose(s.grade, s.board.steps); ok {
+		if w, ok := s.planner.propose(s.grade, s.board.steps()); ok {
 			s.eliminate(w)
 		}
 		s.considerEnsemble()
@@ -37,7 +38,7 @@ func (c *crew) ascend(start int, grades *unclaimed) (steps int64) {
 	return s.allSteps()
 }
 
-func (s *ascent) allSteps() int64 { return s.board.steps + s.otherSteps }
+func (s *ascent) allSteps() int64 { return s.board.steps() + s.otherSteps }
 
 func (s *ascent) search(count int) {
 	b, best, grade, pieces := s.board, s.best, s.grade, s.pieces
@@ -53,19 +54,19 @@ func (s *ascent) search(count int) {
 
 // resumeSearching forgets what searches have cost so far, as the grades ahead are of another kind.
 func (s *ascent) resumeSearching() {
-	s.planner.restart(s.grade, s.board.steps)
-	s.ensembleMeter = meter{s.grade, s.board.steps}
+	s.planner.restart(s.grade, s.board.steps())
+	s.resetEnsembleMeters()
 	s.sharingMeter = meter{s.grade, s.allSteps()}
 }
 
 // considerSweep sweeps if the grid begins with a narrow corridor.
 func (s *ascent) considerSweep() {
 	const costlySteps = 2 // for each cell
-	if !s.maySweep || s.board.steps < max(costlySteps*int64(s.grade), 2*s.stepsAtSweepPlan) {
+	if !s.maySweep || s.board.steps() < max(costlySteps*int64(s.grade), 2*s.stepsAtSweepPlan) {
 		return
 	}
-	s.stepsAtSweepPlan = s.board.steps
-	end, narrowUpTo := planSweep(s.arrivals, s.grade, s.board.steps)
+	s.stepsAtSweepPlan = s.board.steps()
+	end, narrowUpTo := planSweep(s.arrivals, s.grade, s.board.steps())
 	s.maySweep = narrowUpTo > s.grade
 	if end <= s.grade {
 		return
@@ -118,18 +119,26 @@ func (s *ascent) eliminate(w window) {
 // considerEnsemble tries an ensemble if searching is slow, and keeps to it for as long
 // as it is the cheaper. If it never is, the next try comes later.
 func (s *ascent) considerEnsemble() {
-	rate, ok := s.ensembleMeter.read(s.grade, s.board.steps, s.ensemblePatience)
-	if !ok || !s.board.isSlow(rate) {
+	rate, ok := s.ensembleMeter.read(s.grade, s.board.steps(), s.ensemblePatience)
+	if !ok {
+		return
+	}
+	// Between rooms, covers save nearly all failed searches, so a far lower rate of those is enough.
+	const wasteWeight = 16
+	wasteRate, _ := s.wasteMeter.read(s.grade, s.board.wasted, 0)
+	isWasteful := s.board.roadMap.rooms > 1 && s.board.isSlow(wasteWeight*wasteRate)
+	if !isWasteful && !s.board.isSlow(rate) {
 		return
 	}
 	e, start := newEnsemble(s.arrivals, s.board, s.grade, s.pieces), s.grade
 	s.sharingMeter = meter{s.grade, s.allSteps()}
 	// Savings are credited only up to the first allowance, so a turn for the worse ends it soon.
-	allowance := s.ensemblePatience / 2
+	allowance := 3 * s.ensemblePatience / 2
 	// The rate goes stale too, so searching gets another turn now and then.
 	mostWork := 16 * s.allSteps()
-	for credit := allowance; credit > 0 && e.work < mostWork; {
-		count, before := s.batches.take(2), e.work
+	// If the covers run out, the same states are not coming back.
+	for credit := allowance; credit > 0 && e.work < mostWork && !e.covers.full(); {
+		count, before, savedBefore := s.batches.take(2), e.work, e.saved
 		if count == 0 {
 			break
 		}
@@ -139,18 +148,24 @@ func (s *ascent) considerEnsemble() {
 				s.best[e.pieces-1] = s.grade
 			}
 		}
-		credit = min(allowance, credit+int64(rate)*int64(count)-(e.work-before))
+		earned := max(int64(rate)*int64(count), e.saved-savedBefore)
+		credit = min(allowance, credit+earned-(e.work-before))
 		s.otherSteps += e.work - before
 		s.considerSharing()
 	}
 	s.pieces = e.pieces
-	if float64(2*e.work) > rate*float64(s.grade-start) {
+	if float64(2*e.work) > max(rate*float64(s.grade-start), float64(e.saved)) {
 		s.ensemblePatience *= 4
 	}
 	if s.batches.grades.Load() > 0 {
 		s.board.addUnordered(s.Grid, start, s.grade)
 	}
-	s.ensembleMeter = meter{s.grade, s.board.steps}
+	s.resetEnsembleMeters()
+}
+
+func (s *ascent) resetEnsembleMeters() {
+	s.ensembleMeter = meter{s.grade, s.board.steps()}
+	s.wasteMeter = meter{s.grade, s.board.wasted}
 }
 
 // considerSharing gives the upper half of the unclaimed grades to an idle core, if at

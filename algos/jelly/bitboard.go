@@ -13,49 +13,52 @@ package jelly
 // visited a closed set, usually a small one, which can leave the sea.
 
 import (
-	"math"
 	"math/bits"
+	"math/rand/v2"
 )
 
 // Bitboard searches 64 cells at a time, from both ends of the path that it hopes
-// for. It is O(N⁴) at worst.
+// for. In open space it first walks those ends toward each other. It is O(N⁴) at worst.
 func Bitboard(g Grid) ([]int, error) { return method(bitboard).solve(g) }
 
 func bitboard(a arrivals, best []int) int64 {
 	b := newBoard(a.N)
 	addInOrder(b, a, best)
-	return b.steps
+	return b.steps()
 }
-
-const (
-	// blindSteps is how many tiles a flood tries before it looks for a target.
-	blindSteps = 2
-	// forwardShare is how many steps it takes for each that its target takes back.
-	forwardShare = 7
-)
 
 type board struct {
 	lattice
 	adrift  [2]int // free cells in the sea, by colour
 	targets [3]targetMap
 	floods  [2]flood
-	within  class // what the floods may enter
-	waiting []int
-	steps   int64 // tiles that floods have followed
+	within  class // what floods and walks may enter
+	flooded int64 // tiles that floods have followed
+	strides int64 // tiles that walkers have crossed
+	wasted  int64 // steps of searches that found no path
+
+	roadMap       *roadMap
+	surveyAt      int64    // the steps at which the road map is too old
+	learningDoors bool     // from the next path that is flipped
+	random        rand.PCG // for walks; its seed is fixed, so that steps can be compared
+
 	audited bool
-	visited []int32 // if audited, the tiles that floods may have changed
+	visited []int32 // if audited, the tiles that floods and walks may have changed
 }
 
 func newBoard(n int) *board {
-	b := &board{lattice: newLattice(n)}
+	b := &board{lattice: newLattice(n), roadMap: new(roadMap)}
 	for k := range b.targets {
-		b.targets[k] = newTargetMap(b.width)
+		b.targets[k] = targetMap{rows: make([]bitRow, b.width)}
 	}
 	for c := range b.floods {
-		b.floods[c] = flood{colour: colour(c), queue: newTileQueue(b.width)}
+		b.floods[c] = newFlood(len(b.tiles))
 	}
 	return b
 }
+
+// steps is the cost of all searches so far. Three strides take as long as a step of a flood.
+func (b *board) steps() int64 { return b.flooded + b.strides/3 }
 
 // tilingDirection is that of c's piece when the whole grid is cut along its rows.
 // Preferring it keeps the matching close to one that is known to be perfect.
@@ -111,10 +114,15 @@ func (b *board) place(s point, c colour, preferred direction) bool {
 	if inOther != 0 {
 		own.class[o] |= mask
 		own.free |= mask
-		if b.connect(s, c, class(o), math.MaxInt64) {
+		if b.connect(s, c, class(o), noStepLimit) {
 			return true
 		}
 		b.settle(c, sea)
+		if root := b.floods[c].root; root != s {
+			// It has walked away from those neighbours.
+			s, isFree = root, 0
+			own, mask = &b.tileOf(s).planes[c], 1<<s.bit()
+		}
 	}
 	own.class[sea] |= mask
 	if isFree&inSea != 0 {
@@ -130,10 +138,11 @@ func (b *board) place(s point, c colour, preferred direction) bool {
 			b.targets[c].mark(s)
 			return false
 		}
-		if b.connect(s, c, sea, math.MaxInt64) {
+		if b.connect(s, c, sea, noStepLimit) {
 			b.adrift[o]--
 			return true
 		}
+		s = b.floods[c].root
 		if b.adrift[o] > 0 {
 			b.settle(c, class(c))
 			b.targets[c].mark(s)
@@ -164,56 +173,4 @@ func (b *board) pair(own *plane, s point, c colour, d direction) {
 	other.setMate(v.bit(), d)
 	own.free &^= 1 << s.bit()
 	other.free &^= 1 << v.bit()
-}
-
-// connect looks within a class for an augmenting path from s, and flips it. If
-// there is none, the flood from s is left standing: it has run out, or has taken
-// limit steps, or else the sea has no free cell left for it.
-func (b *board) connect(s point, c colour, within class, limit int64) (found bool) {
-	o := c.other()
-	forward, backward := &b.floods[c&1], &b.floods[o&1]
-	b.within = within
-	b.start(c, s, s)
-	steps, targetsLeft := int64(0), true
-	for turn := 0; !found && !forward.queue.empty() && steps < limit; turn++ {
-		if turn >= blindSteps && targetsLeft && len(backward.touched) == 0 {
-			var target point
-			target, targetsLeft = b.nearestTarget(o, s)
-			if targetsLeft {
-				b.start(o, target, s)
-				b.aim(c, target)
-			}
-		}
-		steps++
-		if len(backward.touched) == 0 || turn%(forwardShare+1) != 0 {
-			found = b.step(c)
-			continue
-		}
-		found = b.step(o)
-		if !found && backward.queue.empty() {
-			b.giveUpTarget(o)
-			if within == sea && b.adrift[o&1] == 0 {
-				break
-			}
-		}
-	}
-	b.steps += steps
-	b.erase(o)
-	if found {
-		b.erase(c)
-	}
-	return found
-}
-
-// giveUpTarget ends the flood from a target of colour c, which has run out.
-func (b *board) giveUpTarget(c colour) {
-	target := b.floods[c&1].root
-	if b.within != sea {
-		b.tileOf(target).planes[c&1].spent |= 1 << target.bit()
-		b.erase(c)
-		return
-	}
-	b.settle(c, class(c))
-	b.adrift[c&1]--
-	b.targets[c&1].mark(target)
 }

@@ -43,7 +43,7 @@ func (p *prover) proveAll() error {
 		if err := p.search(); err != nil {
 			return err
 		}
-		if w, ok := p.planner.propose(p.grade, p.board.steps); ok {
+		if w, ok := p.planner.propose(p.grade, p.board.steps()); ok {
 			if err := p.eliminate(w, freshWeights()); err != nil {
 				return err
 			}
@@ -95,6 +95,6 @@ func (p *prover) eliminate(w window, weight weighting) error {
 	if pieces, proved := p.audit.maximum(); !proved || pieces != len(p.best) {
 		return fmt.Errorf("at grade %d no matching and vertex cover confirm the rank of %d", p.grade, len(p.best))
 	}
-	p.planner.restart(p.grade, p.board.steps)
+	p.planner.restart(p.grade, p.board.steps())
 	return nil
 }

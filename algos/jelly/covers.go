@@ -2,71 +2,77 @@ package jelly
 
 import "math"
 
-// covers are the last few vertex covers that an ensemble has needed. Each is kept
-// valid as cells arrive, so its size stays an upper bound on the number of pieces.
-type covers struct {
-	arrivals
-	holding []uint8 // by cell: a bit for each cover that holds it
-	sizes   []int
-	learnt  int
-	queue   []cell
-}
+// A coverSet has a bit for each cover.
+type coverSet uint8
 
+// keptCovers is as many as a coverSet has bits.
 const keptCovers = 8
 
-func newCovers(a arrivals) covers { return covers{arrivals: a, holding: make([]uint8, len(a.order))} }
+// covers are the vertex covers that an ensemble has needed. Each is kept valid as cells
+// arrive, so its size stays an upper bound on the number of pieces.
+type covers struct {
+	*lattice
+	omitting [][2][64]coverSet // by tile, colour and bit: those without that cell, if it is present
+	sizes    []int
+}
 
-// extend puts a new cell in each cover that misses one of its neighbours, and returns
+func newCovers(l *lattice) covers {
+	return covers{lattice: l, omitting: make([][2][64]coverSet, len(l.tiles))}
+}
+
+// extend puts a new cell in each cover that omits one of its neighbours, and returns
 // the size of the smallest.
-func (k *covers) extend(c cell, grade int) (smallest int) {
-	var missing uint8
-	for _, v := range k.neighbours(c) {
-		if int(k.Entries[v]) < grade {
-			missing |= ^k.holding[v]
-		}
+func (k *covers) extend(c cell) (smallest int) {
+	s, own := k.pointOf(c), c.colour()
+	var needing coverSet
+	for d := range direction(4) {
+		v := s.toward(own, d)
+		needing |= k.omitting[k.indexOf(v)][own.other()][v.bit()]
 	}
-	k.holding[k.place(c)] = missing
+	k.omitting[k.indexOf(s)][own][s.bit()] = ^needing
 	smallest = math.MaxInt
 	for i := range k.sizes {
-		k.sizes[i] += int(missing >> i & 1)
+		k.sizes[i] += int(needing >> i & 1)
 		smallest = min(smallest, k.sizes[i])
 	}
 	return smallest
 }
 
-// learn replaces the oldest cover by one with a cell in each piece of b, which is a
-// maximum matching of the cells up to grade. It takes the half of colour c, except in
-// pieces that an alternating path from a free cell of that colour reaches.
-func (k *covers) learn(b *board, c colour, grade, pieces int) {
-	index := k.learnt % keptCovers
-	k.learnt++
-	if index == len(k.sizes) {
-		k.sizes = append(k.sizes, 0)
+func (k *covers) full() bool { return len(k.sizes) == keptCovers }
+
+// learn adds a cover with one cell in each piece of d, which must be maximum. It takes
+// the half of colour c, except in pieces that an alternating path from a free cell of
+// that colour reaches. It returns its cost in steps.
+func (k *covers) learn(d *draft, c colour) (steps int64) {
+	if k.full() {
+		return 0
 	}
-	k.sizes[index] = pieces
-	bit, queue := uint8(1)<<index, k.queue[:0]
-	for _, u := range k.order[:grade] {
-		s := b.pointOf(u)
-		k.holding[k.place(u)] &^= bit
-		switch {
-		case u.colour() != c:
-		case b.tileOf(s).planes[c].free>>s.bit()&1 != 0:
-			queue = append(queue, u)
-		default:
-			k.holding[k.place(u)] |= bit
+	before, f := d.steps(), &d.floods[c]
+	for index := range d.tiles {
+		if free := d.tiles[index].planes[c].free; free != 0 {
+			x, y := d.placeOf(index)
+			f.enter(index, int32(x), int32(y)).newClaimed = free
 		}
 	}
-	for head := 0; head < len(queue); head++ {
-		for _, v := range k.neighbours(queue[head]) {
-			if v == k.place(queue[head]) || int(k.Entries[v]) > grade || k.holding[v]&bit != 0 {
-				continue
-			}
-			reached := k.order[k.Entries[v]-1]
-			mate := b.cellAt(b.mateOf(b.pointOf(reached), c.other()), c)
-			k.holding[v] |= bit
-			k.holding[k.place(mate)] &^= bit
-			queue = append(queue, mate)
+	d.floodAlone(c, noStepLimit)
+	steps = d.steps() - before + int64(len(d.tiles))
+
+	cover := len(k.sizes)
+	k.sizes = append(k.sizes, d.pieces)
+	for index := range d.tiles {
+		planes, visited := &d.tiles[index].planes, f.trailIn(index)
+		if planes[black].present()|planes[white].present() != 0 {
+			setOmitted(&k.omitting[index][c], cover, visited.claimed)
+			setOmitted(&k.omitting[index][c.other()], cover, planes[c.other()].present()&^visited.reached)
 		}
 	}
-	k.queue = queue
+	d.erase(c)
+	return steps
+}
+
+// setOmitted says which cells of one tile and colour a cover omits.
+func setOmitted(omitting *[64]coverSet, cover int, cells uint64) {
+	for bit := range omitting {
+		omitting[bit] = omitting[bit]&^(1<<cover) | coverSet(cells>>bit&1)<<cover
+	}
 }

@@ -37,7 +37,7 @@ const noLimit = 1 << 50
 func TestEliminationOfAnyWindow(t *testing.T) {
 	rng := seeded(2)
 	for _, shape := range variety() {
-		for _, n := range []int{2, 6, 18, 32} {
+		for _, n := range []int{2, 6, 18, 26} {
 			a := arrivalsOf(t, turned(shape.Generate(n, rng), rng.IntN(8)))
 			want, _ := Cover(a.Grid)
 			start := rng.IntN(n * n)

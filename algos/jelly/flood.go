@@ -34,16 +34,38 @@ func nearColumn(c colour) uint64 {
 	return 0x8080808080808080
 }
 
-type flood struct {
-	colour  colour
-	root    point
-	queue   tileQueue
-	touched []int32
+// A trail is what a flood has done in one tile.
+type trail struct {
+	reached          uint64 // cells of the other colour
+	parentX, parentY uint64 // dx and dy of the side by which each was reached
+	claimed          uint64 // cells of its own colour: the root, and mates of reached cells
+	newReached       uint64 // the reached and claimed cells still to be followed
+	newClaimed       uint64
+	tile             int32
+	next             int32 // the slot behind it in its bucket of the queue
+	x, y             int32 // the tile's place
 }
+
+// A flood keeps its trails apart from the tiles. Most floods are small, and so use the
+// same few trails, which stay in the cache.
+type flood struct {
+	root   point
+	trails []trail // the first stays empty, and stands for every tile that has none
+	slots  []int32 // by tile: its index in trails
+	queue  tileQueue
+}
+
+func newFlood(tiles int) flood {
+	// With room for every tile, appending never moves a trail.
+	return flood{trails: make([]trail, 1, tiles+1), slots: make([]int32, tiles)}
+}
+
+func (f *flood) trailIn(index int) *trail { return &f.trails[f.slots[index]] }
 
 // step follows the flood from c through its next tile. If that completes an
 // augmenting path, it flips the path and returns true.
 func (b *board) step(c colour) bool {
+	b.flooded++
 	if c == black {
 		return stepFrom[fromBlack](b)
 	}
@@ -55,12 +77,12 @@ func stepFrom[From origin](b *board) bool {
 	c := colour(len(from))
 	near, far := nearColumn(c), nearColumn(c.other())
 	f := &b.floods[c]
-	index := f.queue.pop(b.tiles, c)
-	t := &b.tiles[index]
-	own, other := &t.trails[c], &t.planes[c.other()]
+	own := f.queue.pop(f.trails)
+	index, x, y := int(own.tile), own.x, own.y
+	other := &b.tiles[index].planes[c.other()]
 
 	followed := own.reached &^ own.newReached
-	if ends := spread[From](t, other.class[b.within]&^own.reached); ends != 0 {
+	if ends := spread[From](own, other, other.class[b.within]&^own.reached, b.floods[c.other()].trailIn(index).reached); ends != 0 {
 		if goals := own.reached & other.free; goals != 0 {
 			b.flip(c, b.pointIn(index, goals))
 		} else {
@@ -72,67 +94,65 @@ func stepFrom[From origin](b *board) bool {
 
 	// Mates cross into the three tiles behind, and neighbours into the three ahead.
 	across, down := 1-2*int(c), (1-2*int(c))*b.width
+	step := int32(across)
 	sideways, upward := allReached&mateX, allReached&mateY
 	if mates := ahead(c, sideways&near&^mateY, 7) | back(c, sideways&near&mateY, 1); mates != 0 {
-		b.enter(f, index-across).newClaimed |= mates
+		f.enter(index-across, x-step, y).newClaimed |= mates
 	}
 	if mates := ahead(c, upward&^mateX, 56) | ahead(c, upward&mateX&^near, 55); mates != 0 {
-		b.enter(f, index-down).newClaimed |= mates
+		f.enter(index-down, x, y-step).newClaimed |= mates
 	}
 	if mates := ahead(c, sideways&upward, 63); mates != 0 {
-		b.enter(f, index-down-across).newClaimed |= mates
+		f.enter(index-down-across, x-step, y-step).newClaimed |= mates
 	}
 	unreached := func(index int) uint64 {
-		t := &b.tiles[index]
-		return t.planes[c.other()].class[b.within] &^ t.trails[c].reached
+		return b.tiles[index].planes[c.other()].class[b.within] &^ f.trailIn(index).reached
 	}
 	edge := back(c, allClaimed&far, 7)
 	if cells := (edge | ahead(c, edge, 8)) & unreached(index+across); cells != 0 {
-		b.enter(f, index+across).reach(cells, cells, cells&^edge)
+		f.enter(index+across, x+step, y).reach(cells, cells, cells&^edge)
 	}
 	edge = back(c, allClaimed, 56)
 	if cells := (edge | ahead(c, edge&^far, 1)) & unreached(index+down); cells != 0 {
-		b.enter(f, index+down).reach(cells, cells&^edge, cells)
+		f.enter(index+down, x, y+step).reach(cells, cells&^edge, cells)
 	}
 	if cells := back(c, allClaimed, 63) & unreached(index+down+across); cells != 0 {
-		b.enter(f, index+down+across).reach(cells, cells, cells)
+		f.enter(index+down+across, x+step, y+step).reach(cells, cells, cells)
 	}
 	return false
 }
 
 // spread floods the open cells of one tile. It stops early at free cells, or at
-// cells that the other flood has reached, and returns those. It works on the tile
+// opposed cells, which the other flood has reached, and returns those. It works on the trail
 // in place because its dozen words would not fit in registers.
 //
 //go:noinline
-func spread[From origin](t *tile, open uint64) (ends uint64) {
+func spread[From origin](own *trail, other *plane, open, opposed uint64) (ends uint64) {
 	var from From
 	c := colour(len(from))
-	own, other := &t.trails[c], &t.planes[c.other()]
 	reached, claimed := own.newReached, own.newClaimed
 	own.newReached, own.newClaimed = 0, 0
-	for {
-		if ends = reached & other.free; ends != 0 {
-			return ends
-		}
-		sideways := reached & other.mateX
-		upright := reached ^ sideways
-		sideways &^= nearColumn(c)
-		raised := upright&other.mateY | back(c, sideways&other.mateY, 1)
-		claimed |= upright&^other.mateY | back(c, sideways&^other.mateY, 1) | back(c, raised, 8)
+	// These hold the cells whose mates are 0, 1, 8 and 9 bits back, in this tile.
+	sideways := other.mateX &^ nearColumn(c)
+	by0, by1, by8, by9 := ^other.mateX&^other.mateY, sideways&^other.mateY, other.mateY&^other.mateX, sideways&other.mateY
+	wasOpen, free := open, other.free
+	for reached&free == 0 {
+		claimed |= reached&by0 | back(c, reached&by1, 1) | back(c, reached&by8, 8) | back(c, reached&by9, 9)
 		own.claimed |= claimed
-		if ends = claimed & t.trails[c.other()].reached; ends != 0 {
-			return ends
+		if claimed&opposed != 0 {
+			break
 		}
 		row := claimed | ahead(c, claimed, 1)&^nearColumn(c)
 		if reached = (row | ahead(c, row, 8)) & open; reached == 0 {
-			return 0
+			break
 		}
-		own.reached |= reached
-		own.parentY |= reached &^ row
-		own.parentX |= reached &^ (claimed | ahead(c, claimed, 8)&^row)
+		byY := reached &^ row
+		own.parentY |= byY
+		own.parentX |= reached &^ (claimed | ahead(c, claimed, 8)&byY)
 		open, claimed = open^reached, 0
 	}
+	own.reached |= wasOpen ^ open
+	return reached&free | claimed&opposed
 }
 
 func (t *trail) reach(cells, byX, byY uint64) {
@@ -142,15 +162,22 @@ func (t *trail) reach(cells, byX, byY uint64) {
 	t.parentY |= byY
 }
 
-// enter queues a tile that the caller is about to give new cells.
-func (b *board) enter(f *flood, index int) *trail {
-	t := &b.tiles[index].trails[f.colour&1]
+// enter queues the tile at (x, y), to which the caller is about to give new cells.
+func (f *flood) enter(index int, x, y int32) *trail {
+	slot := f.slots[index]
+	if slot == 0 {
+		slot = int32(len(f.trails))
+		f.slots[index] = slot
+		f.trails = f.trails[:slot+1]
+		t := &f.trails[slot]
+		*t = trail{}
+		t.tile, t.x, t.y = int32(index), x, y
+		t.next = f.queue.push(slot, f.queue.distanceOf(t))
+		return t
+	}
+	t := &f.trails[slot]
 	if t.newReached|t.newClaimed == 0 {
-		x, y := b.placeOf(index)
-		f.queue.push(t, index, x, y)
-		if !t.touched {
-			t.touched, f.touched = true, append(f.touched, int32(index))
-		}
+		t.next = f.queue.push(slot, f.queue.distanceOf(t)+revisitDelay)
 	}
 	return t
 }
@@ -159,41 +186,41 @@ func (b *board) enter(f *flood, index int) *trail {
 func (b *board) start(c colour, root, goal point) {
 	f := &b.floods[c&1]
 	f.root, f.queue.goal = root, goal
-	b.enter(f, b.indexOf(root)).newClaimed = 1 << root.bit()
+	f.enter(b.indexOf(root), int32(root.x>>3), int32(root.y>>3)).newClaimed = 1 << root.bit()
 }
 
-// aim points the flood from colour c at a new goal.
-func (b *board) aim(c colour, goal point) {
-	queue := &b.floods[c&1].queue
-	waiting := b.waiting[:0]
-	for !queue.empty() {
-		waiting = append(waiting, queue.pop(b.tiles, c))
-	}
-	queue.goal, b.waiting = goal, waiting
-	for _, index := range waiting {
-		x, y := b.placeOf(index)
-		queue.push(&b.tiles[index].trails[c&1], index, x, y)
+// aim points the flood at a new goal.
+func (f *flood) aim(goal point) {
+	f.queue.clear()
+	f.queue.goal = goal
+	for slot := range f.trails {
+		if t := &f.trails[slot]; t.newReached|t.newClaimed != 0 {
+			t.next = f.queue.push(int32(slot), f.queue.distanceOf(t))
+		}
 	}
 }
 
 // erase ends the flood from colour c.
 func (b *board) erase(c colour) {
 	f := &b.floods[c&1]
-	for _, index := range f.touched {
-		b.tiles[index].trails[c&1] = trail{}
+	for slot := 1; slot < len(f.trails); slot++ {
+		index := f.trails[slot].tile
+		f.slots[index] = 0
+		if b.audited {
+			b.visited = append(b.visited, index)
+		}
 	}
-	if b.audited {
-		b.visited = append(b.visited, f.touched...)
-	}
-	f.touched = f.touched[:0]
+	f.trails = f.trails[:1]
 	f.queue.clear()
 }
 
 // settle ends a flood that has run out, and moves all that it visited to a class.
 func (b *board) settle(c colour, to class) {
-	for _, index := range b.floods[c&1].touched {
-		t := &b.tiles[index]
-		visited, own, other := &t.trails[c&1], &t.planes[c&1], &t.planes[c.other()&1]
+	trails := b.floods[c&1].trails
+	for slot := 1; slot < len(trails); slot++ {
+		visited := &trails[slot]
+		t := &b.tiles[visited.tile]
+		own, other := &t.planes[c&1], &t.planes[c.other()&1]
 		own.class[b.within] &^= visited.claimed
 		own.class[to] |= visited.claimed
 		other.class[b.within] &^= visited.reached
@@ -204,23 +231,27 @@ func (b *board) settle(c colour, to class) {
 
 // flip shifts the pieces along the path from the root of c's flood to v, a cell that it reached.
 func (b *board) flip(c colour, v point) {
+	if b.learningDoors {
+		b.learnDoors(c, v)
+	}
 	b.tileOf(v).planes[c.other()&1].free &^= 1 << v.bit()
 	if c == black {
-		flipFrom[fromBlack](&b.lattice, v)
+		flipFrom[fromBlack](b, v)
 	} else {
-		flipFrom[fromWhite](&b.lattice, v)
+		flipFrom[fromWhite](b, v)
 	}
 }
 
-func flipFrom[From origin](l *lattice, v point) {
+func flipFrom[From origin](b *board, v point) {
 	var from From
 	c := colour(len(from))
 	for {
-		t, bit := l.tileOf(v), v.bit()
-		d := directionAt(t.trails[c].parentX, t.trails[c].parentY, bit)
-		t.planes[c.other()].setMate(bit, d)
+		index, bit := b.indexOf(v), v.bit()
+		visited := b.floods[c].trailIn(index)
+		d := directionAt(visited.parentX, visited.parentY, bit)
+		b.tiles[index].planes[c.other()].setMate(bit, d)
 		u := v.toward(c.other(), d)
-		own, bit := &l.tileOf(u).planes[c], u.bit()
+		own, bit := &b.tileOf(u).planes[c], u.bit()
 		v = u.toward(c, directionAt(own.mateX, own.mateY, bit))
 		own.setMate(bit, d)
 		if own.free>>bit&1 != 0 {

@@ -93,16 +93,16 @@ func (c *crew) descend(grades *unclaimed) (steps int64) {
 	b, grade, pieces := fullBoard(c.N), len(c.order), len(c.best)
 	batches := batcher{grades: grades, progress: c.progress}
 	searches := meter{}
-	for count := batches.next(0); count > 0; count = batches.next(b.steps) {
+	for count := batches.next(0); count > 0; count = batches.next(b.steps()) {
 		for end := grade - count; grade > end; grade-- {
 			if b.remove(c.order[grade-1]) {
 				pieces--
 				c.best[pieces] = grade
 			}
 		}
-		if rate, ok := searches.read(len(c.order)-grade, b.steps, 2*int64(len(c.order))); ok && b.isSlow(rate) {
+		if rate, ok := searches.read(len(c.order)-grade, b.steps(), 2*int64(len(c.order))); ok && b.isSlow(rate) {
 			break
 		}
 	}
-	return b.steps
+	return b.steps()
 }

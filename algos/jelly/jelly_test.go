@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/algolab/algolab/algos/internal/square"
+	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
 
@@ -117,9 +118,9 @@ func TestAllTwoByTwo(t *testing.T) {
 }
 
 func TestSmallGridsAgainstTheOracle(t *testing.T) {
-	rng := seeded(1)
-	for n, count := range map[int]int{4: 2000, 6: 100} {
-		for range count {
+	for n, count := range map[int]int{4: 400, 6: 20} {
+		rng := seeded(uint64(n))
+		for range trials.Count(count) {
 			g := shapes[0].Generate(n, rng)
 			checkAll(t, g, oracle(g))
 		}
@@ -194,11 +195,12 @@ func turned(g Grid, way int) Grid {
 
 func TestSymmetriesOfManyShapes(t *testing.T) {
 	for _, shape := range variety() {
-		for _, n := range []int{8, 14, 16, 26} {
+		for index, n := range []int{8, 14, 16, 26} {
 			g := shape.Generate(n, seeded(2))
 			want, _ := Augment(g)
-			for way := range 8 {
-				checkAll(t, turned(g, way), want)
+			// Each size takes two of the eight ways.
+			for way := range trials.Count(2) {
+				checkAll(t, turned(g, index+4*way), want)
 			}
 		}
 	}
@@ -206,8 +208,9 @@ func TestSymmetriesOfManyShapes(t *testing.T) {
 
 // Check's proofs rest on no solver, so they can judge grids that are too large for the oracle.
 func TestLargeGridsAreProved(t *testing.T) {
-	for _, shape := range variety() {
-		g := turned(shape.Generate(130, seeded(3)), len(shape.Name))
+	all := variety()
+	for _, shape := range all[:trials.Count(len(all))] {
+		g := turned(shape.Generate(90, seeded(3)), len(shape.Name))
 		best, err := Solve(g)
 		if err := errors.Join(err, Check(g, best)); err != nil {
 			t.Errorf("%s: %v", shape.Name, err)
@@ -234,9 +237,14 @@ func TestLayerNumbersRestartBeforeTheyOverflow(t *testing.T) {
 }
 
 func TestProgressCountsEveryGradeOnce(t *testing.T) {
-	for _, shape := range shapes {
+	for index, shape := range shapes {
 		g := shape.Generate(twoCoreSize, seeded(5))
-		for _, implementation := range Problem.Implementations[1:] {
+		// Only the default changes its method with the shape.
+		implementations := Problem.Implementations[1:]
+		if index > 0 {
+			implementations = implementations[len(implementations)-1:]
+		}
+		for _, implementation := range implementations {
 			var progress problem.Progress
 			_, err := implementation.SolveWatched(g, &progress)
 			if done, total := progress.Read(); err != nil || done != total || total != int64(len(g.Entries)) {

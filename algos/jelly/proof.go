@@ -27,7 +27,7 @@ func (b *board) proof(g Grid) proof {
 			covering |= p.class[sea]
 		}
 		result.cover[at] = covering>>s.bit()&1 != 0
-		if matched := (p.class[black] | p.class[white] | p.class[sea]) &^ p.free; matched>>s.bit()&1 == 0 {
+		if matched := p.present() &^ p.free; matched>>s.bit()&1 == 0 {
 			continue
 		}
 		for _, next := range []cell{{c.row, c.column + 1}, {c.row + 1, c.column}} {

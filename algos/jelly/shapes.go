@@ -24,6 +24,7 @@ var shapes = []problem.Shape[Grid]{
 	{Name: "tide", Generate: tide},
 	{Name: "rooms", Generate: rooms},
 	{Name: "dumbbell", Generate: dumbbell},
+	{Name: "fan", Generate: ranked(fan)},
 }
 
 // A stage says how late a cell comes. It is not negative.
@@ -61,6 +62,15 @@ func halves(n, row, column int, rng *rand.Rand) int {
 		return 1
 	}
 	return 0
+}
+
+// fan opens round the centre, from the right to the left. Its two edges are mirror images
+// in opposite colours, so paths run from one to the other, and later round the tip.
+func fan(n, row, column int, _ *rand.Rand) int {
+	// This ratio rises with the angle, and unlike an arc tangent is the same on every machine.
+	across, along := int64(abs(2*row-n+1)), int64(2*column-n+1)
+	const scale = 1 << 28 // enough to tell all directions apart
+	return int(scale - scale*along/(across+max(along, -along)))
 }
 
 // shrink crops the grid to smaller squares, keeping the order of the grades.

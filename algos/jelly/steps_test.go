@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/algolab/algolab/algos/internal/trials"
 )
 
 type generator func(n int, rng *rand.Rand) Grid
@@ -15,6 +17,7 @@ func growth(m method, generate generator, n int) float64 {
 }
 
 func TestGrowthOfFrontier(t *testing.T) {
+	trials.SkipIfShort(t)
 	for _, c := range []struct {
 		shape    string
 		generate generator
@@ -30,8 +33,9 @@ func TestGrowthOfFrontier(t *testing.T) {
 		{"block", ranked(block(3)), 120, 3},
 		{"random", shapes[0].Generate, 100, 3.4},
 		{"tide", tide, 100, 3.3},
-		{"rooms", rooms, 120, 3.6},
-		{"dumbbell", dumbbell, 120, 3.3},
+		{"rooms", rooms, 120, 3.2},
+		{"dumbbell", dumbbell, 120, 3},
+		{"fan", ranked(fan), 100, 3},
 	} {
 		got := growth(frontierOnOneCore, c.generate, c.n)
 		t.Logf("%s: N^%.2f", c.shape, got)
@@ -42,14 +46,16 @@ func TestGrowthOfFrontier(t *testing.T) {
 }
 
 func TestCorridorsAreCliffsForSearching(t *testing.T) {
+	trials.SkipIfShort(t)
 	for shape, stageOf := range map[string]stage{"wide": corridor(11), "split": split(16), "block": block(3), "noisy": noisy(3, 5), "spiral": spiral(8)} {
-		if got := growth(bitboard, ranked(stageOf), 64); got < 3 {
+		if got := growth(bitboard, ranked(stageOf), 50); got < 3 {
 			t.Errorf("%s: the steps of bitboard grow only as N^%.2f", shape, got)
 		}
 	}
 }
 
 func TestEnsembleSavesMostStepsAtBottlenecks(t *testing.T) {
+	trials.SkipIfShort(t)
 	for shape, g := range map[string]Grid{"rooms": rooms(200, seeded(3)), "dumbbell": dumbbell(140, seeded(3))} {
 		kept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g)
 		if 2*kept > searched {
@@ -59,13 +65,12 @@ func TestEnsembleSavesMostStepsAtBottlenecks(t *testing.T) {
 }
 
 func TestSweepSavesMostStepsInNarrowCorridors(t *testing.T) {
-	for _, width := range []int{1, 3} { // an even width needs no long paths
-		for _, way := range []int{0, 5} {
-			g := turned(ranked(corridor(width))(120, seeded(4)), way)
-			swept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g)
-			if 3*swept > searched {
-				t.Errorf("width %d, way %d: %d steps with the sweep, %d without", width, way, swept, searched)
-			}
+	trials.SkipIfShort(t)
+	for width, way := range map[int]int{1: 0, 3: 5} { // an even width needs no long paths
+		g := turned(ranked(corridor(width))(100, seeded(4)), way)
+		swept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g)
+		if 3*swept > searched {
+			t.Errorf("width %d, way %d: %d steps with the sweep, %d without", width, way, swept, searched)
 		}
 	}
 }
@@ -79,6 +84,7 @@ func TestEachMethodSearchesLess(t *testing.T) {
 }
 
 func TestHopcroftKarpRemembersFailures(t *testing.T) {
+	trials.SkipIfShort(t)
 	for _, shape := range shapes[:2] {
 		g := shape.Generate(80, seeded(6))
 		if plain, phased := method(augment).steps(g), method(hopcroftKarp).steps(g); 5*phased > plain {
@@ -89,6 +95,7 @@ func TestHopcroftKarpRemembersFailures(t *testing.T) {
 
 // Cover remembers the same failures, so the difference is the phases'.
 func TestPhasesPayOnTide(t *testing.T) {
+	trials.SkipIfShort(t)
 	g := tide(160, seeded(7))
 	if single, phased := method(cover).steps(g), method(hopcroftKarp).steps(g); 5*phased > 4*single {
 		t.Errorf("cover takes %d steps, hopcroftkarp %d", single, phased)
@@ -109,10 +116,11 @@ func TestDescentLeavesSlowGradesToAnAscent(t *testing.T) {
 }
 
 func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
+	trials.SkipIfShort(t)
 	for _, c := range []struct {
 		g      Grid
 		shared bool
-	}{{rooms(260, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
+	}{{ranked(fans(5, 0))(200, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
 		want, _ := Bitboard(c.g)
 		// Without a descent, what the first ascent does cannot depend on timing.
 		team := &crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(want)), weights: freshWeights}

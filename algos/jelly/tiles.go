@@ -11,6 +11,9 @@ import (
 	"github.com/algolab/algolab/algos/internal/pages"
 )
 
+// tileSide is the number of cells along a tile.
+const tileSide = 8
+
 // A class is a colour's class, as in [Cover], or the sea between them.
 type class uint8
 
@@ -22,23 +25,12 @@ type plane struct {
 	free         uint64
 	mateX, mateY uint64 // dx and dy of a matched cell's piece
 	spent        uint64 // free cells that are no longer worth aiming at
+	_            uint64 // makes a plane one line of the cache
 }
 
-// A trail is what the search from one colour has done in a tile.
-type trail struct {
-	reached          uint64 // cells of the other colour
-	parentX, parentY uint64 // dx and dy of the side by which each was reached
-	claimed          uint64 // cells of its own colour: the root, and mates of reached cells
-	newReached       uint64 // the reached and claimed cells still to be followed
-	newClaimed       uint64
-	next             int32 // in its bucket of the queue
-	touched          bool
-}
+func (p *plane) present() uint64 { return p.class[black] | p.class[white] | p.class[sea] }
 
-type tile struct {
-	planes [2]plane
-	trails [2]trail
-}
+type tile struct{ planes [2]plane }
 
 // A point is a place in a colour's lattice.
 type point struct{ x, y int }
@@ -54,6 +46,18 @@ func (p point) toward(c colour, d direction) point {
 
 func (p point) bit() uint { return uint(p.y&7<<3 | p.x&7) }
 
+// gap is the number of pieces on a straight path from p to q.
+func gap(p, q point) int { return max(abs(p.x-q.x), abs(p.y-q.y)) }
+
+// atMost returns the goal, or the point at that gap on the way to it.
+func (p point) atMost(limit int, goal point) point {
+	length := gap(p, goal)
+	if length <= limit {
+		return goal
+	}
+	return point{p.x + (goal.x-p.x)*limit/length, p.y + (goal.y-p.y)*limit/length}
+}
+
 // directionAt reads a direction from its two words.
 func directionAt(dx, dy uint64, bit uint) direction {
 	return direction(dx>>(bit&63)&1 | dy>>(bit&63)&1<<1)
@@ -65,6 +69,12 @@ func (p *plane) setMate(bit uint, d direction) {
 	p.mateY ^= (p.mateY ^ -uint64(d>>1)) & mask
 }
 
+// setMates turns the pieces of some cells one way. Each of dx and dy is all ones or all zeros.
+func (p *plane) setMates(cells, dx, dy uint64) {
+	p.mateX = p.mateX&^(cells&^dx) | cells&dx
+	p.mateY = p.mateY&^(cells&^dy) | cells&dy
+}
+
 // A lattice holds the tiles, with a border of empty ones.
 type lattice struct {
 	tiles      []tile
@@ -73,19 +83,14 @@ type lattice struct {
 }
 
 func newLattice(n int) lattice {
-	width := n/8 + 3
+	// An odd width keeps a column of tiles from falling into one set of the cache.
+	width := (n/tileSide + 3) | 1
 	return lattice{pages.Make[tile](width * width), n, width, 1<<32/uint64(width) + 1}
 }
 
 func (l *lattice) pointOf(c cell) point {
 	row, column := int(c.row), int(c.column)
 	return point{(row+column+1)>>1 + 8, (row-column+l.n+1)>>1 + 8}
-}
-
-// cellAt undoes pointOf for a cell of colour c.
-func (l *lattice) cellAt(p point, c colour) cell {
-	x, y := p.x-8, p.y-8
-	return cell{uint16(x + y - l.n/2 - int(c)), uint16(x - y + l.n/2)}
 }
 
 func (l *lattice) indexOf(p point) int { return p.y>>3*l.width + p.x>>3 }
@@ -104,6 +109,8 @@ func (l *lattice) pointIn(index int, cells uint64) point {
 	bit := bits.TrailingZeros64(cells)
 	return point{x<<3 | bit&7, y<<3 | bit>>3}
 }
+
+func (l *lattice) centreOf(index int) point { return l.pointIn(index, 1<<point{4, 4}.bit()) }
 
 // mateOf returns the other cell in the piece of p, which has colour c.
 func (l *lattice) mateOf(p point, c colour) point {
