@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# The faults that scripts/causes.sh plants. A cause must be of the right kind, and name the
+# right function or variable. If that lies away from the edit, it must name the edit too.
+
+copy encoding/hex
+insert hex.go 'func toChar(b byte) byte {' 'if Debug { Trace(int(b)); Trace(0) }'
+expect Dump/256 'toChar is no longer inlined*exceeds budget*'
+
+copy text/tabwriter
+insert tabwriter.go 'handlePanic(err *error, op string) {' 'if Debug { Observe(err) }'
+expect 'Table/^10x10$/reuse' "err in (?Writer).Write now escapes* $edit:*"
+
+copy encoding/base32
+replace base32.go 'copy(e.encode[:], encoder)' 'e.encode = []byte(encoder)'
+replace base32.go '[32]byte ' '[]byte '
+expect Encode "(?Encoding).Encode now has a bounds check* $edit:*"
+
+copy text/tabwriter
+insert tabwriter.go 'updateWidth() {' 'Debug = !utf8.Valid(b.buf)'
+expect 'Table/^10x10$/reuse' "*more statements* ${edit}[ :]*"
+
+copy text/tabwriter
+insert tabwriter.go 'terminateCell(htab bool) int {' 'if Trace != nil { Trace(b.cell.size) }'
+expect 'Table/^10x10$/new' '(?Writer).terminateCell is no longer inlined*exceeds budget*'
+
+copy encoding/base32
+insert base32.go 'var dbuf [8]byte' 'if Debug { Observe(&dbuf) }'
+expect Decode "dbuf in (?Encoding).decode now escapes* $edit:*"
+
+copy encoding/hex
+replace hex.go 'hextable        =' 'digits ='
+replace hex.go '// EncodedLen returns' $'var hextable = digits\n\n// EncodedLen returns'
+expect Encode/256 "Encode now has a bounds check* $edit:*"
+
+copy encoding/pem
+replace pem.go 'pemLineLength = 64' 'pemLineLength = 16'
+expect Encode "(?lineBreaker).Write *more statements* $edit:*"
+
+copy encoding/csv
+replace reader.go 'func lengthNL(' $'//go:noinline\nfunc lengthNL('
+expect Read 'lengthNL is no longer inlined*go:noinline*'
+
+copy encoding/csv
+insert reader.go 'readLine() ([]byte, error) {' 'if Debug { Observe(r) }'
+expect Read "*Reader*now escapes* $edit:*"
+
+copy mime/quotedprintable
+replace writer.go 'const upperhex' 'var upperhex'
+expect Writer "(?Writer).encode now has a bounds check* $edit:*"
+
+copy container/heap
+insert heap.go 'up(h, h.Len()-1)' 'down(h, 0, h.Len())'
+expect Dup "*more statements* ${edit}[ :]*"
+
+copy mime/quotedprintable
+insert writer.go 'func isWhitespace(b byte) bool {' 'if Debug { defer Trace(0) }'
+expect Writer 'isWhitespace is no longer inlined*defer*'
+
+copy html
+insert escape.go '(dst1, src1 int) {' 'if Debug { Observe(&b[0]) }'
+expect Unescape "*in UnescapeString now escapes* $edit:*"
+
+copy encoding/hex
+replace hex.go 'reverseHexTable[q]' 'reverseHexTable[int(q)+Offset]'
+expect Decode/256 "Decode now has a bounds check at $edit:*"
+
+copy html
+replace escape.go "strings.IndexByte(s[src:], '&')" "strings.IndexFunc(s[src:], func(r rune) bool { return r == '&' })"
+expect UnescapeSparse "*more statements* ${edit}[ :]*"
+
+copy encoding/csv
+insert reader.go 'func validDelim(r rune) bool {' 'if Trace != nil { Trace(int(r)) }'
+expect ReadReuseRecord 'validDelim is no longer inlined*exceeds budget*'
+
+copy encoding/csv
+insert reader.go 'pos := position{line: r.numLine, col: 1}' 'if Debug { Observe(&pos) }'
+expect ReadLargeFields "pos in (?Reader).readRecord now escapes* $edit:*"
+
+copy encoding/base32
+replace base32.go '[256]uint8 ' '[128]uint8 '
+expect DecodeString "(?Encoding).decode now has a bounds check* $edit:*"
+
+copy mime/quotedprintable
+replace writer.go "b >= '!' && b <= '~'" "b >= 'n' && b <= '~'"
+expect Writer "*more statements* ${edit}[ :]*"
