@@ -23,7 +23,7 @@ copy() {
   for file in "$goroot/src/$package"/*.go; do
     [[ $file == */example* ]] || sed "s|\"$package\"\$|\"example.com/$name\"|" "$file" >"${file##*/}"
   done
-  printf 'package %s\n\nvar (\n\tDebug bool\n\tOffset int\n\tTrace func(int)\n\tObserve func(any)\n)\n' "$name" >hooks.go
+  printf 'package %s\n\nvar (\n\tVerbose bool\n\tOffset int\n\tTrace func(int)\n\tObserve func(any)\n)\n' "$name" >hooks.go
   go mod init "example.com/$name" 2>/dev/null
   git init -q
   git add .

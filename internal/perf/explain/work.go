@@ -134,8 +134,10 @@ func describeRuns(l *line) string {
 	}
 	switch {
 	case l.counterpart == nil && l.in.program.isOld:
-		return fmt.Sprintf("The line at %s ran %s.", l.place(), times(old))
-	case l.counterpart == nil, old == now:
+		return fmt.Sprintf("The line at %s is gone, and ran %s.", l.place(), times(old))
+	case l.counterpart == nil:
+		return fmt.Sprintf("The line at %s is new, and runs %s.", l.place(), times(now))
+	case old == now:
 		return fmt.Sprintf("The line at %s runs %s.", l.place(), times(now))
 	case old < now:
 		return fmt.Sprintf("The line at %s runs %s, up from %s.", l.place(), times(now), number(old))

@@ -3,11 +3,11 @@
 # right function or variable. If that lies away from the edit, it must name the edit too.
 
 copy encoding/hex
-insert hex.go 'func toChar(b byte) byte {' 'if Debug { Trace(int(b)); Trace(0) }'
+insert hex.go 'func toChar(b byte) byte {' 'if Verbose { Trace(int(b)); Trace(0) }'
 expect Dump/256 'toChar is no longer inlined*exceeds budget*'
 
 copy text/tabwriter
-insert tabwriter.go 'handlePanic(err *error, op string) {' 'if Debug { Observe(err) }'
+insert tabwriter.go 'handlePanic(err *error, op string) {' 'if Verbose { Observe(err) }'
 expect 'Table/^10x10$/reuse' "err in (?Writer).Write now escapes* $edit:*"
 
 copy encoding/base32
@@ -16,7 +16,7 @@ replace base32.go '[32]byte ' '[]byte '
 expect Encode "(?Encoding).Encode now has a bounds check* $edit:*"
 
 copy text/tabwriter
-insert tabwriter.go 'updateWidth() {' 'Debug = !utf8.Valid(b.buf)'
+insert tabwriter.go 'updateWidth() {' 'Verbose = !utf8.Valid(b.buf)'
 expect 'Table/^10x10$/reuse' "*more statements* ${edit}[ :]*"
 
 copy text/tabwriter
@@ -24,7 +24,7 @@ insert tabwriter.go 'terminateCell(htab bool) int {' 'if Trace != nil { Trace(b.
 expect 'Table/^10x10$/new' '(?Writer).terminateCell is no longer inlined*exceeds budget*'
 
 copy encoding/base32
-insert base32.go 'var dbuf [8]byte' 'if Debug { Observe(&dbuf) }'
+insert base32.go 'var dbuf [8]byte' 'if Verbose { Observe(&dbuf) }'
 expect Decode "dbuf in (?Encoding).decode now escapes* $edit:*"
 
 copy encoding/hex
@@ -41,7 +41,7 @@ replace reader.go 'func lengthNL(' $'//go:noinline\nfunc lengthNL('
 expect Read 'lengthNL is no longer inlined*go:noinline*'
 
 copy encoding/csv
-insert reader.go 'readLine() ([]byte, error) {' 'if Debug { Observe(r) }'
+insert reader.go 'readLine() ([]byte, error) {' 'if Verbose { Observe(r) }'
 expect Read "*Reader*now escapes* $edit:*"
 
 copy mime/quotedprintable
@@ -53,11 +53,11 @@ insert heap.go 'up(h, h.Len()-1)' 'down(h, 0, h.Len())'
 expect Dup "*more statements* ${edit}[ :]*"
 
 copy mime/quotedprintable
-insert writer.go 'func isWhitespace(b byte) bool {' 'if Debug { defer Trace(0) }'
+insert writer.go 'func isWhitespace(b byte) bool {' 'if Verbose { defer Trace(0) }'
 expect Writer 'isWhitespace is no longer inlined*defer*'
 
 copy html
-insert escape.go '(dst1, src1 int) {' 'if Debug { Observe(&b[0]) }'
+insert escape.go '(dst1, src1 int) {' 'if Verbose { Observe(&b[0]) }'
 expect Unescape "*in UnescapeString now escapes* $edit:*"
 
 copy encoding/hex
@@ -73,7 +73,7 @@ insert reader.go 'func validDelim(r rune) bool {' 'if Trace != nil { Trace(int(r
 expect ReadReuseRecord 'validDelim is no longer inlined*exceeds budget*'
 
 copy encoding/csv
-insert reader.go 'pos := position{line: r.numLine, col: 1}' 'if Debug { Observe(&pos) }'
+insert reader.go 'pos := position{line: r.numLine, col: 1}' 'if Verbose { Observe(&pos) }'
 expect ReadLargeFields "pos in (?Reader).readRecord now escapes* $edit:*"
 
 copy encoding/base32
