@@ -49,7 +49,7 @@ insert() {
 # expect BENCHMARK PATTERN checks the first cause against a pattern of the shell. It exits after the last fault that was asked for.
 expect() {
   local first outcome=missed
-  profile . -bench "^Benchmark$1\$" -old HEAD -time 20ms -out "$PWD.out" >"$scratch/log" 2>&1 || fail 3 "$(cat "$scratch/log")"
+  profile . -bench "^Benchmark${1//\//$/^}\$" -old HEAD -time 20ms -out "$PWD.out" >"$scratch/log" 2>&1 || fail 3 "$(cat "$scratch/log")"
   first=$(sed -n '/^What differs from/{n;s/^ *//p;}' "$scratch/log")
   tried=$((tried + 1))
   # shellcheck disable=SC2053 # it is a pattern

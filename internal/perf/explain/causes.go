@@ -53,13 +53,14 @@ func Changes(ctx context.Context, job Job, rows []*verdict.Row) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		profiles, err := p.savePairs(ctx, old, fresh, job.OldName, rows)
-		if err != nil {
-			return err
-		}
 		warnOf(missing, fresh, job.Plan.Progress)
+		// If the time runs out now, the counts and the decisions still give causes.
+		profiles, err := p.savePairs(ctx, old, fresh, job.OldName, rows)
 		for _, row := range rows {
 			explainRow(row, programs, profiles[questionOf(row).mode], missing)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -96,7 +97,7 @@ func explainRow(row *verdict.Row, programs [2]*program, profiles [2]*sampled, mi
 	}
 	// The clock of a row that the count decided may show anything.
 	if row.DecidedByCount && c.more.isCounted {
-		ch = change{unit: results.Statements, less: c.less.statements, more: c.more.statements}
+		ch = change{unit: row.Unit, less: c.less.statements, more: c.more.statements}
 	}
 	if ch.more > ch.less {
 		row.Causes = c.causes(ch)

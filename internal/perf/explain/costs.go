@@ -22,6 +22,8 @@ type costs struct {
 	// withCallees is by function.
 	withCallees map[*declaration]float64
 	total       float64
+	// unseen is what a function may cost though it has no sample.
+	unseen float64
 }
 
 // An estimate is a figure from samples.
@@ -45,6 +47,7 @@ func (p *program) readProfile(data *profile.Profile, measure string, operations 
 		value := float64(sample.Value[index]) / float64(operations)
 		samples := max(float64(sample.Value[sampledMeasure])/float64(max(data.Period, 1)), 1)
 		c.total += value
+		c.unseen = max(c.unseen, minDeviations*value/samples)
 		stack := p.stack(sample)
 		if len(stack) > 0 {
 			c.lines[stack[0]] = c.lines[stack[0]].plus(estimate{value, value * value / samples}, 1)
@@ -87,36 +90,30 @@ func (c comparison) weighByProfiles(findings []*finding, ch change) []*finding {
 	less, more := ch.profiles[0], ch.profiles[1]
 	size := ch.more - ch.less
 	lessScale, moreScale := 1/size, 1/size
-	if ch.unit == results.Allocs || ch.unit == results.Bytes {
-		// Not all that escapes is allocated: an append may have room, and a small number needs none.
-		for _, f := range findings {
-			var allocated float64
-			for _, function := range f.functions {
-				allocated += more.withCallees[function]
-			}
-			f.weight = min(f.weight, allocated/size)
-		}
-	} else {
-		if less.total == 0 || more.total == 0 {
+	if len(more.lines) == 0 {
+		return findings
+	}
+	if ch.unit != results.Allocs && ch.unit != results.Bytes {
+		if less.total == 0 {
 			return findings
 		}
 		// The machine's pace differs between two profiles, so they give the shares and the row gives the totals.
 		lessScale *= ch.less / less.total
 		moreScale *= ch.more / more.total
 	}
+	// Nothing explains more than its functions cost: statements may be a small part of the time, and an append may have room.
+	for _, f := range findings {
+		ceiling := more.unseen
+		for _, function := range f.functions {
+			ceiling += more.withCallees[function]
+		}
+		f.weight = min(f.weight, ceiling*moreScale)
+	}
+	lineRise := func(l *line) float64 {
+		return more.lines[l].value*moreScale - less.lines[l.counterpart].value*lessScale
+	}
 	for _, function := range c.more.declarations {
-		var rise estimate
-		lineRise := func(l *line) float64 {
-			return more.lines[l].value*moreScale - less.lines[l.counterpart].value*lessScale
-		}
-		for _, l := range function.lines {
-			rise = rise.plus(more.lines[l], moreScale)
-		}
-		if function.counterpart != nil {
-			for _, l := range function.counterpart.lines {
-				rise = rise.plus(less.lines[l], -lessScale)
-			}
-		}
+		rise := estimate{}.plus(more.own(function), moreScale).plus(less.own(function.counterpart), -lessScale)
 		if rise.value < max(minRise, minDeviations*math.Sqrt(rise.variance)) {
 			continue
 		}
@@ -128,6 +125,17 @@ func (c comparison) weighByProfiles(findings []*finding, ch change) []*finding {
 		}
 	}
 	return findings
+}
+
+// own is what is charged to the lines of a function, which may be nil.
+func (c *costs) own(function *declaration) (sum estimate) {
+	if function == nil {
+		return sum
+	}
+	for _, l := range function.lines {
+		sum = sum.plus(c.lines[l], 1)
+	}
+	return sum
 }
 
 // explaining returns the weightiest finding that may account for a function's rise, or nil.

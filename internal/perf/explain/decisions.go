@@ -18,6 +18,14 @@ type decision struct {
 	line *line
 }
 
+// runs is how often an operation meets it. A range loop evaluates its head once, but has new variables in each iteration.
+func (d decision) runs() float64 {
+	if d.Kind == compiled.MovedToHeap && d.line.rangeBody != nil {
+		return d.line.rangeBody.runs()
+	}
+	return d.line.runs()
+}
+
 // literal matches the constants that the compiler says escape, though they take no allocation.
 var literal = regexp.MustCompile(`^("(\\.|[^"\\])*"|-?[\d.]+|true|false|nil)$`)
 
@@ -116,7 +124,10 @@ func (c comparison) boundsFindings() (findings []*finding) {
 		for _, check := range checks {
 			runs += check.line.runs()
 		}
-		text := fmt.Sprintf("%s %s has a bounds check at %s%s", function.name, c.either("now", "no longer"), busiest.place(), andOthers(len(checks)-1, "check"))
+		text := fmt.Sprintf("%s %s has a bounds check at %s", function.name, c.either("now", "no longer"), busiest.place())
+		if len(checks) > 1 {
+			text += fmt.Sprintf(", %s %d more", c.either("and", "nor"), len(checks)-1)
+		}
 		if c.more.isCounted {
 			text += fmt.Sprintf(": %s an operation", c.moreOrFewer(runs, "check"))
 		}
@@ -131,14 +142,14 @@ func (c comparison) boundsFindings() (findings []*finding) {
 func (c comparison) escapeFindings() (findings []*finding) {
 	for _, d := range c.extraDecisions((*line).allocations) {
 		l := d.line
-		f := &finding{kind: verdict.Escape, line: l, functions: []*declaration{l.in}, allocs: l.runs(), cost: l.runs() * allocationCost}
+		f := &finding{kind: verdict.Escape, line: l, functions: []*declaration{l.in}, allocs: d.runs(), cost: d.runs() * allocationCost}
 		verb := c.either("now escapes", "no longer escapes")
 		if l.isEdited && d.Kind == compiled.EscapesToHeap {
 			verb = c.either("escapes", "escaped")
 		}
 		f.text = fmt.Sprintf("%s in %s %s to the heap (%s)", shortened(d.Subject), l.in.name, verb, l.place())
 		if c.more.isCounted {
-			f.text += fmt.Sprintf(", %s an operation", times(l.runs()))
+			f.text += fmt.Sprintf(", %s an operation", times(d.runs()))
 		}
 		f.text += "."
 		f.edit, f.step = editOnFlow(d, map[*declaration]bool{})

@@ -48,15 +48,22 @@ func matchLines(old, fresh []*line) {
 		removed = append(removed, old[hunk.Start:hunk.End]...)
 		added = append(added, fresh[hunk.ReplStart:hunk.ReplEnd]...)
 	}
-	kept := without(fresh, added)
-	for i, l := range without(old, removed) {
+	for _, l := range slices.Concat(removed, added) {
+		l.isEdited = true
+	}
+	kept := unedited(fresh)
+	for i, l := range unedited(old) {
 		pair(l, kept[i])
 	}
 	// A line that moved within its function keeps its decisions, though the move is an edit.
+	byCode := map[string][]*line{}
+	for _, l := range removed {
+		byCode[l.code] = append(byCode[l.code], l)
+	}
 	for _, l := range added {
-		isSame := func(gone *line) bool { return gone.counterpart == nil && gone.code == l.code }
-		if i := slices.IndexFunc(removed, isSame); i >= 0 {
-			pair(removed[i], l)
+		if same := byCode[l.code]; len(same) > 0 {
+			pair(same[0], l)
+			byCode[l.code] = same[1:]
 		}
 	}
 	for _, hunk := range hunks {
@@ -67,9 +74,6 @@ func matchLines(old, fresh []*line) {
 			}
 		}
 	}
-	for _, l := range slices.Concat(removed, added) {
-		l.isEdited = true
-	}
 }
 
 func codeOf(lines []*line) (code []string) {
@@ -79,8 +83,8 @@ func codeOf(lines []*line) (code []string) {
 	return code
 }
 
-func without(lines, some []*line) []*line {
-	return slices.DeleteFunc(slices.Clone(lines), func(l *line) bool { return slices.Contains(some, l) })
+func unedited(lines []*line) []*line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l *line) bool { return l.isEdited })
 }
 
 func unpaired(lines []*line) []*line {
@@ -97,7 +101,7 @@ func (p *program) noteEdits() {
 			if l.isEdited && !d.isFunction && d.counterpart != nil {
 				field, _, _ := strings.Cut(l.code, " ")
 				p.editedNames[field] = l
-				p.editedNames[d.name] = cmp.Or(p.editedNames[d.name], l)
+				p.editedNames[d.qualifiedName()] = cmp.Or(p.editedNames[d.qualifiedName()], l)
 			}
 		}
 	}
@@ -136,8 +140,11 @@ func (l *line) editAt() *line {
 func editedName(lines ...*line) *line {
 	for _, l := range lines {
 		for _, id := range l.names {
-			if edit := l.in.program.editedNames[id.name]; edit != nil {
-				return edit
+			for _, key := range id.keys(l.in.pkg) {
+				// A library cannot name a field of the repository's.
+				if edit := l.in.program.editedNames[key]; edit != nil && edit.in.file.inRepository == l.in.file.inRepository {
+					return edit
+				}
 			}
 		}
 	}
@@ -150,4 +157,17 @@ func (l *line) likelyEdit() *line {
 		return l
 	}
 	return cmp.Or(editedName(l), l.nearestEdit(), editedName(l.in.lines...))
+}
+
+// editsThatRun returns a likely edit for each function that the benchmark runs, without repeats.
+func (p *program) editsThatRun() (edits []*line) {
+	for _, d := range p.declarations {
+		if d.calls() == 0 {
+			continue
+		}
+		if edit := d.lines[0].likelyEdit(); edit != nil && !slices.Contains(edits, edit) {
+			edits = append(edits, edit)
+		}
+	}
+	return edits
 }

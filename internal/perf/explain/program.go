@@ -39,7 +39,7 @@ type program struct {
 	files map[string]string
 	// functions are by the name that a call has: that of a method, or "p.F".
 	functions map[string][]*declaration
-	// editedNames has an edited line for each constant, variable, type and field that has one.
+	// editedNames has an edited line for each constant, variable, type and field that has one. It is keyed as functions is.
 	editedNames map[string]*line
 
 	isCounted bool
@@ -80,8 +80,10 @@ type line struct {
 	callees []*declaration
 	// countedWith is the line whose count tells how often this one runs, if that is not its own.
 	countedWith *line
-	counted     counts.Line
-	decisions   []compiled.Decision
+	// rangeBody is the first line of a range loop's body, if this is its head.
+	rangeBody *line
+	counted   counts.Line
+	decisions []compiled.Decision
 	// counterpart is the line on the other side that this one is or replaces, or nil.
 	counterpart *line
 	isEdited    bool
@@ -91,6 +93,14 @@ type line struct {
 type identifier struct {
 	name, from string
 	isSelected bool
+}
+
+// keys returns what it may stand for in a package: "p.Name", or the bare name of a method or a field.
+func (id identifier) keys(pkg string) []string {
+	if id.isSelected {
+		return []string{id.name, id.from + "." + id.name}
+	}
+	return []string{pkg + "." + id.name}
 }
 
 func newProgram(f facts) *program {
@@ -224,7 +234,7 @@ func noteNames(body *ast.BlockStmt, lineAt func(token.Pos) *line) {
 }
 
 // noteStatements sets countedWith. A statement is counted on its first line,
-// and the head of a function or a loop runs as often as its body starts.
+// and the head of a function, or of a loop with a condition, runs as often as its body starts.
 func (d *declaration) noteStatements(function *ast.FuncDecl, lineAt func(token.Pos) *line) {
 	countWith := func(first, last, with token.Pos) {
 		start := slices.Index(d.lines, lineAt(first))
@@ -248,7 +258,10 @@ func (d *declaration) noteStatements(function *ast.FuncDecl, lineAt func(token.P
 		case *ast.ForStmt:
 			countHead(node, node.Body)
 		case *ast.RangeStmt:
-			countHead(node, node.Body)
+			countWith(node.Pos(), node.End(), node.Pos())
+			if len(node.Body.List) > 0 {
+				lineAt(node.Pos()).rangeBody = lineAt(node.Body.List[0].Pos())
+			}
 		case *ast.BlockStmt, *ast.CaseClause, *ast.CommClause:
 		case ast.Stmt:
 			// One in the head of a loop has its line's count already.
@@ -264,9 +277,9 @@ func (p *program) linkCalls() {
 	for _, d := range p.declarations {
 		for _, l := range d.lines {
 			for _, id := range l.names {
-				callees := p.functions[d.pkg+"."+id.name]
-				if id.isSelected {
-					callees = slices.Concat(p.functions[id.name], p.functions[id.from+"."+id.name])
+				var callees []*declaration
+				for _, key := range id.keys(d.pkg) {
+					callees = append(callees, p.functions[key]...)
 				}
 				for _, callee := range callees {
 					if !slices.Contains(l.callees, callee) {

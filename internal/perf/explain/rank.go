@@ -76,12 +76,14 @@ func (c comparison) causes(ch change) []verdict.Cause {
 	}
 	for _, f := range findings {
 		var explained float64
-		switch ch.unit {
-		case results.Statements:
+		switch {
+		case !c.more.isCounted: // it is listed, and only a profile can raise it
+			explained = minRise * (ch.more - ch.less)
+		case ch.unit == results.Statements:
 			explained = f.statements
-		case results.Allocs:
+		case ch.unit == results.Allocs:
 			explained = f.allocs
-		case results.Bytes: // only a profile knows their sizes
+		case ch.unit == results.Bytes: // only a profile knows their sizes
 			explained = f.allocs / cmp.Or(allocs, 1) * (ch.more - ch.less)
 		default:
 			explained = f.cost / max(c.less.statements, 1) * ch.less
@@ -111,10 +113,8 @@ func ranked(findings []*finding) (causes []verdict.Cause) {
 func advice(fresh *program) string {
 	const maxNamed = 3
 	var edits []string
-	for _, d := range fresh.declarations {
-		if edit := d.lines[0].likelyEdit(); edit != nil && d.calls() > 0 && !slices.Contains(edits, edit.place()) {
-			edits = append(edits, edit.place())
-		}
+	for _, edit := range fresh.editsThatRun() {
+		edits = append(edits, edit.place())
 	}
 	const nothing = "Nothing that was counted, compiled or profiled explains this change. "
 	if len(edits) == 0 {

@@ -149,6 +149,15 @@ func Dot(a, b []int) {
 			b[i] // check
 	}
 }`
+	probing sketch = `
+func hash(k int) int {
+	return k * 31 // 1
+}
+func Find(k int) {
+	for i := hash(k); used[i]; { // 1
+		i++ // 10
+	}
+}`
 	sampledTwice sketch = `
 func A() {
 	copy(a, b) // 1; samples %d
@@ -319,6 +328,21 @@ func Sort(a []int) {
 }`, results.Time, [2]float64{1, 200}, []string{
 		"work p.Work p.go:3: Work and what it calls run 501 more statements an operation, above all in lib.Sort. The line at p.go:3 is new, and runs once.",
 	}},
+	"work goes back through data to the only edit that runs": {
+		probing, probing.with("k * 31", "k & 1").with("i++ // 10", "i++ // 90"), results.Time, [2]float64{1, 5}, []string{
+			"work p.Find p.go:6: Find runs 80 more statements an operation. The line at p.go:6 runs 90 times, up from 10. The likely cause is the edit at p.go:2: return k & 1.",
+		},
+	},
+	"the head of a range runs once, and its variable is new each time": {
+		inlined, inlined.with("values { // 1", "values { // 1; check; moved v"), results.Time, [2]float64{1, 5}, []string{
+			"escape p.Sum p.go:5: v in Sum now escapes to the heap (p.go:5), 1,000 times an operation.",
+		},
+	},
+	"statements where no time goes explain nothing": {
+		withSamples(200, 200) + "\nfunc C() {\nx++ // 1\n}", withSamples(100, 300) + "\nfunc C() {\nx++ // 99\n}", results.Time, [2]float64{1, 2}, []string{
+			"time p.B p.go:5: The profiles put about all of the change in B, above all at p.go:5.",
+		},
+	},
 	"code that moved to another file is no news": {checked, "\n-- q.go\n\n" + checked, results.Time, [2]float64{1, 2}, nil},
 	"nor is a function that was renamed": {
 		checked + "\nfunc Work() { Dot() } // 1", checked.with("Dot", "Product") + "\nfunc Work() { Product() } // 1", results.Time, [2]float64{1, 2}, nil,

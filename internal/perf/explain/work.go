@@ -92,7 +92,7 @@ func repeatedAllocations(d *declaration) (allocs float64) {
 
 // workFinding is nil if the work adds up to no more than the counts vary by.
 func (c comparison) workFinding(origin *declaration, work []extraWork) *finding {
-	f := &finding{kind: verdict.Work}
+	f := &finding{kind: verdict.Work, functions: []*declaration{origin}}
 	var own float64
 	for _, w := range work {
 		f.statements += w.statements
@@ -112,6 +112,12 @@ func (c comparison) workFinding(origin *declaration, work []extraWork) *finding 
 		return cmp.Compare(a.counted.Runs-a.counterpart.runs(), b.counted.Runs-b.counterpart.runs())
 	})
 	f.line, f.edit = busiest, cmp.Or(heaviest.call, busiest).likelyEdit()
+	// An edit can also act through data, as a worse hash makes a table probe more.
+	if f.edit == nil {
+		if edits := c.more.editsThatRun(); len(edits) == 1 {
+			f.edit = edits[0]
+		}
+	}
 	amount := c.moreOrFewer(f.statements, "statement")
 	if heaviest.call != nil && (own > 0 || !heaviest.function.file.inRepository) {
 		f.line = heaviest.call

@@ -8,7 +8,7 @@ expect Dump/256 'toChar is no longer inlined*exceeds budget*'
 
 copy text/tabwriter
 insert tabwriter.go 'handlePanic(err *error, op string) {' 'if Verbose { Observe(err) }'
-expect 'Table/^10x10$/reuse' "err in (?Writer).Write now escapes* $edit:*"
+expect Table/10x10/reuse "err in (?Writer).Write now escapes* $edit:*"
 
 copy encoding/base32
 replace base32.go 'copy(e.encode[:], encoder)' 'e.encode = []byte(encoder)'
@@ -17,11 +17,11 @@ expect Encode "(?Encoding).Encode now has a bounds check* $edit:*"
 
 copy text/tabwriter
 insert tabwriter.go 'updateWidth() {' 'Verbose = !utf8.Valid(b.buf)'
-expect 'Table/^10x10$/reuse' "*more statements* ${edit}[ :]*"
+expect Table/10x10/reuse "*more statements* ${edit}[ :]*"
 
 copy text/tabwriter
 insert tabwriter.go 'terminateCell(htab bool) int {' 'if Trace != nil { Trace(b.cell.size) }'
-expect 'Table/^10x10$/new' '(?Writer).terminateCell is no longer inlined*exceeds budget*'
+expect Table/10x10/new '(?Writer).terminateCell is no longer inlined*exceeds budget*'
 
 copy encoding/base32
 insert base32.go 'var dbuf [8]byte' 'if Verbose { Observe(&dbuf) }'
@@ -40,9 +40,9 @@ copy encoding/csv
 replace reader.go 'func lengthNL(' $'//go:noinline\nfunc lengthNL('
 expect Read 'lengthNL is no longer inlined*go:noinline*'
 
-copy encoding/csv
-insert reader.go 'readLine() ([]byte, error) {' 'if Verbose { Observe(r) }'
-expect Read "*Reader*now escapes* $edit:*"
+copy encoding/hex
+insert hex.go 'func Decode(dst, src []byte) (int, error) {' 'if Verbose { Observe(&src[0]) }'
+expect DecodeString/256 "*in DecodeString now escapes* $edit:*"
 
 copy mime/quotedprintable
 replace writer.go 'const upperhex' 'var upperhex'
@@ -57,8 +57,8 @@ insert writer.go 'func isWhitespace(b byte) bool {' 'if Verbose { defer Trace(0)
 expect Writer 'isWhitespace is no longer inlined*defer*'
 
 copy html
-insert escape.go '(dst1, src1 int) {' 'if Verbose { Observe(&b[0]) }'
-expect Unescape "*in UnescapeString now escapes* $edit:*"
+insert escape.go '(dst1, src1 int) {' 'if Verbose { Observe(&src) }'
+expect Unescape "src in unescapeEntity now escapes* $edit:*"
 
 copy encoding/hex
 replace hex.go 'reverseHexTable[q]' 'reverseHexTable[int(q)+Offset]'
