@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -55,7 +54,10 @@ func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration t
 	if err != nil || mode == profiling.Trace || b.revision != "" || captured.Profile.Empty() {
 		return captured, err
 	}
-	return captured, b.addFacts(ctx, captured, mode)
+	if err := b.addFacts(ctx, captured, mode); err != nil {
+		return nil, err
+	}
+	return captured, ctx.Err()
 }
 
 // count returns what an operation executes, or in its Err why that is not known.
@@ -120,7 +122,7 @@ func (b *benchmark) addFacts(ctx context.Context, captured *profiling.Capture, m
 	runs, varies := map[annotate.Line]float64{}, false
 	switch count := b.count(ctx); {
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return nil // the profile is still saved
 	case count.Err != nil:
 		b.progress.Printf("warning: the lines have no counts: %v", count.Err)
 	case mode != profiling.Count: // where they are the figures
@@ -136,8 +138,8 @@ func (b *benchmark) addFacts(ctx context.Context, captured *profiling.Capture, m
 	if err != nil && ctx.Err() == nil {
 		b.progress.Printf("warning: the lines lack the compiler's decisions: %v", err)
 	}
-	return cmp.Or(ctx.Err(), captured.AddFacts(func(path string, number int) flame.Facts {
+	return captured.AddFacts(func(path string, number int) flame.Facts {
 		line := annotate.Line{File: path, Number: number}
 		return flame.Facts{Runs: runs[line], Varies: varies, Decisions: decisions[line]}
-	}))
+	})
 }

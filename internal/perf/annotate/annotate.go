@@ -47,11 +47,20 @@ func Decisions(ctx context.Context, p *gotest.Package, files []string) (map[Line
 		}
 	}
 	slices.Sort(packages)
-	decisions, err := p.Builder.Compiled().Decisions(ctx, slices.Compact(packages))
+	decisions, err := withWholePaths(p.Builder.Compiled()).Decisions(ctx, slices.Compact(packages))
 	if err != nil {
 		return nil, err
 	}
 	return describe(decisions, calls, dirs), nil
+}
+
+// withWholePaths undoes a user's -trimpath, under which the compiler does not say where a file is.
+func withWholePaths(m compiled.Module) compiled.Module {
+	run := m.Go
+	m.Go = func(ctx context.Context, verb []string, args ...string) ([]byte, []byte, error) {
+		return run(ctx, verb, append([]string{"-trimpath=false"}, args...)...)
+	}
+	return m
 }
 
 // ownPackages returns the folders of p and of what its tests import from the main modules, by import path.
@@ -126,17 +135,22 @@ func describeAllocation(d compiled.Decision) string {
 	case d.Kind == compiled.MovedToHeap:
 		text = "moves " + d.Subject + " to the heap"
 	case d.Subject == "append":
-		text = "allocates when append grows"
+		text = "allocates a larger slice when append needs one"
 	}
 	if len(d.Flow) == 0 {
 		return text
 	}
 	last := d.Flow[len(d.Flow)-1]
-	text += ", because of " + last.Text
-	if last.File != d.File || last.Line != d.Line {
-		text += fmt.Sprintf(" at %s:%d", filepath.Base(last.File), last.Line)
+	switch {
+	case last.File != d.File || last.Line != d.Line:
+		return fmt.Sprintf("%s, because of %s at %s:%d", text, last.Text, filepath.Base(last.File), last.Line)
+	// These two would only repeat the line.
+	case strings.HasSuffix(last.Text, "(assign)"):
+		return text + ", since it is stored where it outlives its scope"
+	case strings.HasSuffix(last.Text, "(return)"):
+		return text + ", since it is returned"
 	}
-	return text
+	return text + ", because of " + last.Text
 }
 
 // describeCall takes what the compiler decided at the callee's declaration, if that is known.

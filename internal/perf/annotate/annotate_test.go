@@ -1,14 +1,17 @@
 package annotate
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/compiled"
 	"github.com/algolab/algolab/internal/perf/gotest"
 )
 
@@ -90,6 +93,18 @@ func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestTheUsersTrimpathIsUndone(t *testing.T) {
+	var got []string
+	m := withWholePaths(compiled.Module{Go: func(_ context.Context, verb []string, args ...string) ([]byte, []byte, error) {
+		got = slices.Concat(verb, []string{"-trimpath"}, args)
+		return nil, nil, nil
+	}})
+	_, _, err := m.Go(t.Context(), []string{"list"}, "m")
+	if want := "list -trimpath -trimpath=false m"; err != nil || strings.Join(got, " ") != want {
+		t.Errorf("got %q, want %s", got, want)
 	}
 }
 
