@@ -13,7 +13,7 @@ import (
 // That is the same in every run unless it is in use, so that Go's build cache knows what is built there.
 // Calling remove removes it. On Unix so does the end of this process, even by SIGKILL.
 func Scratch(label string) (dir string, remove func(), err error) {
-	parent, err := filepath.Abs(os.TempDir())
+	parent, err := realTempDir()
 	if err != nil {
 		return "", nil, err
 	}
@@ -25,6 +25,15 @@ func Scratch(label string) (dir string, remove func(), err error) {
 		return "", nil, err
 	}
 	return removable(dir)
+}
+
+// realTempDir has no link in it, as that of macOS has, so that a program run there reports the same paths as ours.
+func realTempDir() (string, error) {
+	path, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
 }
 
 // maxTempDir leaves a socket in b.TempDir the room that it has under go test, within the limit of about 104 bytes.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -33,7 +34,11 @@ func (r *Repository) BaseBranch(ctx context.Context) (name string, err error) {
 		}
 		return name, nil
 	}
-	if name = cmp.Or(onRemote("HEAD"), find("main"), find("master")); name == "" {
+	name = cmp.Or(onRemote("HEAD"), find("main"), find("master"))
+	if refs := slices.Collect(maps.Keys(branches)); name == "" && len(refs) == 1 && strings.HasPrefix(refs[0], "refs/heads/") {
+		return branches[refs[0]], nil // the only branch there is
+	}
+	if name == "" {
 		return "", fmt.Errorf("%w: there is no %s/HEAD, main or master to take for the base branch; name it, or fetch it as in `%s`",
 			ErrUnknownRevision, remote, r.fetchCommand(ctx, remote, "main"))
 	}

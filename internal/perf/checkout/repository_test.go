@@ -51,7 +51,8 @@ func TestBaseBranch(t *testing.T) {
 	f := setUp(t, `git checkout -qb topic; commit`)
 	// Each step adds to those before it.
 	for _, step := range []struct{ script, github, gitlab, want string }{
-		{script: "git tag main"},
+		{script: "git tag main", want: "topic"},
+		{script: "git branch other"},
 		{script: "git branch master", want: "master"},
 		{script: "git branch main", want: "heads/main"},
 		{script: "git remote add upstream ../none; git update-ref refs/remotes/upstream/main HEAD", want: "upstream/main"},

@@ -179,6 +179,9 @@ func (r *run) compare(ctx context.Context) (*Result, error) {
 		return nil, stopped
 	case stopped != nil && context.Cause(racing) == errBudget:
 		comparison.Notes = append(comparison.Notes, fmt.Sprintf("The -budget of %v ran out, so some rows have fewer samples than they would have had.", r.Budget))
+		if outcome, _ := comparison.Outcome(); outcome == verdict.Inconclusive {
+			comparison.Unmeasured = []results.Note{{Kind: results.Unmeasured, Text: "the -budget ran out while a gated row could still hide a regression"}}
+		}
 		stopped = nil
 	case stopped != nil:
 		comparison.Notes = append(comparison.Notes, "The run ended early, so these rows rest on fewer samples than they would have had.")

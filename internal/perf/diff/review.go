@@ -18,7 +18,7 @@ type Review struct {
 	Policy *policy.Policy
 	// Shard counts from 1 to Shards. The shards share the benchmarks' functions out between them.
 	Shard, Shards int
-	// WholeRepository is true if the user has named neither packages nor benchmarks.
+	// WholeRepository is true if the user has named no package.
 	WholeRepository bool
 }
 

@@ -88,7 +88,11 @@ func (r *review) dropExcluded() {
 	}
 	for _, s := range r.sides {
 		s.Drop(func(id results.ID, _ bool) bool {
-			if id.Name != "" && r.excludes(r.row(id, "")) {
+			row := r.row(id, "")
+			if module, isModule := strings.CutSuffix(id.Package, "/..."); isModule { // one that the go command cannot load
+				row.Dir = module
+			}
+			if r.excludes(row) {
 				excluded[id] = true
 			}
 			return excluded[id]
@@ -102,7 +106,7 @@ func (r *review) dropExcluded() {
 
 // unusedRules warns of the rules that match nothing, which only a review of everything can tell.
 func (r *review) unusedRules(c *verdict.Comparison) (warnings []results.Note) {
-	if !r.WholeRepository || len(c.Failures) > 0 {
+	if !r.WholeRepository || r.Bench != "." || r.Skip != "" || len(c.Failures) > 0 {
 		return nil
 	}
 	var rows []policy.Row

@@ -161,8 +161,11 @@ func (l *lister) enter(name string) Length {
 		return Length{}
 	}
 	l.entered = append(l.entered, entered{name: name, since: time.Now()})
-	if part == RunOnce {
+	switch {
+	case part == RunOnce:
 		return once
+	case l.launch.Iterations > 0:
+		return Length{Iterations: l.launch.Iterations}
 	}
 	return Length{Time: estimateTime}
 }

@@ -16,8 +16,12 @@ import (
 	"github.com/algolab/algolab/internal/process"
 )
 
-// A Selection is the flags of go test that choose benchmarks.
-type Selection struct{ Bench, Skip string }
+// A Selection is the flags of go test that say what to run.
+type Selection struct {
+	Bench, Skip string
+	// Iterations, if not 0, is the count of -benchtime Nx. A benchmark may not be able to do more.
+	Iterations int
+}
 
 // A Launch says how to start a test binary.
 type Launch struct {
@@ -38,10 +42,11 @@ type Launch struct {
 type Process struct {
 	// At is the benchmark before which it waits, or "" if it has ended.
 	At string
+	// Timeout starts as the launch's.
+	Timeout time.Duration
 
 	cmd      *exec.Cmd
 	cancel   context.CancelFunc
-	timeout  time.Duration
 	commands io.WriteCloser
 	output   *output
 	// exit is set before the channel of the output's events is closed.
@@ -69,7 +74,7 @@ func (p *Package) start(ctx context.Context, l Launch) (*Process, error) {
 	if l.logReads {
 		cmd.Env = append(cmd.Env, "ALGOLAB_READS=1")
 	}
-	started := &Process{cmd: cmd, cancel: cancel, timeout: l.Timeout, output: newOutput(marker)}
+	started := &Process{cmd: cmd, cancel: cancel, Timeout: l.Timeout, output: newOutput(marker)}
 	cmd.Stdout, cmd.Stderr = started.output, started.output
 	var err error
 	if started.commands, err = cmd.StdinPipe(); err == nil {
@@ -112,7 +117,7 @@ var errEnded = errors.New("it ended the process")
 // next returns what the process does next. An error means that it has ended.
 func (p *Process) next() (event, error) {
 	p.At = ""
-	timer := time.NewTimer(p.timeout)
+	timer := time.NewTimer(p.Timeout)
 	defer timer.Stop()
 	select {
 	case e, running := <-p.output.events:
@@ -128,7 +133,7 @@ func (p *Process) next() (event, error) {
 		p.cancel()
 		for range p.output.events {
 		}
-		return event{}, fmt.Errorf("no result within %v, so it was stopped; if it is only slow, raise -timeout", p.timeout)
+		return event{}, fmt.Errorf("no result within %v, so it was stopped; if it is only slow, raise -timeout", p.Timeout)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/ordered"
@@ -20,7 +21,9 @@ func (p *Plan) Change(ctx context.Context, sides [2]*side.Side, out [2]io.Writer
 	names := map[*race.Heat]results.ID{}
 	ruleFor := func(h *race.Heat, unit string) verdict.Rule { return gate.RuleFor(names[h], unit) }
 	s := p.newSession(race.UntilSettled(ruleFor, gotest.Layouts))
-	if _, limited := ctx.Deadline(); limited {
+	pairs := pairUp(sides[0].Benchmarks, sides[1].Benchmarks)
+	if deadline, limited := ctx.Deadline(); limited {
+		s.heatTime = min(p.Time, time.Until(deadline)/time.Duration(max(len(pairs), 1)))
 		s.race.Urgency = race.ByChanceOfError(ruleFor, gotest.Layouts)
 	}
 	// Both files get the same header, so that benchstat sets them side by side.
@@ -28,7 +31,7 @@ func (p *Plan) Change(ctx context.Context, sides [2]*side.Side, out [2]io.Writer
 	if err := errors.Join(s.addSide(sides[0], out[0], shared), s.addSide(sides[1], out[1], shared)); err != nil {
 		return nil, err
 	}
-	for _, builds := range pairUp(sides[0].Benchmarks, sides[1].Benchmarks) {
+	for _, builds := range pairs {
 		h := s.addHeat(*builds, true, sides[1].UnitLines)
 		first := (*builds)[0]
 		names[h] = results.ID{Package: first.Package.ImportPath, Name: first.Name}

@@ -16,7 +16,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
-// count takes the pilots first, since they find which benchmarks need those before them.
+// count follows the pilots, which find the benchmarks that need those before them.
 func (s *session) count(ctx context.Context) error {
 	type batch struct {
 		*gotest.Package
@@ -25,15 +25,11 @@ func (s *session) count(ctx context.Context) error {
 	var batches ordered.Map[batch, []*gotest.Benchmark]
 	heatOf := map[*gotest.Benchmark]*heat{}
 	for _, h := range s.heats {
-		if err := h.track.Pilot(ctx); err != nil {
-			return err
-		}
 		for _, b := range h.benchmarks {
 			heatOf[b] = h
 			ordered.Append(&batches, batch{b.Package, b.Launch.Procs}, b)
 		}
 	}
-	s.pool.Close()
 	for i, key := range batches.Keys {
 		benchmarks := slices.SortedFunc(slices.Values(batches.Get(key)), func(a, b *gotest.Benchmark) int { return a.Position - b.Position })
 		doing := fmt.Sprintf("counting statements: %d of %d, in %s", i+1, len(batches.Keys), key.ImportPath)
@@ -79,6 +75,18 @@ func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark
 		}
 	}
 	return nil
+}
+
+// noteUncounted records the benchmarks whose count was needed, and not reached.
+func (s *session) noteUncounted() (err error) {
+	for _, h := range s.heats {
+		for _, b := range h.benchmarks {
+			if s.NeedsCount && s.counts[b] == nil {
+				err = errors.Join(err, s.warn(b, results.Unmeasured, ""))
+			}
+		}
+	}
+	return err
 }
 
 func (s *session) writeCount(b *gotest.Benchmark) (err error) {

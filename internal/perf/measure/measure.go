@@ -26,9 +26,8 @@ type Plan struct {
 	Time time.Duration
 	// LeastRounds raises the least number of samples, and Rounds, if not 0, fixes it.
 	LeastRounds, Rounds int
-	// SampleTime or Iterations, if not 0, fixes the length of a sample.
+	// SampleTime, if not 0, fixes the length of a sample.
 	SampleTime time.Duration
-	Iterations int
 	// Portable takes samples as on macOS and Windows.
 	Portable bool
 	// Count adds [results.Statements]. If NeedsCount is set too, a benchmark that cannot be counted has failed.
@@ -51,6 +50,8 @@ type session struct {
 	writers map[*gotest.Benchmark]*results.Writer
 	pool    sample.Pool
 	counts  Counts
+	// heatTime is what each heat can expect, which under a deadline may be less than the plan's Time.
+	heatTime time.Duration
 }
 
 // A heat is benchmarks that are compared with each other.
@@ -63,7 +64,7 @@ type heat struct {
 
 func (p *Plan) newSession(inDoubt func(*race.Heat) []bool) *session {
 	r := &race.Race{InDoubt: inDoubt, Progress: p.Progress, Time: p.Time, Rounds: p.Rounds, LeastRounds: max(p.LeastRounds, leastRounds)}
-	return &session{Plan: p, race: r, writers: map[*gotest.Benchmark]*results.Writer{}, counts: Counts{}}
+	return &session{Plan: p, race: r, writers: map[*gotest.Benchmark]*results.Writer{}, counts: Counts{}, heatTime: p.Time}
 }
 
 // addSide starts a side's results with what is known before any sample is taken.
@@ -87,7 +88,7 @@ func (s *session) addSide(of *side.Side, out io.Writer, header []results.Setting
 
 func (s *session) addHeat(benchmarks []*gotest.Benchmark, areBuilds bool, unitLines []string) *race.Heat {
 	track := sample.NewTrack(benchmarks, sample.Options{
-		Time: s.Time, SampleTime: s.SampleTime, Iterations: s.Iterations, Portable: s.Portable,
+		Time: s.heatTime, SampleTime: s.SampleTime, Iterations: s.Iterations, Portable: s.Portable,
 		SharedCount: areBuilds, UnitLines: unitLines, Pool: &s.pool,
 		Warn: func(contender int, warning results.Note) error { return s.writers[benchmarks[contender]].Note(warning) },
 	})
@@ -101,15 +102,20 @@ func (s *session) addHeat(benchmarks []*gotest.Benchmark, areBuilds bool, unitLi
 	return entry
 }
 
-// run counts before it times, since counting takes a known time and the race takes what it is given.
+// run does the most needed first, in case it is cut short: the samples for a verdict, the counts, and then more samples.
 func (s *session) run(ctx context.Context) (Counts, error) {
 	defer s.pool.Close()
-	err := s.warnOfDead(ctx)
-	if err == nil && s.Count {
-		err = s.count(ctx)
-	}
-	if err != nil {
+	if err := s.warnOfDead(ctx); err != nil {
 		return s.counts, errors.Join(err, s.race.NoteUnmeasured())
+	}
+	if err := s.race.RunLeast(ctx); err != nil {
+		return s.counts, err
+	}
+	if s.Count {
+		s.pool.Close()
+		if err := s.count(ctx); err != nil {
+			return s.counts, errors.Join(err, s.noteUncounted())
+		}
 	}
 	return s.counts, s.race.Run(ctx)
 }

@@ -25,6 +25,8 @@ type Race struct {
 	// Urgency, if not nil, gives each round beyond LeastRounds to the heat for which it is highest.
 	Urgency  func(*Heat) float64
 	Progress *Progress
+
+	passes int
 }
 
 // A Heat is contenders that are compared with each other. In each round, each gives one sample.
@@ -88,15 +90,23 @@ func (c *Contender) Values(unit string) (values []float64) {
 	return values
 }
 
-// passes is how many turns a heat's time is cut into. Spreading them over the race lets
+// turns is how many parts a heat's time is cut into. Spreading them over the race lets
 // each heat meet the machine at several speeds, and leaves every heat some samples after Ctrl-C.
-const passes = 4
+const turns = 4
 
 // Run measures every heat. If ctx ends first, what was measured is kept, and the rest is noted as not measured.
-func (r *Race) Run(ctx context.Context) error {
+func (r *Race) Run(ctx context.Context) error { return r.runWhile(ctx, (*Heat).isRunning) }
+
+// RunLeast takes only the rounds that a verdict needs. Run goes on from there.
+func (r *Race) RunLeast(ctx context.Context) error { return r.runWhile(ctx, r.lacksRounds) }
+
+func (r *Race) lacksRounds(h *Heat) bool { return h.isRunning() && h.rounds < r.LeastRounds }
+
+func (r *Race) runWhile(ctx context.Context, needsMore func(*Heat) bool) error {
 	defer r.Progress.Clear()
-	for pass := 1; slices.ContainsFunc(r.Heats, (*Heat).isRunning); pass++ {
-		r.Progress.beginPass(r, pass)
+	for slices.ContainsFunc(r.Heats, needsMore) {
+		r.passes++
+		r.Progress.beginPass(r, r.passes)
 		for _, heat := range r.nextPass() {
 			if err := r.runTurn(ctx, heat); err != nil {
 				return errors.Join(err, r.NoteUnmeasured())
@@ -110,7 +120,7 @@ func (r *Race) Run(ctx context.Context) error {
 func (r *Race) nextPass() []*Heat {
 	running := slices.DeleteFunc(slices.Clone(r.Heats), func(h *Heat) bool { return !h.isRunning() })
 	first := running[0]
-	if r.Rounds > 0 || first.Group == "" || slices.ContainsFunc(running, func(h *Heat) bool { return h.rounds < r.LeastRounds }) {
+	if r.Rounds > 0 || first.Group == "" || slices.ContainsFunc(running, r.lacksRounds) {
 		return running
 	}
 	if r.Urgency != nil {
@@ -122,7 +132,7 @@ func (r *Race) nextPass() []*Heat {
 // runTurn gives a heat its share of a pass: one round if their number is fixed, or if it is in a group.
 func (r *Race) runTurn(ctx context.Context, heat *Heat) error {
 	defer heat.Track.Rest()
-	for until := heat.spent() + r.Time/passes; heat.isRunning(); {
+	for until := heat.spent() + r.Time/turns; heat.isRunning(); {
 		r.Progress.update(r, heat)
 		if err := r.runRound(ctx, heat); err != nil {
 			return err

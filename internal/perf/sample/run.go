@@ -65,6 +65,7 @@ func together(runs []*run) {
 	for _, r := range runs {
 		if r.err == nil {
 			pids = append(pids, r.process.PID())
+			r.process.Timeout = r.Launch.Timeout * time.Duration(len(runs))
 		}
 	}
 	release := holdToOneCore(pids)

@@ -1,7 +1,9 @@
 package side
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -27,7 +29,7 @@ func (s *Side) find(ctx context.Context) error {
 	var reached []string
 	for _, dir := range patternsByDir.Keys {
 		found, err := s.findIn(ctx, dir, patternsByDir.Get(dir))
-		if err := s.AddBuildFailure(strings.Join(s.Patterns, ","), err); err != nil {
+		if err := s.addModuleFailure(dir, err); err != nil {
 			return err
 		}
 		for pattern, why := range found.Missing {
@@ -46,6 +48,16 @@ func (s *Side) find(ctx context.Context) error {
 	}
 	s.noteLeftOut(slices.DeleteFunc(leftOut, func(module string) bool { return slices.Contains(reached, module) }))
 	return nil
+}
+
+// addModuleFailure passes over a module that was only swept in and has no benchmark, such as a stale example.
+func (s *Side) addModuleFailure(dir string, err error) error {
+	module := cmp.Or(moduleOf(dir), dir)
+	if _, failed := errors.AsType[*gotest.BuildError](err); failed && s.CrossesModules && !mentionsBenchmarks(module) {
+		return nil
+	}
+	path, _ := s.Tree.Relative(module)
+	return s.AddBuildFailure(strings.TrimSuffix("./"+path, "/.")+"/...", err)
 }
 
 func (s *Side) findIn(ctx context.Context, dir string, patterns []string) (gotest.Found, error) {

@@ -1,6 +1,7 @@
 package side
 
 import (
+	"bytes"
 	"go/build"
 	"io/fs"
 	"os"
@@ -110,6 +111,19 @@ func modulesIn(tree *checkout.Tree, folder string) (modules []string) {
 		return nil
 	})
 	return modules
+}
+
+// mentionsBenchmarks reports whether a test file below a folder does, or cannot be read to tell.
+func mentionsBenchmarks(folder string) (found bool) {
+	err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || found || !strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		found = bytes.Contains(source, []byte("Benchmark"))
+		return err
+	})
+	return found || err != nil
 }
 
 // usesModule reports whether a go.work file lists a module, or cannot be read to tell.

@@ -34,8 +34,14 @@ func Compare(old, fresh *results.File, gate Gate) *Comparison {
 		c.passOldFailures(old, fresh)
 	}
 	matches := matchUp(old, fresh)
+	unmeasured := map[results.ID]bool{}
+	for _, note := range c.Unmeasured {
+		unmeasured[note.ID] = true
+	}
 	for _, m := range matches {
-		c.addRows(m, sides)
+		if m.old != nil && m.new != nil || !unmeasured[m.either().ID()] { // or it would look added or removed
+			c.addRows(m, sides)
+		}
 	}
 	c.addUnmeasuredFailures("new", sides[1])
 	if !gate.Review {

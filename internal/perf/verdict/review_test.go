@@ -41,6 +41,7 @@ func TestAReviewCannotBeSlippedPast(t *testing.T) {
 		"a repair":                 {"--- FAIL: BenchmarkA\n", steady, "A ns/op added", Inconclusive},
 		"a break":                  {steady, "--- FAIL: BenchmarkA\n", "A ns/op failed", NotJudged},
 		"the run ended":            {steady, steady + note(results.Unmeasured, "B-2", ""), "A ns/op same", NotJudged},
+		"it ended between sides":   {steady, note(results.Unmeasured, "A-2", ""), "", NotJudged},
 		"a failure's text in note": {steady, steady + note(results.Edited, "A", "--- FAIL: BenchmarkA 1 2 ns/op"), "A ns/op same", Passed},
 	} {
 		gate := timeGate
