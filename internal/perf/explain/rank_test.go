@@ -283,6 +283,11 @@ func keep(s *T) { // leaks s 12
 }`, results.Bytes, [2]float64{0, 512}, []string{
 		"escape p.Work p.go:2: state in Work now escapes to the heap (p.go:2), once an operation. The cause is the edit at p.go:12: step 12.",
 	}},
+	"an escape that an edit ended": {
+		"func Work() {\nvar state T // 1; moved state 3\nLast = &state\n}", "func Work() {\nvar state T // 1\nLast = nil\n}", results.Allocs, [2]float64{1, 0}, []string{
+			"escape p.Work p.go:2: state in Work no longer escapes to the heap (p.go:2), once an operation. The cause is the edit at p.go:3, which did away with step 3.",
+		},
+	},
 	"one more allocation, and one that never runs": {`
 func Work() {
 	a = new(T) // 1; escapes new(T)

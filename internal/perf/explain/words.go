@@ -29,6 +29,9 @@ func (f *finding) describeEdit() string {
 	if edit.in.program.isOld {
 		what = "removal"
 	}
+	if f.step != "" && f.edit != edit {
+		return fmt.Sprintf(" The cause is the edit at %s, which did away with %s.", edit.place(), shortened(f.step))
+	}
 	if f.step != "" {
 		return fmt.Sprintf(" The cause is the %s at %s: %s.", what, edit.place(), shortened(f.step))
 	}
