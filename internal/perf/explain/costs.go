@@ -118,10 +118,15 @@ func (c comparison) weighByProfiles(findings []*finding, ch change) []*finding {
 			continue
 		}
 		steepest := slices.MaxFunc(function.lines, func(a, b *line) int { return cmp.Compare(lineRise(a), lineRise(b)) })
-		if f := explaining(findings, steepest, rise.value); f != nil {
-			f.weight = max(f.weight, rise.value)
-		} else {
+		f := explaining(findings, steepest, rise.value)
+		if f == nil {
 			findings = append(findings, profileFinding(steepest, rise.value))
+			continue
+		}
+		f.weight = max(f.weight, rise.value)
+		// More statements do not explain a line that runs as before. It comes second, since a sample can land a line off.
+		if f.kind == verdict.Work && f.line != steepest && steepest.extraRuns() <= 0 && lineRise(steepest) >= minRise {
+			findings = append(findings, profileFinding(steepest, min(lineRise(steepest), rise.value)))
 		}
 	}
 	return findings

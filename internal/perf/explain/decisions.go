@@ -147,7 +147,7 @@ func (c comparison) escapeFindings() (findings []*finding) {
 		if l.isEdited && d.Kind == compiled.EscapesToHeap {
 			verb = c.either("escapes", "escaped")
 		}
-		f.text = fmt.Sprintf("%s in %s %s to the heap (%s)", shortened(d.Subject), l.in.name, verb, l.place())
+		f.text = fmt.Sprintf("%s in %s %s to the heap (%s)", d.describeSubject(), l.in.name, verb, l.place())
 		if c.more.isCounted {
 			f.text += fmt.Sprintf(", %s an operation", times(d.runs()))
 		}
@@ -157,6 +157,16 @@ func (c comparison) escapeFindings() (findings []*finding) {
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// describeSubject names the call in place of a long expression that only inlining put on the line.
+func (d decision) describeSubject() string {
+	for _, callee := range d.inlinedHere() {
+		if shortened(d.Subject) != d.Subject && slices.Contains(d.line.callees, callee) {
+			return "A value from " + callee.qualifiedName()
+		}
+	}
+	return shortened(d.Subject)
 }
 
 // editOnFlow follows a value on its way to the heap, into the functions whose parameters leak on this side alone.

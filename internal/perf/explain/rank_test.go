@@ -356,7 +356,13 @@ func Sort(a []int) {
 	"what only the profile shows": {withSamples(100, 100), withSamples(50, 150), results.Time, [2]float64{1, 2}, []string{
 		"time p.B p.go:5: The profiles put about all of the change in B, above all at p.go:5.",
 	}},
-	"the same from too few samples": {withSamples(4, 4), withSamples(2, 6), results.Time, [2]float64{1, 2}, nil},
+	"a dearer line is not hidden by more work beside it": {
+		withSamples(100, 100), withSamples(50, 150).with("B() {", "B() {\nx++ // 1"), results.Time, [2]float64{1, 2}, []string{
+			"work p.B p.go:5: B runs 1 more statement an operation. The line at p.go:5 is new, and runs once.",
+			"time p.B p.go:6: The profiles put about all of the change in B, above all at p.go:6. The likely cause is the edit at p.go:5: x++.",
+		},
+	},
+	"too few samples show nothing": {withSamples(4, 4), withSamples(2, 6), results.Time, [2]float64{1, 2}, nil},
 	"the profile raises the line that is dear": {
 		withSamples(100, 100), withSamples(20, 20).with("A() {", "A() {\nx++ // 1\nx++ // 1").with("B() {", "B() {\nclear(all) // 1; samples 160"),
 		results.Time, [2]float64{1, 50}, []string{
