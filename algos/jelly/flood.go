@@ -245,19 +245,25 @@ func (b *board) flip(c colour, v point) {
 func flipFrom[From origin](b *board, v point) {
 	var from From
 	c := colour(len(from))
+	f, sign := &b.floods[c], 1-2*int(c)
 	for {
+		// v takes the cell that it was reached from, whose old mate is next.
 		index, bit := b.indexOf(v), v.bit()
-		visited := b.floods[c].trailIn(index)
-		d := directionAt(visited.parentX, visited.parentY, bit)
-		b.tiles[index].planes[c.other()].setMate(bit, d)
-		u := v.toward(c.other(), d)
+		visited, other := f.trailIn(index), &b.tiles[index].planes[c.other()]
+		dx, dy := visited.parentX>>bit&1, visited.parentY>>bit&1
+		other.mateX ^= (other.mateX ^ visited.parentX) & (1 << bit)
+		other.mateY ^= (other.mateY ^ visited.parentY) & (1 << bit)
+
+		u := point{v.x - sign*int(dx), v.y - sign*int(dy)}
 		own, bit := &b.tileOf(u).planes[c], u.bit()
-		v = u.toward(c, directionAt(own.mateX, own.mateY, bit))
-		own.setMate(bit, d)
+		oldX, oldY := own.mateX>>bit&1, own.mateY>>bit&1
+		own.mateX ^= (oldX ^ dx) << bit
+		own.mateY ^= (oldY ^ dy) << bit
 		if own.free>>bit&1 != 0 {
 			own.free &^= 1 << bit
 			return
 		}
+		v = point{u.x + sign*int(oldX), u.y + sign*int(oldY)}
 	}
 }
 

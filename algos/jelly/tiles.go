@@ -44,7 +44,7 @@ func (p point) toward(c colour, d direction) point {
 	return point{p.x + sign*int(d&1), p.y + sign*int(d>>1)}
 }
 
-func (p point) bit() uint { return uint(p.y&7<<3 | p.x&7) }
+func (p point) bit() uint { return uint(p.y<<3|p.x&7) & 63 }
 
 // gap is the number of pieces on a straight path from p to q.
 func gap(p, q point) int { return max(abs(p.x-q.x), abs(p.y-q.y)) }
