@@ -133,7 +133,7 @@ func (s *ascent) considerEnsemble() {
 	e, start := newEnsemble(s.arrivals, s.board, s.grade, s.pieces), s.grade
 	s.sharingMeter = meter{s.grade, s.allSteps()}
 	// Savings are credited only up to the first allowance, so a turn for the worse ends it soon.
-	allowance := 3 * s.ensemblePatience / 2
+	allowance := s.ensemblePatience / 2
 	// The rate goes stale too, so searching gets another turn now and then.
 	mostWork := 16 * s.allSteps()
 	// If the covers run out, the same states are not coming back.
