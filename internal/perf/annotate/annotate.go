@@ -47,20 +47,11 @@ func Decisions(ctx context.Context, p *gotest.Package, files []string) (map[Line
 		}
 	}
 	slices.Sort(packages)
-	decisions, err := withWholePaths(p.Builder.Compiled()).Decisions(ctx, slices.Compact(packages))
+	decisions, err := p.Builder.Compiled().Decisions(ctx, slices.Compact(packages))
 	if err != nil {
 		return nil, err
 	}
 	return describe(decisions, calls, dirs), nil
-}
-
-// withWholePaths undoes a user's -trimpath, under which the compiler does not say where a file is.
-func withWholePaths(m compiled.Module) compiled.Module {
-	run := m.Go
-	m.Go = func(ctx context.Context, verb []string, args ...string) ([]byte, []byte, error) {
-		return run(ctx, verb, append([]string{"-trimpath=false"}, args...)...)
-	}
-	return m
 }
 
 // ownPackages returns the folders of p and of what its tests import from the main modules, by import path.

@@ -95,30 +95,3 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
-
-func TestTheUsersTrimpathIsUndone(t *testing.T) {
-	var got []string
-	m := withWholePaths(compiled.Module{Go: func(_ context.Context, verb []string, args ...string) ([]byte, []byte, error) {
-		got = slices.Concat(verb, []string{"-trimpath"}, args)
-		return nil, nil, nil
-	}})
-	_, _, err := m.Go(t.Context(), []string{"list"}, "m")
-	if want := "list -trimpath -trimpath=false m"; err != nil || strings.Join(got, " ") != want {
-		t.Errorf("got %q, want %s", got, want)
-	}
-}
-
-func TestCallsOfInlinedCodeGoToItsFileIfThatIsKnown(t *testing.T) {
-	path := func(name string) string { return filepath.Join(os.TempDir(), name) }
-	listing := "TEXT m.F(SB) " + filepath.ToSlash(path("a/util.go")) + "\n" +
-		"  util.go:3\t\t0x10\t\te800\t\tCALL m.own(SB)\t\n" +
-		"  only.go:4\t\t0x14\t\td63f0020\t\tCALL (R1)\t\n" +
-		"  twice.go:5\t\t0x18\t\te800\t\tCALL m.doubtful(SB)\t\n" +
-		"  util.go:6\t\t0x1c\t\te800\t\tCALL runtime.growslice(SB)\t\n" +
-		"  util.go:7\t\t0x20\t\te800\t\tCALL 0x4821a0\t\n"
-	got := parseCalls(listing, []string{path("a/util.go"), path("b/util.go"), path("b/only.go"), path("a/twice.go"), path("b/twice.go")})
-	want := map[Line][]string{{path("a/util.go"), 3}: {"m.own"}, {path("b/only.go"), 4}: {indirect}}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}

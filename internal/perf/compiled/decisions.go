@@ -75,7 +75,8 @@ func (m Module) decisions(ctx context.Context, tested, packages []string) ([]Dec
 	// nothing in a module, keeps it from replaying those of another.
 	folder := here[0].Dir
 	flags := fmt.Sprintf("-m=2 -d=ssa/check_bce/debug=1 -D=%x", sha256.Sum256([]byte(folder)))
-	c, err := m.compile(ctx, tested, packages, flags)
+	// Under a user's -trimpath, the compiler would not say where a file is.
+	c, err := m.compile(ctx, tested, packages, flags, "-trimpath=false")
 	if err != nil {
 		return nil, err
 	}
