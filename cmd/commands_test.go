@@ -17,6 +17,9 @@ import (
 // bin holds the commands and the known-wrong solutions. It is first on PATH.
 var bin string
 
+// runsLongTests adds the tests that build so many binaries that they would double the suite's time.
+var runsLongTests = os.Getenv("ALGOLAB_LONG_TESTS") != ""
+
 func TestMain(m *testing.M) {
 	var err error
 	if bin, err = os.MkdirTemp("", "algolab-bin"); err != nil {
@@ -42,6 +45,12 @@ func TestScripts(t *testing.T) {
 			cache, err := exec.Command("go", "env", "GOCACHE").Output()
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 			return err
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "long" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return runsLongTests, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits CODE COMMAND... runs a command that must exit with that code.

@@ -10,6 +10,9 @@ import (
 )
 
 func TestCtrlCEndsADiffAndKeepsItsSamples(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds both sides")
+	}
 	repository, temporary, out := t.TempDir(), t.TempDir(), t.TempDir()
 	for file, text := range map[string]string{
 		"go.mod":    "module example.com/p\ngo 1.26\n",

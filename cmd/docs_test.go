@@ -57,7 +57,10 @@ func TestDocExamples(t *testing.T) {
 	}
 	watchSources(t)
 	buildCache := strings.TrimSpace(run(t, ".", "go", "env", "GOCACHE"))
-	eachPage(t, func(t *testing.T, _, page string) {
+	eachPage(t, func(t *testing.T, path, page string) {
+		if testing.Short() || filepath.Base(path) == "your-own-code.md" && !runsLongTests {
+			t.Skip("its examples build many binaries")
+		}
 		t.Parallel()
 		dir := t.TempDir()
 		environment := append(os.Environ(), "XDG_CACHE_HOME="+t.TempDir(), "GOCACHE="+buildCache,

@@ -46,7 +46,7 @@ func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration t
 	if mode == profiling.Count {
 		captured, err = b.captureCount(ctx)
 	} else {
-		ready := b.ForProfiling(0)
+		ready := b.ForDisassembly()
 		ready.Revision = b.revision
 		captured, err = ready.Capture(ctx, mode, duration)
 	}

@@ -2,7 +2,6 @@
 package digits
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -23,7 +22,10 @@ func AppendAll[T Integer](text []byte, values []T, separator byte) []byte {
 			// Unlike strconv, this neither loops over the digits nor copies them.
 			word := eightDigits(uint64(value))
 			zeros := bits.TrailingZeros64(word) & 56
-			text = binary.LittleEndian.AppendUint64(text, (word|0x3030303030303030)>>zeros)
+			word = (word | 0x3030303030303030) >> zeros
+			// binary.LittleEndian.AppendUint64 is not inlined in every package that instantiates this.
+			text = append(text, byte(word), byte(word>>8), byte(word>>16), byte(word>>24),
+				byte(word>>32), byte(word>>40), byte(word>>48), byte(word>>56))
 			text = append(text[:at+8-zeros/8], separator)
 		default:
 			text = append(strconv.AppendInt(text, int64(value), 10), separator)

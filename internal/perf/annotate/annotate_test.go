@@ -1,17 +1,13 @@
 package annotate
 
 import (
-	"context"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/algolab/algolab/internal/perf/checkout"
-	"github.com/algolab/algolab/internal/perf/compiled"
 	"github.com/algolab/algolab/internal/perf/gotest"
 )
 

@@ -10,10 +10,19 @@ import (
 
 // ForProfiling returns the benchmark, ready to capture. Each of its runs may last for that much longer than usual.
 func (b *Benchmark) ForProfiling(longer time.Duration) profiling.Benchmark {
+	return b.forProfiling(longer, func(ctx context.Context) (string, error) { return b.Package.Binary(ctx, 0) })
+}
+
+// ForDisassembly is [Benchmark.ForProfiling] in the package's [Package.BinaryWithSymbols], which costs one more link.
+func (b *Benchmark) ForDisassembly() profiling.Benchmark {
+	return b.forProfiling(0, b.Package.BinaryWithSymbols)
+}
+
+func (b *Benchmark) forProfiling(longer time.Duration, link func(context.Context) (string, error)) profiling.Benchmark {
 	patient := *b
 	patient.Launch.Timeout += longer
 	run := func(ctx context.Context, operations int, flags ...string) (map[string]float64, error) {
-		binary, err := b.Package.BinaryWithSymbols(ctx)
+		binary, err := link(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -121,8 +121,8 @@ func observe(t *testing.T, m compiled.Module, benchmarks []string) map[string]st
 }
 
 func TestNoMutantIsMissed(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds and runs each mutant")
+	if os.Getenv("ALGOLAB_LONG_TESTS") == "" {
+		t.Skip("builds and runs each mutant; set ALGOLAB_LONG_TESTS=1")
 	}
 	files := standardPackage(t, *mutantPackage)
 	var mutations []mutation
@@ -180,8 +180,8 @@ func analyzeCopy(t *testing.T, old, new compiled.Module, changedFiles ...string)
 }
 
 func TestAnEditToRegexpSelectsOnlyItsBenchmarks(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles regexp twice")
+	if os.Getenv("ALGOLAB_LONG_TESTS") == "" {
+		t.Skip("compiles regexp twice; set ALGOLAB_LONG_TESTS=1")
 	}
 	files := standardPackage(t, "regexp")
 	for name, source := range files { // a module cannot import this one

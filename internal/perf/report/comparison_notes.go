@@ -117,7 +117,10 @@ func (c Comparison) explained() (changes []explainedChange) {
 		slices.SortStableFunc(e.Rows, func(a, b *verdict.Row) int { return slices.Index(c.Rows, a) - slices.Index(c.Rows, b) })
 		var phrases []string
 		for _, row := range e.Rows {
-			phrases = append(phrases, changePhrase(row))
+			// A count beside another unit says the same again, unless it gave the verdict.
+			if row.Unit != results.Statements || len(e.Rows) == 1 || e.Rows[0].DecidedByCount {
+				phrases = append(phrases, changePhrase(row))
+			}
 			for _, cause := range row.Causes {
 				isKnown := func(known verdict.Cause) bool {
 					return known.Kind == cause.Kind && known.File == cause.File && known.Line == cause.Line
@@ -148,10 +151,10 @@ func (e explainedChange) sentences() (sentences []string) {
 
 // changePhrase follows a benchmark's name.
 func changePhrase(row *verdict.Row) string {
-	if row.Unit != results.Time || row.DecidedByCount || *row.Old <= 0 || *row.New <= 0 {
-		if row.DecidedByCount {
-			return "is " + string(row.Verdict) + " by its count"
-		}
+	if row.DecidedByCount {
+		return "is " + string(row.Verdict) + " by its count"
+	}
+	if row.Unit != results.Time || *row.Old <= 0 || *row.New <= 0 {
 		return fmt.Sprintf("goes from %s to %s", units.Value(*row.Old, row.Unit), units.Labelled(*row.New, row.Unit))
 	}
 	ratio, direction := *row.New / *row.Old, "slower"
