@@ -20,6 +20,7 @@ func TestPagesInABrowser(t *testing.T) {
 	t.Parallel()
 	tab := startBrowser(t)
 	t.Run("reports", func(t *testing.T) { testReports(t, tab) })
+	t.Run("comparison", func(t *testing.T) { testComparison(t, tab) })
 	t.Run("flame-graphs", func(t *testing.T) { testFlameGraphs(t, tab) })
 }
 

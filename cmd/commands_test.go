@@ -101,7 +101,10 @@ func TestStoredResultsStillOpen(t *testing.T) {
 		"lab report v2/bench":                                         {"<b>plus</b> flame graph", "words.go"},
 		"lab compare -threshold 900% v2/diff/old.txt v2/diff/new.txt": {"allocs/op", "Measured", "ok: "},
 		"profile flame -base v2/diff/profiles/words.Join_impl=append-2.mem.old.pprof v2/diff/profiles/words.Join_impl=append-2.mem.pprof": {"per operation", "text = append(text, word...)"},
-		"lab report v1": {"<b>cover</b> flame graph", "<b>augment</b> flame graph"},
+		"lab compare -threshold 900% -format json v3/review/old.txt v3/review/new.txt":                                                    {`"unit": "stmts/op"`, `"new": 3003`, `"paired": true`, "by CPU time"},
+		"profile flame -base v3/review/profiles/m.Sum-2.cpu.old.pprof v3/review/profiles/m.Sum-2.cpu.pprof":                               {"per operation", "scale"},
+		"profile flame v3/count/count.pprof": {"statements, per operation", "sum += scale(v)"},
+		"lab report v1":                      {"<b>cover</b> flame graph", "<b>augment</b> flame graph"},
 		"profile flame -format folded -base v1/profiles/jelly.augment.pprof v1/profiles/jelly.cover.pprof": {"impl=augment: cpu, per operation", "depthFirst"},
 	} {
 		output := run(t, "testdata/stored", strings.Fields(command)...)
