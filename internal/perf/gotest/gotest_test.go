@@ -136,9 +136,9 @@ func TestAnEstimateCountsThePausesOfTheTimer(t *testing.T) {
 
 func TestASampleHasTheFiguresOfGoTest(t *testing.T) {
 	for want, r := range map[string]Result{
-		"[{10 ns/op} {0 B/op} {0.9 allocs/op}]":          {allocations: 900, allocatedBytes: 900},
-		"[{10 ns/op} {0 B/op} {0 allocs/op}]":            {allocations: 1, allocatedBytes: 64},
-		"[{10 ns/op} {100 MB/s} {2 B/op} {3 allocs/op}]": {allocations: 3040, allocatedBytes: 2999, bytesPerOp: 1},
+		"[{10 ns/op} {0 B/op} {0.9 allocs/op}]":          {allocations: 900, AllocatedBytes: 900},
+		"[{10 ns/op} {0 B/op} {0 allocs/op}]":            {allocations: 1, AllocatedBytes: 64},
+		"[{10 ns/op} {100 MB/s} {2 B/op} {3 allocs/op}]": {allocations: 3040, AllocatedBytes: 2999, bytesPerOp: 1},
 		"[{1 a} {2 b} {0 B/op} {7 allocs/op}]":           {Metrics: []results.Value{{Value: 2, Unit: "b"}, {Unit: results.Time}, {Value: 7, Unit: results.Allocs}, {Value: 1, Unit: "a"}}},
 	} {
 		r.Iterations = 1000

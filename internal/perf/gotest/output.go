@@ -98,7 +98,7 @@ func (o *output) interpret(message string) {
 	case "result":
 		r := o.result
 		var began, ended int64
-		fmt.Sscan(fields, &r.Iterations, &r.Elapsed, &r.CPU, &r.Paused, &r.Pauses, &r.allocations, &r.allocatedBytes,
+		fmt.Sscan(fields, &r.Iterations, &r.Elapsed, &r.CPU, &r.Paused, &r.Pauses, &r.allocations, &r.AllocatedBytes,
 			&r.bytesPerOp, &r.UsesRunParallel, &began, &ended)
 		r.Began, r.Ended = time.Unix(0, began), time.Unix(0, ended)
 		e.result, o.result = &r, Result{}

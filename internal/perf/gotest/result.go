@@ -20,12 +20,13 @@ type Result struct {
 	// Began and Ended bound the time in which its timer ran.
 	Began, Ended    time.Time
 	UsesRunParallel bool
+	AllocatedBytes  int64
 	// Metrics are those of b.ReportMetric.
 	Metrics []results.Value
 	// Blocks are those that ran while the timer did, in a [Package.CountedBinary].
 	Blocks []Block
 
-	allocations, allocatedBytes, bytesPerOp int64
+	allocations, bytesPerOp int64
 }
 
 // A Block is statements that run together.
@@ -71,7 +72,7 @@ func (r *Result) Sample(timed time.Duration) results.Sample {
 			values = append(values, v)
 		}
 	}
-	values = append(values, figure(results.Bytes, float64(r.allocatedBytes/n)), figure(results.Allocs, allocationsPerOp(r.allocations, n)))
+	values = append(values, figure(results.Bytes, float64(r.AllocatedBytes/n)), figure(results.Allocs, allocationsPerOp(r.allocations, n)))
 	return results.Sample{Iterations: r.Iterations, Values: values}
 }
 

@@ -117,8 +117,8 @@ func (c Comparison) explained() (changes []explainedChange) {
 		slices.SortStableFunc(e.Rows, func(a, b *verdict.Row) int { return slices.Index(c.Rows, a) - slices.Index(c.Rows, b) })
 		var phrases []string
 		for _, row := range e.Rows {
-			// A count beside another unit says the same again, unless it gave the verdict.
-			if row.Unit != results.Statements || len(e.Rows) == 1 || e.Rows[0].DecidedByCount {
+			// Beside a gated row, one that is not mostly says the same again, unless it gave the verdict.
+			if row.Gated || !e.Rows[0].Gated || row.Unit == results.Statements && e.Rows[0].DecidedByCount {
 				phrases = append(phrases, changePhrase(row))
 			}
 			for _, cause := range row.Causes {

@@ -18,6 +18,7 @@ const (
 	ownFigures   reason = "it reports figures of its own"
 	waits        reason = "it sleeps or waits"
 	severalCores reason = "it uses several cores"
+	collects     reason = "the garbage collector keeps a second core busy"
 	pausesOften  reason = "its timer is often stopped"
 	hasDeadline  reason = "it goes by the clock"
 	collides     reason = "two copies cannot run at once"
@@ -35,6 +36,8 @@ const (
 
 	// maxCPUOverClock allows for the runtime's own threads, and for a collector that is lightly used.
 	maxCPUOverClock = 1.2
+	// minCollectedBytes is about the least heap at which the collector starts.
+	minCollectedBytes = 3 << 20
 	// On a busy machine no program gets two cores, so threads are counted too. A thread is busy if it has
 	// minThreadShare of the CPU time, which the runtime's monitor never has, though it often queues for a core.
 	minThreadShare = 0.15
@@ -62,6 +65,9 @@ func reasonInResult(r *gotest.Result, procs int, isExact func(unit string) bool)
 	case r.Pauses > 1 && r.Elapsed/time.Duration(r.Pauses) < minTimerRun:
 		return pausesOften
 	case r.Elapsed > probeInterval && r.CPU.Seconds() > maxCPUOverClock*r.Elapsed.Seconds():
+		if r.AllocatedBytes >= minCollectedBytes {
+			return collects
+		}
 		return severalCores
 	}
 	return noReason

@@ -41,7 +41,7 @@ func (t *Track) Pilot(ctx context.Context) error {
 		c := t.contenders[r.place]
 		c.pilot, c.err = r, r.err
 		if r.err == nil {
-			t.reason = cmp.Or(t.reason, reasonInResult(r.result, c.Launch.Procs, t.isExact), r.activity.reason())
+			t.reason = cmp.Or(t.reason, r.activity.reason(), reasonInResult(r.result, c.Launch.Procs, t.isExact))
 		}
 	}
 	t.shareEarlier()
