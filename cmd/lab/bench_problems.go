@@ -80,7 +80,7 @@ func (run benchRun) record(ctx context.Context, entered *lineup.Lineup, dir outd
 	var measured bytes.Buffer
 	out := io.MultiWriter(file, &measured)
 	r := race.Race{
-		Heats: entered.Heats(results.NewWriter(out)), InDoubt: race.UntilRanked(0), Progress: run.plan.Progress,
+		Groups: entered.Groups(results.NewWriter(out)), InDoubt: race.UntilRanked(0), Progress: run.plan.Progress,
 		Time: problemTime, Rounds: run.plan.Rounds, LeastRounds: max(run.plan.LeastRounds, problemLeastRounds),
 	}
 	if run.flags.IsSet("time") {

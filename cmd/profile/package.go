@@ -142,7 +142,7 @@ func (t *packageTarget) findEarlier(ctx context.Context) error {
 		t.progress.Printf("warning: %s: %s", warning.Name, warning.Text)
 		return nil
 	}
-	return sample.NewTrack(t.chosen, sample.Options{SharedCount: true, UnitLines: t.opened[0].UnitLines, Pool: &pool, Warn: warn}).Pilot(ctx)
+	return sample.NewSampler(t.chosen, sample.Options{SharedCount: true, UnitLines: t.opened[0].UnitLines, Pool: &pool, Warn: warn}).Pilot(ctx)
 }
 
 // explain only warns if it fails, since the profiles stand without it.

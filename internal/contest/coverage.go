@@ -13,8 +13,8 @@ import (
 
 // Coverage is what a test without a failure rests on.
 type Coverage struct {
-	test                                *Test
-	files, smallest, largest, mostCases int
+	test                               *Test
+	files, smallest, largest, maxCases int
 	// shapes were tried at both ends of the sizes. The extremes are the declared ones.
 	shapes, extremes []string
 	// leftOut has the declared extremes that a narrowed search did not try.
@@ -48,7 +48,7 @@ func (c *Coverage) addFile(file File, cases []problem.Input) {
 	c.files++
 	c.smallest = min(c.smallest, slices.Min(sizesOf(cases)))
 	c.largest = max(c.largest, LargestSize(cases))
-	c.mostCases = max(c.mostCases, len(cases))
+	c.maxCases = max(c.maxCases, len(cases))
 	if file.kind == declaredExtreme {
 		c.extremes = append(c.extremes, file.name)
 	}
@@ -70,7 +70,7 @@ func (c *Coverage) Summary(path string) string {
 	} else {
 		fmt.Fprintln(&text, "ok: no failure on", path)
 	}
-	row("covered", fmt.Sprintf("%s, N from %d to %d, at most %s in a file", count(c.files, "file"), c.smallest, c.largest, count(c.mostCases, "case")))
+	row("covered", fmt.Sprintf("%s, N from %d to %d, at most %s in a file", count(c.files, "file"), c.smallest, c.largest, count(c.maxCases, "case")))
 	if len(c.shapes) > 0 {
 		row("shapes", fmt.Sprintf("%s; each at N=%d and N=%d", strings.Join(c.shapes, ", "), c.smallest, c.largest))
 	}

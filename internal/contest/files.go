@@ -188,10 +188,10 @@ func (s Search) roundDown(n int) int { return n - (n-s.Smallest)%s.Problem.Sizes
 // randomFile has a case of the shape and size. Where the contest allows it, a few
 // no larger cases of any shape may follow.
 func (s Search) randomFile(shape problem.Shape[problem.Input], n int, rng *rand.Rand) File {
-	const mostCases = 4
+	const maxCases = 4
 	seed, count := uint64(rng.Uint32()), 1
 	if sizes := s.Problem.Sizes; sizes.ContestCases != nil && n <= sizes.Contest {
-		count += rng.IntN(min(mostCases, sizes.ContestCases(n)))
+		count += rng.IntN(min(maxCases, sizes.ContestCases(n)))
 	}
 	if count == 1 {
 		return s.oneCase(randomFile, shape.Name, n, seed)

@@ -34,13 +34,13 @@ func Loop(b *testing.B, c *bench.Case, extraPercent int) (err error) {
 
 // builtIns times implementations in this process.
 type builtIns struct {
-	*track
+	*sampler
 	inputs *bench.Inputs
 	cases  []*bench.Case
 }
 
-func (t *track) wakeBuiltIns(ctx context.Context, inputs *bench.Inputs) error {
-	timer := builtIns{track: t, inputs: inputs}
+func (t *sampler) wakeBuiltIns(ctx context.Context, inputs *bench.Inputs) error {
+	timer := builtIns{sampler: t, inputs: inputs}
 	for _, rival := range t.Rivals {
 		c, err := inputs.Case(rival.Name)
 		if err != nil {

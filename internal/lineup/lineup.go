@@ -68,16 +68,16 @@ func Header(seed uint64) string {
 	return fmt.Sprintf("goos: %s\ngoarch: %s\npkg: %s\ncpu: %s\n%s", runtime.GOOS, runtime.GOARCH, bench.Package, cpu, bench.Header(seed))
 }
 
-// Heats returns a heat for each contest. Their samples follow a [Header].
-func (l *Lineup) Heats(w *results.Writer) (heats []*race.Heat) {
+// Groups returns a group for each contest. Their samples follow a [Header].
+func (l *Lineup) Groups(w *results.Writer) (groups []*race.Group) {
 	for _, contest := range l.Contests {
-		heat := &race.Heat{Name: contest.String(), Track: &track{lineup: l, Contest: contest}}
+		group := &race.Group{Name: contest.String(), Sampler: &sampler{lineup: l, Contest: contest}}
 		for _, rival := range contest.Rivals {
-			heat.Contenders = append(heat.Contenders, &race.Contender{ID: results.ID{Name: contest.FullName(rival.Name)}, Results: w})
+			group.Contenders = append(group.Contenders, &race.Contender{ID: results.ID{Name: contest.FullName(rival.Name)}, Results: w})
 		}
-		heats = append(heats, heat)
+		groups = append(groups, group)
 	}
-	return heats
+	return groups
 }
 
 func (l *Lineup) isWrong(problem, rival string) bool {

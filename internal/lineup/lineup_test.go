@@ -22,11 +22,11 @@ func TestAnOperationIsOneInput(t *testing.T) {
 	load := func() (*bench.Inputs, error) { return inputs, nil }
 	l := &Lineup{SampleTime: time.Nanosecond, Contests: []*Contest{{w, load, []Rival{{Name: "augment"}, {Name: "cover"}}}}}
 	var text strings.Builder
-	r := race.Race{Heats: l.Heats(results.NewWriter(&text)), Rounds: 2, Progress: race.NewProgress(io.Discard, false)}
+	r := race.Race{Groups: l.Groups(results.NewWriter(&text)), Rounds: 2, Progress: race.NewProgress(io.Discard, false)}
 	if err := r.Run(t.Context()); err != nil || len(l.Wrong) > 0 {
 		t.Fatal(err, l.Wrong)
 	}
-	for _, c := range r.Heats[0].Contenders {
+	for _, c := range r.Groups[0].Contenders {
 		steps := c.Values("steps/op")
 		if len(steps) != 2 || steps[0] != steps[1] || c.Samples[0].Iterations != inputs.Len() {
 			t.Errorf("one cycle of %d inputs gave:\n%s", inputs.Len(), &text)

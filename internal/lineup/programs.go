@@ -17,21 +17,21 @@ import (
 const (
 	// programTimeout is how long a program may take on one input before it is skipped there.
 	programTimeout = 30 * time.Second
-	// mostFiles is enough instances for a process, whose start forgets what the last one learnt.
-	mostFiles = 3
+	// maxFiles is enough instances for a process, whose start forgets what the last one learnt.
+	maxFiles = 3
 )
 
 // programs times whole processes, and checks every answer.
 type programs struct {
-	*track
+	*sampler
 	inputs    *bench.Inputs
 	files     []string
 	stopwatch *process.Stopwatch
 }
 
-func (t *track) wakePrograms(ctx context.Context, inputs *bench.Inputs) (err error) {
-	timer := programs{track: t, inputs: inputs}
-	for i := range min(inputs.Len(), mostFiles) {
+func (t *sampler) wakePrograms(ctx context.Context, inputs *bench.Inputs) (err error) {
+	timer := programs{sampler: t, inputs: inputs}
+	for i := range min(inputs.Len(), maxFiles) {
 		file := filepath.Join(t.lineup.Scratch, fmt.Sprint("input", i))
 		if err := os.WriteFile(file, inputs.Text(i), 0o666); err != nil {
 			return err

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// mostOutput is more than any answer within the limits, and ends a program that prints for ever.
-	mostOutput = 256 << 20
+	// maxOutput is more than any answer within the limits, and ends a program that prints for ever.
+	maxOutput = 256 << 20
 	// keptEnd is how much is kept of the start of endless output, and of each end of standard error.
 	keptEnd = 1 << 20
 )
@@ -69,14 +69,14 @@ func (p *outputPipes) finish() {
 	<-p.ended
 }
 
-// A cappedBuffer keeps the first mostOutput bytes written to it, and then calls full.
+// A cappedBuffer keeps the first maxOutput bytes written to it, and then calls full.
 type cappedBuffer struct {
 	kept bytes.Buffer
 	full func()
 }
 
 func (c *cappedBuffer) Write(p []byte) (int, error) {
-	room := mostOutput - c.kept.Len()
+	room := maxOutput - c.kept.Len()
 	c.kept.Write(p[:min(len(p), room)])
 	if c.isFull() {
 		c.full()
@@ -84,7 +84,7 @@ func (c *cappedBuffer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (c *cappedBuffer) isFull() bool { return c.kept.Len() == mostOutput }
+func (c *cappedBuffer) isFull() bool { return c.kept.Len() == maxOutput }
 
 func (c *cappedBuffer) bytes() []byte {
 	if c.isFull() {

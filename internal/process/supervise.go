@@ -33,7 +33,7 @@ func (r report) failure(limits Limits) error {
 	case limits.Memory > 0 && r.Usage.PeakBytes > limits.Memory:
 		return fmt.Errorf("%w: reached %s, and the limit is %s", ErrMemory, FormatBytes(r.Usage.PeakBytes), FormatBytes(limits.Memory))
 	case r.EndlessOutput:
-		return fmt.Errorf("%w: stopped after printing %s without end", ErrTimeout, FormatBytes(mostOutput))
+		return fmt.Errorf("%w: stopped after printing %s without end", ErrTimeout, FormatBytes(maxOutput))
 	case limits.Time > 0 && r.Usage.Elapsed >= limits.Time:
 		return fmt.Errorf("%w: no answer within %v", ErrTimeout, limits.Time)
 	case r.BadExit != "":

@@ -18,12 +18,12 @@ import (
 // Change races each benchmark's old build against its new one, until the gate's verdict on it is settled.
 // If ctx has a deadline, the time goes to the verdicts that are least certain.
 func (p *Plan) Change(ctx context.Context, sides [2]*side.Side, out [2]io.Writer, gate verdict.Gate) (Counts, error) {
-	names := map[*race.Heat]results.ID{}
-	ruleFor := func(h *race.Heat, unit string) verdict.Rule { return gate.RuleFor(names[h], unit) }
+	names := map[*race.Group]results.ID{}
+	ruleFor := func(g *race.Group, unit string) verdict.Rule { return gate.RuleFor(names[g], unit) }
 	s := p.newSession(race.UntilSettled(ruleFor, gotest.Layouts))
 	pairs := pairUp(sides[0].Benchmarks, sides[1].Benchmarks)
 	if deadline, limited := ctx.Deadline(); limited {
-		s.heatTime = min(p.Time, time.Until(deadline)/time.Duration(max(len(pairs), 1)))
+		s.groupTime = min(p.Time, time.Until(deadline)/time.Duration(max(len(pairs), 1)))
 		s.race.Urgency = race.ByChanceOfError(ruleFor, gotest.Layouts)
 	}
 	// Both files get the same header, so that benchstat sets them side by side.
@@ -32,9 +32,9 @@ func (p *Plan) Change(ctx context.Context, sides [2]*side.Side, out [2]io.Writer
 		return nil, err
 	}
 	for _, builds := range pairs {
-		h := s.addHeat(*builds, true, sides[1].UnitLines)
+		g := s.addGroup(*builds, true, sides[1].UnitLines)
 		first := (*builds)[0]
-		names[h] = results.ID{Package: first.Package.ImportPath, Name: first.Name}
+		names[g] = results.ID{Package: first.Package.ImportPath, Name: first.Name}
 	}
 	return s.run(ctx)
 }

@@ -23,10 +23,10 @@ func (s *session) count(ctx context.Context) error {
 		procs int
 	}
 	var batches ordered.Map[batch, []*gotest.Benchmark]
-	heatOf := map[*gotest.Benchmark]*heat{}
-	for _, h := range s.heats {
-		for _, b := range h.benchmarks {
-			heatOf[b] = h
+	groupOf := map[*gotest.Benchmark]*group{}
+	for _, g := range s.groups {
+		for _, b := range g.benchmarks {
+			groupOf[b] = g
 			ordered.Append(&batches, batch{b.Package, b.Launch.Procs}, b)
 		}
 	}
@@ -37,7 +37,7 @@ func (s *session) count(ctx context.Context) error {
 			doing += " (the first time, this compiles the standard library again)"
 		}
 		done := s.Progress.While("%s", doing)
-		err := s.countBatch(ctx, benchmarks, heatOf)
+		err := s.countBatch(ctx, benchmarks, groupOf)
 		done()
 		if err != nil {
 			return err
@@ -46,7 +46,7 @@ func (s *session) count(ctx context.Context) error {
 	return nil
 }
 
-func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark, heatOf map[*gotest.Benchmark]*heat) error {
+func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark, groupOf map[*gotest.Benchmark]*group) error {
 	binary, err := counts.Build(ctx, benchmarks[0].Package)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -55,8 +55,8 @@ func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark
 		return s.noteNoCount(err, benchmarks...)
 	}
 	found, err := binary.Count(ctx, benchmarks, func(b *gotest.Benchmark) int {
-		if heatOf[b].areBuilds {
-			return counts.Step(heatOf[b].benchmarks...)
+		if groupOf[b].areBuilds {
+			return counts.Step(groupOf[b].benchmarks...)
 		}
 		return counts.Step(b)
 	})
@@ -68,7 +68,7 @@ func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark
 			err = s.noteNoCount(found[i].Err, b)
 		} else {
 			s.counts[b] = found[i]
-			err = errors.Join(s.writeCount(b), s.warnOfUncounted(ctx, binary, b, heatOf[b]))
+			err = errors.Join(s.writeCount(b), s.warnOfUncounted(ctx, binary, b, groupOf[b]))
 		}
 		if err != nil {
 			return err
@@ -79,8 +79,8 @@ func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark
 
 // noteUncounted records the benchmarks whose count was needed, and not reached.
 func (s *session) noteUncounted() (err error) {
-	for _, h := range s.heats {
-		for _, b := range h.benchmarks {
+	for _, g := range s.groups {
+		for _, b := range g.benchmarks {
 			if s.NeedsCount && s.counts[b] == nil {
 				err = errors.Join(err, s.warn(b, results.Unmeasured, ""))
 			}
@@ -109,9 +109,9 @@ func (s *session) noteNoCount(why error, benchmarks ...*gotest.Benchmark) (err e
 }
 
 // warnOfUncounted looks at the newest build alone: what matters is whether a new cost could hide from the count.
-func (s *session) warnOfUncounted(ctx context.Context, binary *counts.Binary, b *gotest.Benchmark, h *heat) error {
-	place := slices.Index(h.benchmarks, b)
-	if h.areBuilds && place < len(h.benchmarks)-1 || b.Listed.NsPerOp() < minLoopNs {
+func (s *session) warnOfUncounted(ctx context.Context, binary *counts.Binary, b *gotest.Benchmark, g *group) error {
+	place := slices.Index(g.benchmarks, b)
+	if g.areBuilds && place < len(g.benchmarks)-1 || b.Listed.NsPerOp() < minLoopNs {
 		return nil
 	}
 	cpu, err := shortProfile(ctx, b)
@@ -121,7 +121,7 @@ func (s *session) warnOfUncounted(ctx context.Context, binary *counts.Binary, b 
 	if err != nil {
 		return s.warn(b, results.Uncounted, fmt.Sprintf("it is not known how much of its time the count sees: %v", err))
 	}
-	if text := binary.Uncounted(b, cpu, h.track.Waits(place)); text != "" {
+	if text := binary.Uncounted(b, cpu, g.sampler.Waits(place)); text != "" {
 		return s.warn(b, results.Uncounted, text)
 	}
 	return nil

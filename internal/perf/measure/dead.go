@@ -20,8 +20,8 @@ const (
 // warnOfDead finds the benchmarks whose time is not that of their work.
 func (s *session) warnOfDead(ctx context.Context) error {
 	ignoring := map[*gotest.Package]map[string]bool{}
-	for _, h := range s.heats {
-		for _, b := range h.benchmarks {
+	for _, g := range s.groups {
+		for _, b := range g.benchmarks {
 			if ignoring[b.Package] == nil {
 				ignoring[b.Package] = benchsource.IgnoreN(b.Package.TestFiles)
 			}

@@ -46,25 +46,25 @@ const leastRounds = 5
 type session struct {
 	*Plan
 	race    *race.Race
-	heats   []*heat
+	groups  []*group
 	writers map[*gotest.Benchmark]*results.Writer
 	pool    sample.Pool
 	counts  Counts
-	// heatTime is what each heat can expect, which under a deadline may be less than the plan's Time.
-	heatTime time.Duration
+	// groupTime is what each group can expect, which under a deadline may be less than the plan's Time.
+	groupTime time.Duration
 }
 
-// A heat is benchmarks that are compared with each other.
-type heat struct {
+// A group is benchmarks that are compared with each other.
+type group struct {
 	benchmarks []*gotest.Benchmark
-	track      *sample.Track
+	sampler    *sample.Sampler
 	// areBuilds is true if they are builds of one benchmark, the newest last, and not rivals.
 	areBuilds bool
 }
 
-func (p *Plan) newSession(inDoubt func(*race.Heat) []bool) *session {
+func (p *Plan) newSession(inDoubt func(*race.Group) []bool) *session {
 	r := &race.Race{InDoubt: inDoubt, Progress: p.Progress, Time: p.Time, Rounds: p.Rounds, LeastRounds: max(p.LeastRounds, leastRounds)}
-	return &session{Plan: p, race: r, writers: map[*gotest.Benchmark]*results.Writer{}, counts: Counts{}, heatTime: p.Time}
+	return &session{Plan: p, race: r, writers: map[*gotest.Benchmark]*results.Writer{}, counts: Counts{}, groupTime: p.Time}
 }
 
 // addSide starts a side's results with what is known before any sample is taken.
@@ -86,19 +86,19 @@ func (s *session) addSide(of *side.Side, out io.Writer, header []results.Setting
 	return err
 }
 
-func (s *session) addHeat(benchmarks []*gotest.Benchmark, areBuilds bool, unitLines []string) *race.Heat {
-	track := sample.NewTrack(benchmarks, sample.Options{
-		Time: s.heatTime, SampleTime: s.SampleTime, Iterations: s.Iterations, Portable: s.Portable,
+func (s *session) addGroup(benchmarks []*gotest.Benchmark, areBuilds bool, unitLines []string) *race.Group {
+	sampler := sample.NewSampler(benchmarks, sample.Options{
+		Time: s.groupTime, SampleTime: s.SampleTime, Iterations: s.Iterations, Portable: s.Portable,
 		SharedCount: areBuilds, UnitLines: unitLines, Pool: &s.pool,
 		Warn: func(contender int, warning results.Note) error { return s.writers[benchmarks[contender]].Note(warning) },
 	})
 	first := benchmarks[0].ID()
-	entry := &race.Heat{Name: first.Name, Group: first.Package, Track: track}
+	entry := &race.Group{Name: first.Name, Batch: first.Package, Sampler: sampler}
 	for _, b := range benchmarks {
 		entry.Contenders = append(entry.Contenders, &race.Contender{ID: b.ID(), Results: s.writers[b]})
 	}
-	s.heats = append(s.heats, &heat{benchmarks, track, areBuilds})
-	s.race.Heats = append(s.race.Heats, entry)
+	s.groups = append(s.groups, &group{benchmarks, sampler, areBuilds})
+	s.race.Groups = append(s.race.Groups, entry)
 	return entry
 }
 

@@ -56,7 +56,7 @@ func (p *Plan) Rivals(ctx context.Context, of *side.Side, out io.Writer, contest
 		return err
 	}
 	for _, contest := range contests {
-		s.addHeat(contest, false, of.UnitLines)
+		s.addGroup(contest, false, of.UnitLines)
 	}
 	_, err := s.run(ctx)
 	return err

@@ -32,9 +32,9 @@ type Benchmark struct {
 const (
 	shortOperations = 2
 	leastOperations = 6
-	mostOperations  = 1_000_000_000 // as for go test
+	maxOperations   = 1_000_000_000 // as for go test
 	// These bound the step from one run's count to the next, with the benchmark's ns/op to go by and without.
-	mostGrowth, mostBlindGrowth = 10_000, 50
+	maxGrowth, maxBlindGrowth = 10_000, 50
 )
 
 // A trial is one profiled run of a benchmark.
@@ -108,11 +108,11 @@ func (m Mode) testFlags(file string, effort Effort) []string {
 // lengthen runs ever more operations, until a run lasts most of the duration.
 // The search of go test would not do: its trial runs all land in the one profile.
 func lengthen(ctx context.Context, short trial, duration time.Duration, try func(context.Context, int) (trial, error)) (trial, error) {
-	ceiling := mostOperations
+	ceiling := maxOperations
 	foreseen := func(t trial) int {
-		growth := min(float64(duration)/float64(max(t.length(short), 1)), mostGrowth)
+		growth := min(float64(duration)/float64(max(t.length(short), 1)), maxGrowth)
 		if t.reported["ns/op"] == 0 {
-			growth = min(growth, mostBlindGrowth)
+			growth = min(growth, maxBlindGrowth)
 		}
 		return int(min(float64(t.operations)*growth, float64(ceiling)))
 	}

@@ -255,7 +255,7 @@ func TestLengthenFindsTheCountInFewRuns(t *testing.T) {
 		timed, untimed time.Duration // of each operation
 		want           int
 	}{
-		{time.Nanosecond, 0, mostOperations}, {time.Microsecond, 0, 3e6}, {10 * time.Millisecond, 0, 300},
+		{time.Nanosecond, 0, maxOperations}, {time.Microsecond, 0, 3e6}, {10 * time.Millisecond, 0, 300},
 		{time.Minute, 0, leastOperations}, {time.Microsecond, 300 * time.Microsecond, 2e4},
 	} {
 		runs := 0

@@ -19,7 +19,7 @@ type Progress struct {
 
 const (
 	barSteps = 1000
-	// updateEvery keeps the sums over thousands of heats from being taken for every round.
+	// updateEvery keeps the sums over thousands of groups from being taken for every round.
 	updateEvery = 100 * time.Millisecond
 	// lineEvery is how long a log goes without a line.
 	lineEvery = 10 * time.Second
@@ -41,32 +41,32 @@ func (p *Progress) beginPass(r *Race, pass int) {
 	}
 }
 
-func (p *Progress) update(r *Race, heat *Heat) {
+func (p *Progress) update(r *Race, group *Group) {
 	if time.Since(p.lastUpdate) < updateEvery {
 		return
 	}
 	p.lastUpdate = time.Now()
 	finished := 0
 	var spent time.Duration
-	for _, h := range r.Heats {
-		spent += h.spent()
-		if !h.isRunning() {
+	for _, g := range r.Groups {
+		spent += g.spent()
+		if !g.isRunning() {
 			finished++
 		}
 	}
-	state := fmt.Sprintf("measuring: %d of %d done%s", finished, len(r.Heats), r.describeTimeLeft())
+	state := fmt.Sprintf("measuring: %d of %d done%s", finished, len(r.Groups), r.describeTimeLeft())
 	switch {
 	case p.bar != nil:
 		p.bar.Describe(state)
-		_ = p.bar.Set(int((barSteps - 1) * spent / (spent + r.mostTimeLeft() + 1))) // it fails only when the terminal is gone
+		_ = p.bar.Set(int((barSteps - 1) * spent / (spent + r.maxTimeLeft() + 1))) // it fails only when the terminal is gone
 	case r.Rounds == 0 && time.Since(p.lastLine) > lineEvery:
 		p.lastLine = time.Now()
-		p.Printf("%s; now %q", state, heat.Name)
+		p.Printf("%s; now %q", state, group.Name)
 	}
 }
 
 func (r *Race) describeTimeLeft() string {
-	left := r.mostTimeLeft().Round(time.Second)
+	left := r.maxTimeLeft().Round(time.Second)
 	switch {
 	case left == 0:
 		return ""
@@ -76,14 +76,14 @@ func (r *Race) describeTimeLeft() string {
 	return fmt.Sprintf(", up to %v left", left)
 }
 
-func (r *Race) mostTimeLeft() (left time.Duration) {
-	for _, heat := range r.Heats {
+func (r *Race) maxTimeLeft() (left time.Duration) {
+	for _, group := range r.Groups {
 		switch {
-		case !heat.isRunning():
+		case !group.isRunning():
 		case r.Rounds > 0:
-			left += heat.roundCost() * time.Duration(r.Rounds-heat.rounds)
+			left += group.roundCost() * time.Duration(r.Rounds-group.rounds)
 		default:
-			left += max(r.timeLeft(heat), heat.roundCost()*time.Duration(r.LeastRounds-heat.rounds), 0)
+			left += max(r.timeLeft(group), group.roundCost()*time.Duration(r.LeastRounds-group.rounds), 0)
 		}
 	}
 	return left

@@ -1,5 +1,5 @@
 // Package race is the lab's one scheduler. It decides who runs when, and when
-// there is enough. It knows nothing of what it times: a [Track] takes the samples.
+// there is enough. It knows nothing of what it times: a [Sampler] takes the samples.
 package race
 
 import (
@@ -12,30 +12,30 @@ import (
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
-// A Race is a plan for measuring some heats.
+// A Race is a plan for measuring some groups.
 type Race struct {
-	Heats []*Heat
-	// Time is the most that one heat may spend measuring, once it has had LeastRounds.
+	Groups []*Group
+	// Time is the most that one group may spend measuring, once it has had LeastRounds.
 	Time        time.Duration
 	LeastRounds int
 	// Rounds, if not 0, is how many samples every contender gets, whatever the time or the doubt.
 	Rounds int
-	// InDoubt says which of a heat's contenders need more samples.
-	InDoubt func(*Heat) []bool
-	// Urgency, if not nil, gives each round beyond LeastRounds to the heat for which it is highest.
-	Urgency  func(*Heat) float64
+	// InDoubt says which of a group's contenders need more samples.
+	InDoubt func(*Group) []bool
+	// Urgency, if not nil, gives each round beyond LeastRounds to the group for which it is highest.
+	Urgency  func(*Group) float64
 	Progress *Progress
 
 	passes int
 }
 
-// A Heat is contenders that are compared with each other. In each round, each gives one sample.
-type Heat struct {
+// A Group is contenders that are compared with each other. In each round, each gives one sample.
+type Group struct {
 	Name       string
 	Contenders []*Contender
-	Track      Track
-	// Group, if not empty, names heats that share their builds. They take turns round by round, and end before the next group goes on.
-	Group string
+	Sampler    Sampler
+	// Batch, if not empty, names groups that share their builds. They take turns round by round, and end before the next batch goes on.
+	Batch string
 
 	rounds int
 }
@@ -57,12 +57,12 @@ type Contender struct {
 	spent, lastCost time.Duration
 }
 
-// A Track takes the samples of one heat.
-type Track interface {
+// A Sampler takes the samples of one group.
+type Sampler interface {
 	// Round takes a sample of each contender whose index is listed, in that order.
 	// An error ends the whole race.
 	Round(ctx context.Context, round int, contenders []int) ([]Outcome, error)
-	// Rest lets go of what would disturb another heat, such as memory.
+	// Rest lets go of what would disturb another group, such as memory.
 	Rest()
 }
 
@@ -90,25 +90,25 @@ func (c *Contender) Values(unit string) (values []float64) {
 	return values
 }
 
-// turns is how many parts a heat's time is cut into. Spreading them over the race lets
-// each heat meet the machine at several speeds, and leaves every heat some samples after Ctrl-C.
+// turns is how many parts a group's time is cut into. Spreading them over the race lets
+// each group meet the machine at several speeds, and leaves every group some samples after Ctrl-C.
 const turns = 4
 
-// Run measures every heat. If ctx ends first, what was measured is kept, and the rest is noted as not measured.
-func (r *Race) Run(ctx context.Context) error { return r.runWhile(ctx, (*Heat).isRunning) }
+// Run measures every group. If ctx ends first, what was measured is kept, and the rest is noted as not measured.
+func (r *Race) Run(ctx context.Context) error { return r.runWhile(ctx, (*Group).isRunning) }
 
 // RunLeast takes only the rounds that a verdict needs. Run goes on from there.
 func (r *Race) RunLeast(ctx context.Context) error { return r.runWhile(ctx, r.lacksRounds) }
 
-func (r *Race) lacksRounds(h *Heat) bool { return h.isRunning() && h.rounds < r.LeastRounds }
+func (r *Race) lacksRounds(g *Group) bool { return g.isRunning() && g.rounds < r.LeastRounds }
 
-func (r *Race) runWhile(ctx context.Context, needsMore func(*Heat) bool) error {
+func (r *Race) runWhile(ctx context.Context, needsMore func(*Group) bool) error {
 	defer r.Progress.Clear()
-	for slices.ContainsFunc(r.Heats, needsMore) {
+	for slices.ContainsFunc(r.Groups, needsMore) {
 		r.passes++
 		r.Progress.beginPass(r, r.passes)
-		for _, heat := range r.nextPass() {
-			if err := r.runTurn(ctx, heat); err != nil {
+		for _, group := range r.nextPass() {
+			if err := r.runTurn(ctx, group); err != nil {
 				return errors.Join(err, r.NoteUnmeasured())
 			}
 		}
@@ -116,29 +116,29 @@ func (r *Race) runWhile(ctx context.Context, needsMore func(*Heat) bool) error {
 	return nil
 }
 
-// nextPass puts first the heats that are short of a verdict.
-func (r *Race) nextPass() []*Heat {
-	running := slices.DeleteFunc(slices.Clone(r.Heats), func(h *Heat) bool { return !h.isRunning() })
+// nextPass puts first the groups that are short of a verdict.
+func (r *Race) nextPass() []*Group {
+	running := slices.DeleteFunc(slices.Clone(r.Groups), func(g *Group) bool { return !g.isRunning() })
 	first := running[0]
-	if r.Rounds > 0 || first.Group == "" || slices.ContainsFunc(running, r.lacksRounds) {
+	if r.Rounds > 0 || first.Batch == "" || slices.ContainsFunc(running, r.lacksRounds) {
 		return running
 	}
 	if r.Urgency != nil {
-		return []*Heat{slices.MaxFunc(running, func(a, b *Heat) int { return cmp.Compare(r.Urgency(a), r.Urgency(b)) })}
+		return []*Group{slices.MaxFunc(running, func(a, b *Group) int { return cmp.Compare(r.Urgency(a), r.Urgency(b)) })}
 	}
-	return slices.DeleteFunc(running, func(h *Heat) bool { return h.Group != first.Group })
+	return slices.DeleteFunc(running, func(g *Group) bool { return g.Batch != first.Batch })
 }
 
-// runTurn gives a heat its share of a pass: one round if their number is fixed, or if it is in a group.
-func (r *Race) runTurn(ctx context.Context, heat *Heat) error {
-	defer heat.Track.Rest()
-	for until := heat.spent() + r.Time/turns; heat.isRunning(); {
-		r.Progress.update(r, heat)
-		if err := r.runRound(ctx, heat); err != nil {
+// runTurn gives a group its share of a pass: one round if their number is fixed, or if it is in a batch.
+func (r *Race) runTurn(ctx context.Context, group *Group) error {
+	defer group.Sampler.Rest()
+	for until := group.spent() + r.Time/turns; group.isRunning(); {
+		r.Progress.update(r, group)
+		if err := r.runRound(ctx, group); err != nil {
 			return err
 		}
-		r.stopThoseWithEnough(heat)
-		if r.Rounds > 0 || heat.Group != "" || heat.spent() >= until {
+		r.stopThoseWithEnough(group)
+		if r.Rounds > 0 || group.Batch != "" || group.spent() >= until {
 			break
 		}
 	}
@@ -146,20 +146,20 @@ func (r *Race) runTurn(ctx context.Context, heat *Heat) error {
 }
 
 // runRound rotates who goes first, so that no contender always follows the same one.
-func (r *Race) runRound(ctx context.Context, heat *Heat) error {
-	running := heat.running()
-	first := heat.rounds % len(running)
+func (r *Race) runRound(ctx context.Context, group *Group) error {
+	running := group.running()
+	first := group.rounds % len(running)
 	order := slices.Concat(running[first:], running[:first])
-	outcomes, err := heat.Track.Round(ctx, heat.rounds, order)
+	outcomes, err := group.Sampler.Round(ctx, group.rounds, order)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	heat.rounds++
+	group.rounds++
 	for i, outcome := range outcomes {
-		if err := r.record(heat.Contenders[order[i]], outcome); err != nil {
+		if err := r.record(group.Contenders[order[i]], outcome); err != nil {
 			return err
 		}
 	}
@@ -193,8 +193,8 @@ func (r *Race) record(c *Contender, outcome Outcome) error {
 
 // NoteUnmeasured records which contenders have no sample yet, for a race that will not go on.
 func (r *Race) NoteUnmeasured() (err error) {
-	for _, heat := range r.Heats {
-		for _, c := range heat.Contenders {
+	for _, group := range r.Groups {
+		for _, c := range group.Contenders {
 			if len(c.Samples) == 0 && !c.stopped {
 				err = errors.Join(err, c.Results.Note(results.Note{Kind: results.Unmeasured, ID: c.ID}))
 			}
@@ -203,12 +203,12 @@ func (r *Race) NoteUnmeasured() (err error) {
 	return err
 }
 
-func (h *Heat) isRunning() bool {
-	return slices.ContainsFunc(h.Contenders, func(c *Contender) bool { return !c.stopped })
+func (g *Group) isRunning() bool {
+	return slices.ContainsFunc(g.Contenders, func(c *Contender) bool { return !c.stopped })
 }
 
-func (h *Heat) running() (indexes []int) {
-	for i, c := range h.Contenders {
+func (g *Group) running() (indexes []int) {
+	for i, c := range g.Contenders {
 		if !c.stopped {
 			indexes = append(indexes, i)
 		}
@@ -216,8 +216,8 @@ func (h *Heat) running() (indexes []int) {
 	return indexes
 }
 
-func (h *Heat) spent() (total time.Duration) {
-	for _, c := range h.Contenders {
+func (g *Group) spent() (total time.Duration) {
+	for _, c := range g.Contenders {
 		total += c.spent
 	}
 	return total

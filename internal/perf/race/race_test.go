@@ -22,7 +22,7 @@ const (
 	sampleCost = 50 * time.Millisecond
 )
 
-// A simulation is a track with a machine that drifts, builds with luck of their own, and the odd interruption.
+// A simulation is a sampler with a machine that drifts, builds with luck of their own, and the odd interruption.
 type simulation struct {
 	rng   *rand.Rand
 	times []time.Duration
@@ -61,28 +61,28 @@ func (s *simulation) Round(_ context.Context, round int, contenders []int) (outc
 }
 
 func rulesOf(gate verdict.Gate) RuleFor {
-	return func(h *Heat, unit string) verdict.Rule { return gate.RuleFor(results.ID{Name: h.Name}, unit) }
+	return func(g *Group, unit string) verdict.Rule { return gate.RuleFor(results.ID{Name: g.Name}, unit) }
 }
 
-func heatOf(s *simulation, name string, writers ...*results.Writer) *Heat {
-	heat := &Heat{Name: name, Track: s}
+func groupOf(s *simulation, name string, writers ...*results.Writer) *Group {
+	group := &Group{Name: name, Sampler: s}
 	for i := range s.times {
-		heat.Contenders = append(heat.Contenders, &Contender{ID: results.ID{Name: name}, Results: writers[i%len(writers)]})
+		group.Contenders = append(group.Contenders, &Contender{ID: results.ID{Name: name}, Results: writers[i%len(writers)]})
 	}
-	return heat
+	return group
 }
 
-func newRace(log io.Writer, inDoubt func(*Heat) []bool, heats ...*Heat) *Race {
-	return &Race{Heats: heats, Time: 4 * time.Second, LeastRounds: 4, InDoubt: inDoubt, Progress: NewProgress(log, false)}
+func newRace(log io.Writer, inDoubt func(*Group) []bool, groups ...*Group) *Race {
+	return &Race{Groups: groups, Time: 4 * time.Second, LeastRounds: 4, InDoubt: inDoubt, Progress: NewProgress(log, false)}
 }
 
 // change races an old time against a new one, and judges the stored results.
 func change(t *testing.T, rng *rand.Rand, factor, threshold float64, rounds int) (row *verdict.Row) {
 	var texts [2]strings.Builder
 	header := []results.Setting{{Key: results.PairingKey, Value: "p"}, {Key: results.LayoutsKey, Value: fmt.Sprint(layouts)}}
-	heat := heatOf(simulate(rng, 1e6, time.Duration(1e6*factor)), "X", results.NewWriter(&texts[0], header...), results.NewWriter(&texts[1], header...))
+	group := groupOf(simulate(rng, 1e6, time.Duration(1e6*factor)), "X", results.NewWriter(&texts[0], header...), results.NewWriter(&texts[1], header...))
 	gate := verdict.Gate{Threshold: threshold}
-	r := newRace(io.Discard, UntilSettled(rulesOf(gate), layouts), heat)
+	r := newRace(io.Discard, UntilSettled(rulesOf(gate), layouts), group)
 	r.Rounds = rounds
 	runErr := r.Run(t.Context())
 	old, oldErr := results.Read(strings.NewReader(texts[0].String()), "old")
@@ -116,7 +116,7 @@ func TestAClearResultEndsSoonerAndIsRight(t *testing.T) {
 	for _, test := range []struct {
 		factor, threshold float64
 		want              verdict.Verdict
-		mostRounds        int // on average, of the 40 that there is time for
+		maxRounds         int // on average, of the 40 that there is time for
 	}{{1, 0.05, verdict.Same, 18}, {1.2, 0.05, verdict.Worse, 17}, {0.8, 0.05, verdict.Better, 17}, {1.03, 0.01, verdict.Worse, 30}} {
 		right, held, rounds := 0, 0, 0
 		for range trials {
@@ -129,19 +129,19 @@ func TestAClearResultEndsSoonerAndIsRight(t *testing.T) {
 				held++
 			}
 		}
-		if right < 98 || held < 88 || rounds > test.mostRounds*trials {
+		if right < 98 || held < 88 || rounds > test.maxRounds*trials {
 			t.Errorf("%+v: of %d, %d were right and %d held the truth, in %d rounds", test, trials, right, held, rounds)
 		}
 	}
 }
 
 func TestTimeGoesWhereTheDoubtIs(t *testing.T) {
-	heat := heatOf(simulate(rand.New(rand.NewPCG(3, 3)), 2*time.Second, 10*time.Millisecond, 11*time.Millisecond, 40*time.Millisecond), "X", results.NewWriter(io.Discard))
-	if err := newRace(io.Discard, UntilRanked(0), heat).Run(t.Context()); err != nil {
+	group := groupOf(simulate(rand.New(rand.NewPCG(3, 3)), 2*time.Second, 10*time.Millisecond, 11*time.Millisecond, 40*time.Millisecond), "X", results.NewWriter(io.Discard))
+	if err := newRace(io.Discard, UntilRanked(0), group).Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	var counts []int
-	for _, c := range heat.Contenders {
+	for _, c := range group.Contenders {
 		counts = append(counts, len(c.Samples))
 	}
 	if counts[0] != 4 || counts[3] != 4 || counts[1] < 20 || counts[2] != counts[1] {
@@ -165,15 +165,15 @@ func (s spiky) Round(ctx context.Context, round int, contenders []int) ([]Outcom
 
 func TestARivalWhosePlaceIsUnconfirmedGetsMoreSamples(t *testing.T) {
 	s := simulate(rand.New(rand.NewPCG(6, 6)), 100*time.Millisecond, 101*time.Millisecond, 200*time.Millisecond)
-	heat := heatOf(s, "X", results.NewWriter(io.Discard))
-	heat.Track = spiky{s, 3, 2}
-	r := newRace(io.Discard, UntilRanked(0), heat)
+	group := groupOf(s, "X", results.NewWriter(io.Discard))
+	group.Sampler = spiky{s, 3, 2}
+	r := newRace(io.Discard, UntilRanked(0), group)
 	r.Time = 3500 * time.Millisecond // which leaves four rounds after the least four
 	if err := r.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	times := [][]float64{}
-	for _, c := range heat.Contenders {
+	for _, c := range group.Contenders {
 		times = append(times, c.Values(results.Time))
 	}
 	if needs := rank.Needs(times, 0); needs[2] == rank.Place || len(times[2]) >= len(times[0]) {
@@ -184,7 +184,7 @@ func TestARivalWhosePlaceIsUnconfirmedGetsMoreSamples(t *testing.T) {
 func TestASlowBenchmarkGetsTheLeastRoundsAndSaysSo(t *testing.T) {
 	var log strings.Builder
 	s := simulate(rand.New(rand.NewPCG(4, 4)), 2*time.Second, 2*time.Second)
-	err := newRace(&log, UntilSettled(rulesOf(verdict.Gate{}), 0), heatOf(s, "Slow", results.NewWriter(io.Discard))).Run(t.Context())
+	err := newRace(&log, UntilSettled(rulesOf(verdict.Gate{}), 0), groupOf(s, "Slow", results.NewWriter(io.Discard))).Run(t.Context())
 	if want := [][]int{{0, 1}, {1, 0}, {0, 1}, {1, 0}}; err != nil || !slices.EqualFunc(s.order, want, slices.Equal) {
 		t.Errorf("%v, in the order %v", err, s.order)
 	}
@@ -207,7 +207,7 @@ func TestFailuresAndInterruptionsAreRecorded(t *testing.T) {
 	}
 	var text strings.Builder
 	w := results.NewWriter(&text)
-	runErr := newRace(io.Discard, UntilRanked(0), heatOf(failing, "A", w), heatOf(interrupted, "B", w), heatOf(simulate(rng, 1), "C", w)).Run(ctx)
+	runErr := newRace(io.Discard, UntilRanked(0), groupOf(failing, "A", w), groupOf(interrupted, "B", w), groupOf(simulate(rng, 1), "C", w)).Run(ctx)
 	f, err := results.Read(strings.NewReader(text.String()), "f")
 	if err != nil || !errors.Is(runErr, context.Canceled) {
 		t.Fatal(runErr, err)
@@ -218,21 +218,21 @@ func TestFailuresAndInterruptionsAreRecorded(t *testing.T) {
 	}
 }
 
-func TestGroupsEndOneByOneAndABudgetGoesToTheDoubt(t *testing.T) {
+func TestBatchesEndOneByOneAndABudgetGoesToTheDoubt(t *testing.T) {
 	rules := rulesOf(verdict.Gate{Threshold: 0.05})
-	order := func(urgency func(*Heat) float64) string {
+	order := func(urgency func(*Group) float64) string {
 		var rounds strings.Builder
-		var heats []*Heat
+		var groups []*Group
 		for i, name := range []string{"a", "b", "C"} {
 			s := simulate(rand.New(rand.NewPCG(uint64(i), 1)), 1e6, map[string]time.Duration{"a": 2e6, "b": 1e6, "C": 1.05e6}[name])
 			s.before = func(int) error {
 				rounds.WriteString(name)
 				return nil
 			}
-			heats = append(heats, heatOf(s, name, results.NewWriter(io.Discard)))
-			heats[i].Group = fmt.Sprint(i / 2)
+			groups = append(groups, groupOf(s, name, results.NewWriter(io.Discard)))
+			groups[i].Batch = fmt.Sprint(i / 2)
 		}
-		r := newRace(io.Discard, UntilSettled(rules, layouts), heats...)
+		r := newRace(io.Discard, UntilSettled(rules, layouts), groups...)
 		r.Urgency = urgency
 		if err := r.Run(t.Context()); err != nil {
 			t.Fatal(err)

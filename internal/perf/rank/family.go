@@ -20,8 +20,8 @@ const (
 
 const defaultRivalKey = "impl"
 
-// mostGuessedRivals is the most words at one level that are still guessed to be rivals. More are a table of inputs.
-const mostGuessedRivals = 8
+// maxGuessedRivals is the most words at one level that are still guessed to be rivals. More are a table of inputs.
+const maxGuessedRivals = 8
 
 // Rivalry says what the implementations of a group are.
 type Rivalry string
@@ -117,7 +117,7 @@ func (f *family) rivalSlot(chosen slot) (slot, Rivalry) {
 		return slot{key: defaultRivalKey}, NamedRivals
 	}
 	for _, v := range slices.Backward(f.variables(Part.isWord)) {
-		if len(v.values) <= mostGuessedRivals {
+		if len(v.values) <= maxGuessedRivals {
 			return v.slot, GuessedRivals
 		}
 	}
@@ -126,10 +126,10 @@ func (f *family) rivalSlot(chosen slot) (slot, Rivalry) {
 
 // rivalFlags returns the flags that would name this family's rivals, each with those that it would name.
 func (f *family) rivalFlags() (flags []string) {
-	const mostShown = 3
+	const maxShown = 3
 	for _, v := range f.variables(func(p Part) bool { return !isSize(p.Value) }) {
-		shown := strings.Join(v.values[:min(mostShown, len(v.values))], ", ")
-		if len(v.values) > mostShown {
+		shown := strings.Join(v.values[:min(maxShown, len(v.values))], ", ")
+		if len(v.values) > maxShown {
 			shown += ", …"
 		}
 		flags = append(flags, fmt.Sprintf("%s (%s)", v.flag(), shown))

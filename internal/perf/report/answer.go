@@ -47,9 +47,9 @@ type mapCell struct {
 
 // The most that the first screen shows of one group.
 const (
-	mostBars       = mostCurves
-	mostMapRows    = 40
-	mostMapColumns = 24
+	maxBars       = maxCurves
+	maxMapRows    = 40
+	maxMapColumns = 24
 )
 
 // answer is nil if no rivals met.
@@ -58,7 +58,7 @@ func (g *group) answer(links map[*rank.Series]string) *answer {
 		return nil
 	}
 	a := &answer{Headline: g.headline()}
-	records := g.Records[:min(len(g.Records), mostBars)]
+	records := g.Records[:min(len(g.Records), maxBars)]
 	slowest := slices.MaxFunc(records, func(a, b *rank.Record) int { return cmp.Compare(a.Typical, b.Typical) }).Typical
 	for _, r := range records {
 		b := bar{Name: r.Implementation, Text: g.describeRecord(r), Style: g.styles[r.Implementation]}
@@ -75,7 +75,7 @@ func (g *group) answer(links map[*rank.Series]string) *answer {
 	if rest := len(g.Records) - len(records); rest > 0 {
 		a.Omissions = append(a.Omissions, counted(rest, "slower implementation")+" can be found in the table below.")
 	}
-	if len(g.Series) > mostMapRows || len(sizesOf(g.Series)) > mostMapColumns {
+	if len(g.Series) > maxMapRows || len(sizesOf(g.Series)) > maxMapColumns {
 		a.Omissions = append(a.Omissions, "There are too many workloads for a map of winners. The table below has them all.")
 	} else if g.contests > 1 {
 		a.Maps = g.winnerMaps(links)

@@ -47,8 +47,8 @@ func (a axis) place(value float64) float64 {
 	return min(max(axisMargin+share*(1-2*axisMargin), 0), 1)
 }
 
-// mostTicks is how many labels a vertical axis has room for.
-const mostTicks = 8
+// maxTicks is how many labels a vertical axis has room for.
+const maxTicks = 8
 
 var trailingZeros = regexp.MustCompile(`(\.\d*[1-9])0+\b|\.0+\b`)
 
@@ -62,7 +62,7 @@ func (a axis) ticks(unit string) (ticks []tick) {
 	if a.logarithmic {
 		values = a.powers(base)
 	}
-	stride := (len(values) + mostTicks - 1) / mostTicks
+	stride := (len(values) + maxTicks - 1) / maxTicks
 	for i := 0; i < len(values); i += stride {
 		label := valueLabel(values[i], unit)
 		if len(ticks) == 0 || label != ticks[len(ticks)-1].label {
@@ -130,7 +130,7 @@ func (a axis) evenSteps(base float64) (values []float64) {
 	}
 	step *= scale
 	first := math.Ceil(a.low / step)
-	for i := 0.0; i < mostTicks && (first+i)*step <= a.high; i++ {
+	for i := 0.0; i < maxTicks && (first+i)*step <= a.high; i++ {
 		values = append(values, (first+i)*step)
 	}
 	return values

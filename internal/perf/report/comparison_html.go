@@ -11,8 +11,8 @@ import (
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// mostDrawn is how many rows of a comparison get a picture. All are in its table.
-const mostDrawn = 200
+// maxDrawn is how many rows of a comparison get a picture. All are in its table.
+const maxDrawn = 200
 
 type comparisonPage struct {
 	Title, Reason, Threshold, Counts   string
@@ -46,7 +46,7 @@ var outcomeClasses = map[verdict.Outcome]string{verdict.Passed: "passed", verdic
 // HTML returns a page that draws each change against the threshold, the worst first.
 func (c Comparison) HTML() ([]byte, error) {
 	rows := c.worstFirst()
-	drawn := rows[:min(len(rows), mostDrawn)]
+	drawn := rows[:min(len(rows), maxDrawn)]
 	scale := newChangeScale(c.Gate.Threshold, drawn)
 	withPackage := c.hasSeveralPackages()
 	page := comparisonPage{

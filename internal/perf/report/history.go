@@ -39,7 +39,7 @@ func (h History) place(step *verdict.Step) string {
 		return describeCommit(suspects[0])
 	}
 	text := fmt.Sprintf("%s..%s (%s)", shortHash(h.Commits[step.From].Hash), shortHash(h.Commits[step.To].Hash), counted(len(suspects), "commit"))
-	if len(suspects) > mostListed {
+	if len(suspects) > maxListed {
 		return text
 	}
 	var described []string

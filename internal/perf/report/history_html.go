@@ -11,8 +11,8 @@ import (
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
-// mostTrends is how many series get a chart. All are in the table.
-const mostTrends = 60
+// maxTrends is how many series get a chart. All are in the table.
+const maxTrends = 60
 
 type historyPage struct {
 	Title, Summary string
@@ -80,7 +80,7 @@ func (h History) chartedSeries() []*verdict.Series {
 		}
 	}
 	charted := slices.Concat(stepped, times, others)
-	return charted[:min(len(charted), mostTrends)]
+	return charted[:min(len(charted), maxTrends)]
 }
 
 func seriesName(t *verdict.Series, withPackage bool) string {

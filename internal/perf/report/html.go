@@ -13,8 +13,8 @@ import (
 
 // A page must stay one that a browser can open. What lies past these limits is still in its tables.
 const (
-	mostViews  = 1000
-	mostCurves = 40
+	maxViews  = 1000
+	maxCurves = 40
 )
 
 type rankingPage struct {
@@ -55,13 +55,13 @@ func (r *Report) HTML() ([]byte, error) {
 	}
 	detailed, plain := r.divideGroups()
 	ids := slugs{"tip": 1, "values": 1, "figures": 1} // the templates use these
-	viewsLeft := mostViews
+	viewsLeft := maxViews
 	for _, g := range detailed {
 		s := section{ID: ids.of(g.Name), Title: g.title, Findings: g.findings(), Figures: figures(g), Flames: r.flamesOf(g)}
 		var links map[*rank.Series]string
 		views := len(g.Series) * len(g.units)
 		hasCurve := slices.ContainsFunc(g.Series, isCurve)
-		s.LacksCharts = hasCurve && (views > viewsLeft || len(g.Implementations) > mostCurves)
+		s.LacksCharts = hasCurve && (views > viewsLeft || len(g.Implementations) > maxCurves)
 		if hasCurve && !s.LacksCharts {
 			s.Explorer = g.explorer(ids)
 			links = s.Explorer.links

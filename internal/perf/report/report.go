@@ -129,14 +129,14 @@ func markDifferences(keys map[string]bool, a, b results.Config) {
 	}
 }
 
-// mostSections is how many groups get a section of their own. The rest share one table.
-const mostSections = 100
+// maxSections is how many groups get a section of their own. The rest share one table.
+const maxSections = 100
 
 // divideGroups returns the groups that have more to show than a list of figures, and the others.
 func (r *Report) divideGroups() (detailed, plain []*group) {
 	for _, g := range r.groups {
 		hasCurve := slices.ContainsFunc(g.Series, isCurve)
-		if (len(g.Implementations) > 1 || hasCurve || g.Scales || len(r.flamesOf(g)) > 0) && len(detailed) < mostSections {
+		if (len(g.Implementations) > 1 || hasCurve || g.Scales || len(r.flamesOf(g)) > 0) && len(detailed) < maxSections {
 			detailed = append(detailed, g)
 		} else {
 			plain = append(plain, g)

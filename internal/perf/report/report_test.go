@@ -165,8 +165,8 @@ func TestNothingLeavesTheFirstScreenSilently(t *testing.T) {
 	if a := answerOn(14, 2); len(a.Bars) != 14 || len(a.Maps) != 1 || len(a.Omissions) != 0 {
 		t.Errorf("14 rivals have %d bars and %d maps: %q", len(a.Bars), len(a.Maps), a.Omissions)
 	}
-	wantInOrder(t, fmt.Sprint(answerOn(mostBars+2, 2).Omissions), "2 slower implementations")
-	wantInOrder(t, fmt.Sprint(answerOn(2, mostMapColumns+1).Omissions), "too many workloads")
+	wantInOrder(t, fmt.Sprint(answerOn(maxBars+2, 2).Omissions), "2 slower implementations")
+	wantInOrder(t, fmt.Sprint(answerOn(2, maxMapColumns+1).Omissions), "too many workloads")
 }
 
 func TestASectionOpensWithAChart(t *testing.T) {
@@ -230,7 +230,7 @@ func TestTerminalTableFits(t *testing.T) {
 
 func TestEveryUnitAndFailureIsShown(t *testing.T) {
 	var many []string
-	for i := range 2 * mostUnitColumns {
+	for i := range 2 * maxUnitColumns {
 		many = append(many, fmt.Sprintf("%d u%d/op", 7000+i, i))
 	}
 	forms := formsOf(t, reportOn(t, samples("X", 1, many...)+"BenchmarkY 1 52.5 MB/s\npanic: boom\n"))

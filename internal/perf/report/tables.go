@@ -16,15 +16,15 @@ import (
 	"github.com/algolab/algolab/internal/perf/units"
 )
 
-// mostColumns is how many implementations fit side by side.
-const mostColumns = 8
+// maxColumns is how many implementations fit side by side.
+const maxColumns = 8
 
 const notRun = "not run"
 
 func (g *group) hasRivals() bool { return g.Rivalry != rank.NoRivals }
 
 func (g *group) fitsColumns() bool {
-	return len(g.Implementations) > 1 && len(g.Implementations) <= mostColumns
+	return len(g.Implementations) > 1 && len(g.Implementations) <= maxColumns
 }
 
 func (g *group) marked(implementation string) table.Cell {
@@ -136,8 +136,8 @@ func valueCell(r *rank.Result, unit string) table.Cell {
 	return table.Cell{Text: valueText(r, unit)}
 }
 
-// mostUnitColumns is how many units beside time have a column each. The rest share one.
-const mostUnitColumns = 10
+// maxUnitColumns is how many units beside time have a column each. The rest share one.
+const maxUnitColumns = 10
 
 // otherUnits returns the units of some groups that have a column beside time.
 func otherUnits(groups []*group) []string {
@@ -146,7 +146,7 @@ func otherUnits(groups []*group) []string {
 		workloads = append(workloads, g.Workloads()...)
 	}
 	others := slices.DeleteFunc(unitsOf(workloads), func(unit string) bool { return unit == results.Time })
-	return others[:min(len(others), mostUnitColumns)]
+	return others[:min(len(others), maxUnitColumns)]
 }
 
 // unitsBeyond gives a result's values in the units that have no column.

@@ -95,13 +95,13 @@ func (g *group) writeInFull(out *bytes.Buffer) {
 	writeListing(out, g)
 }
 
-// mostListedResults is how many lines a group may take before it is shown as a grid, which has only times.
-const mostListedResults = 12
+// maxListedResults is how many lines a group may take before it is shown as a grid, which has only times.
+const maxListedResults = 12
 
 // compactGrid has a line for each workload and a column for each implementation. It is nil
 // if it does not fit, if it would name a winner among inputs, or if it would hide a leading unit.
 func (g *group) compactGrid() *table.Table {
-	isShort := g.contests*len(g.Implementations) <= mostListedResults
+	isShort := g.contests*len(g.Implementations) <= maxListedResults
 	if isShort || g.Rivalry != rank.NamedRivals || g.Scales || !g.fitsColumns() || slices.ContainsFunc(g.units, isLeading) {
 		return nil
 	}
@@ -164,7 +164,7 @@ func writeListing(out *bytes.Buffer, groups ...*group) {
 		shown--
 	}
 	t.WriteText(out)
-	if shown < len(others) || len(others) == mostUnitColumns {
+	if shown < len(others) || len(others) == maxUnitColumns {
 		out.WriteString("The other forms of the report have every unit.\n")
 	}
 }

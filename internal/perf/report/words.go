@@ -111,15 +111,15 @@ func counted(count int, noun string) string {
 	return strconv.Itoa(count) + " " + noun + "s"
 }
 
-// mostListed is how many names a sentence has before it counts the rest.
-const mostListed = 6
+// maxListed is how many names a sentence has before it counts the rest.
+const maxListed = 6
 
 // joinedWithAnd gives "a, b and c".
 func joinedWithAnd(words []string) string { return joined(words, "and") }
 
 func joined(words []string, conjunction string) string {
-	if len(words) > mostListed {
-		return fmt.Sprintf("%s %s %d more", strings.Join(words[:mostListed-1], ", "), conjunction, len(words)-mostListed+1)
+	if len(words) > maxListed {
+		return fmt.Sprintf("%s %s %d more", strings.Join(words[:maxListed-1], ", "), conjunction, len(words)-maxListed+1)
 	}
 	if last := len(words) - 1; last > 0 {
 		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]

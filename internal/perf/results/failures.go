@@ -8,8 +8,8 @@ import (
 // failMark starts go test's report of a failed test or benchmark, wherever on a line the output had got to.
 const failMark = "--- FAIL: "
 
-// mostFailures keeps an endless stream of failures from filling memory.
-const mostFailures = 100_000
+// maxFailures keeps an endless stream of failures from filling memory.
+const maxFailures = 100_000
 
 // crashes are how the runtime, the go command and the shell start to say that a process died.
 var crashes = []string{
@@ -71,7 +71,7 @@ func (t *transcript) addFailMark(line string, number int) {
 }
 
 func (t *transcript) fail(name string, number int, reason string) {
-	if len(t.failures) < mostFailures {
+	if len(t.failures) < maxFailures {
 		t.failures = append(t.failures, Failure{Package: t.pkg, Name: name, Line: number, Reason: reason})
 	}
 }

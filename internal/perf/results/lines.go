@@ -15,9 +15,9 @@ import (
 
 // The limits on a results file. A run of 100,000 benchmarks at -count 10 takes under half of each.
 const (
-	mostBytes     = 256 << 20
-	mostLines     = 5_000_000
-	mostLineBytes = 16 << 20
+	maxBytes     = 256 << 20
+	maxLines     = 5_000_000
+	maxLineBytes = 16 << 20
 )
 
 // ErrNoResults is wrapped by the error for text that has no benchmark in it.
@@ -26,17 +26,17 @@ var ErrNoResults = errors.New("no benchmark results")
 // transcribe returns a transcript of the plain lines, and one for each package
 // of go test -json, which interleaves them.
 func transcribe(text io.Reader, name string) ([]*transcript, error) {
-	limited := &io.LimitedReader{R: text, N: mostBytes + 1}
+	limited := &io.LimitedReader{R: text, N: maxBytes + 1}
 	lines := bufio.NewScanner(plaintext.NewReader(limited))
-	lines.Buffer(nil, mostLineBytes)
+	lines.Buffer(nil, maxLineBytes)
 	lines.Split(lineSplitter())
 	all := streams{byPackage: map[string]*stream{}}
 	plain := all.of("")
 	number := 0
 	for lines.Scan() {
 		number++
-		if number > mostLines {
-			return nil, fmt.Errorf("%s has more than %d lines, the limit for a results file", name, mostLines)
+		if number > maxLines {
+			return nil, fmt.Errorf("%s has more than %d lines, the limit for a results file", name, maxLines)
 		}
 		line := undecorated(lines.Text())
 		if !all.addEvent(line, number) {
@@ -45,11 +45,11 @@ func transcribe(text io.Reader, name string) ([]*transcript, error) {
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fmt.Errorf("%s:%d: the line is longer than %d MiB, the limit for a results file", name, number+1, mostLineBytes>>20)
+		return nil, fmt.Errorf("%s:%d: the line is longer than %d MiB, the limit for a results file", name, number+1, maxLineBytes>>20)
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, err)
 	case limited.N == 0:
-		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a results file", name, mostBytes>>20)
+		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a results file", name, maxBytes>>20)
 	}
 	return all.finish(number), nil
 }

@@ -198,7 +198,7 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestEndlessInputIsRefused(t *testing.T) {
 	for text, want := range map[string]string{"y\n": "more than 5000000 lines", "y": "longer than 16 MiB"} {
 		source := &endless{text: bytes.Repeat([]byte(text), 4096)}
-		if _, err := Read(source, "f"); err == nil || !strings.Contains(err.Error(), want) || source.taken > 2*mostLineBytes {
+		if _, err := Read(source, "f"); err == nil || !strings.Contains(err.Error(), want) || source.taken > 2*maxLineBytes {
 			t.Errorf("%q: %v after %d bytes", text, err, source.taken)
 		}
 	}

@@ -39,8 +39,8 @@ func separateSuffixes(benchmarks []*Benchmark, listed []string) {
 
 // Where the names of a run could be read either way, these bound what is taken for a count of cores.
 const (
-	mostLoneProcs  = 128 // so that "sha-256" alone keeps its name
-	mostFirstProcs = 4   // so that "utf-8" and "utf-16" are not taken for -cpu 8,16
+	maxLoneProcs  = 128 // so that "sha-256" alone keeps its name
+	maxFirstProcs = 4   // so that "utf-8" and "utf-16" are not taken for -cpu 8,16
 )
 
 // trueSuffixes tells "X/a-8" on eight cores from "X/utf-8" on one. go test
@@ -67,15 +67,15 @@ func trueSuffixes(run []*Benchmark) map[int]bool {
 	}
 	listed := false
 	for procs := range endings {
-		listed = listed || procs <= mostFirstProcs
+		listed = listed || procs <= maxFirstProcs
 	}
 	for procs, count := range endings {
 		switch {
 		case procs == 0 || suffixes[procs]:
 		case endings[0] > 0: // a -cpu list with 1 in it
-			suffixes[procs] = 2*besideStem[procs] > underived && (procs <= mostLoneProcs || underived > 1)
+			suffixes[procs] = 2*besideStem[procs] > underived && (procs <= maxLoneProcs || underived > 1)
 		case len(endings) == 1:
-			suffixes[procs] = procs <= mostLoneProcs || count > 1
+			suffixes[procs] = procs <= maxLoneProcs || count > 1
 		default:
 			suffixes[procs] = listed && 2*count > len(stems)
 		}

@@ -19,48 +19,48 @@ const (
 )
 
 // findDependence sets the benchmark's Earlier, given its first run without a listing's order. It returns a run made that way.
-func (t *Track) findDependence(ctx context.Context, first *run) (*run, error) {
-	c := t.contenders[first.place]
+func (s *Sampler) findDependence(ctx context.Context, first *run) (*run, error) {
+	c := s.contenders[first.place]
 	if c.EarlierCost == 0 || first.err == nil && !differ(first.result, c.Listed) {
 		return first, nil
 	}
 	// The listing's run was very short, so it is repeated.
-	inOrder, err := t.runAfter(ctx, first, gotest.RunEarlierAsListed)
+	inOrder, err := s.runAfter(ctx, first, gotest.RunEarlierAsListed)
 	if err != nil || inOrder.err != nil || first.err == nil && !differ(first.result, inOrder.result) {
 		return first, err
 	}
 	// One run may have been disturbed, so the way that was tried is tried again.
 	for earlier := c.Earlier; earlier < gotest.RunEarlierAsListed; earlier++ {
-		again, err := t.runAfter(ctx, first, earlier)
+		again, err := s.runAfter(ctx, first, earlier)
 		if err != nil || again.err == nil && !differ(again.result, inOrder.result) {
-			t.isDependent = t.isDependent || earlier != c.Earlier
+			s.isDependent = s.isDependent || earlier != c.Earlier
 			c.Earlier = earlier
 			return again, err
 		}
 	}
 	// It may be that no two runs of it agree.
-	again, err := t.runAfter(ctx, first, gotest.RunEarlierAsListed)
+	again, err := s.runAfter(ctx, first, gotest.RunEarlierAsListed)
 	if err != nil || again.err != nil || differ(again.result, inOrder.result) {
 		return first, err
 	}
-	c.Earlier, t.isDependent = gotest.RunEarlierAsListed, true
-	return again, t.Warn(first.place, results.Note{Kind: results.Dependent, ID: c.ID(),
+	c.Earlier, s.isDependent = gotest.RunEarlierAsListed, true
+	return again, s.Warn(first.place, results.Note{Kind: results.Dependent, ID: c.ID(),
 		Text: "its figures depend on how long the benchmarks before it ran, which go test chooses anew each time; let it set up its own data"})
 }
 
-func (t *Track) runAfter(ctx context.Context, like *run, earlier gotest.Earlier) (*run, error) {
-	c := t.contenders[like.place]
+func (s *Sampler) runAfter(ctx context.Context, like *run, earlier gotest.Earlier) (*run, error) {
+	c := s.contenders[like.place]
 	// It may be far slower after the others than alone.
-	iterations := max(1, min(like.iterations, int(t.length.Seconds()/c.Listed.PerIteration())))
-	r := t.newRun(like.place, like.binary, iterations)
+	iterations := max(1, min(like.iterations, int(s.length.Seconds()/c.Listed.PerIteration())))
+	r := s.newRun(like.place, like.binary, iterations)
 	r.earlier, r.isolated = earlier, earlier != gotest.RunEarlierAsListed
 	var err error
-	if t.reason == collides {
-		err = t.Pool.executeApart(ctx, []*run{r})
+	if s.reason == collides {
+		err = s.Pool.executeApart(ctx, []*run{r})
 	} else {
-		err = t.Pool.execute(ctx, []*run{r}, inTurn(canShareACore()))
+		err = s.Pool.execute(ctx, []*run{r}, inTurn(canShareACore()))
 	}
-	t.discard([]*run{r})
+	s.discard([]*run{r})
 	return r, err
 }
 
@@ -81,10 +81,10 @@ func differ(a, b *gotest.Result) bool {
 func isOff(a, b, factor float64) bool { return a > factor*b || b > factor*a }
 
 // shareEarlier runs both builds of a benchmark alike.
-func (t *Track) shareEarlier() {
-	for _, c := range t.contenders {
-		for _, other := range t.contenders {
-			if t.SharedCount {
+func (s *Sampler) shareEarlier() {
+	for _, c := range s.contenders {
+		for _, other := range s.contenders {
+			if s.SharedCount {
 				c.Earlier = max(c.Earlier, other.Earlier)
 			}
 		}

@@ -16,62 +16,62 @@ const (
 	longLength = time.Second
 	// trialRounds are taken before the long sample, to know how much samples vary.
 	trialRounds = 6
-	// longRounds is how many rounds of long samples must fit in a heat's time: those of a verdict, and the trial.
+	// longRounds is how many rounds of long samples must fit in a group's time: those of a verdict, and the trial.
 	longRounds = 6
 )
 
 // chooseLength keeps to short samples only if a long one tells the same story. A short one can miss a rare slow operation,
 // a collection of a large heap or a cost that grows with b.N, and it overstates a set-up that is timed.
-func (t *Track) chooseLength(ctx context.Context) error {
-	places := t.working()
-	if t.SampleTime > 0 || t.Iterations > 0 || len(places) == 0 {
+func (s *Sampler) chooseLength(ctx context.Context) error {
+	places := s.working()
+	if s.SampleTime > 0 || s.Iterations > 0 || len(places) == 0 {
 		return nil
 	}
-	longest := min(longLength, t.Time/time.Duration(longRounds*len(t.contenders)))
+	longest := min(longLength, s.Time/time.Duration(longRounds*len(s.contenders)))
 	var setUp, slowest time.Duration
 	for _, i := range places {
-		pilot := t.contenders[i].pilot
+		pilot := s.contenders[i].pilot
 		setUp = max(setUp, pilot.process.reach+pilot.setUp)
 		slowest = max(slowest, pilot.length()/time.Duration(pilot.iterations))
 	}
 	// A heavy set-up is repeated for every sample, so it should buy a longer one. It may leave no time for trials.
-	t.length = max(t.length, min(setUp/4, longest))
+	s.length = max(s.length, min(setUp/4, longest))
 	// A long sample of a slow operation is no more than a few short ones.
-	if trialRounds*setUp > t.Time/4 || longest < 2*t.length || 4*slowest > longest {
+	if trialRounds*setUp > s.Time/4 || longest < 2*s.length || 4*slowest > longest {
 		return nil
 	}
-	return t.tryLongSample(ctx, places, longest)
+	return s.tryLongSample(ctx, places, longest)
 }
 
-func (t *Track) tryLongSample(ctx context.Context, places []int, longest time.Duration) error {
-	method := t.reason
+func (s *Sampler) tryLongSample(ctx context.Context, places []int, longest time.Duration) error {
+	method := s.reason
 	var short [][]*run
 	for round := range trialRounds {
-		runs, err := t.sample(ctx, round, places, t.length)
-		if err != nil || t.noteFailures(runs) {
+		runs, err := s.sample(ctx, round, places, s.length)
+		if err != nil || s.noteFailures(runs) {
 			return err
 		}
 		short = append(short, runs)
 	}
-	if t.reason == noReason {
-		// On a busy machine, CPU time passes more slowly than the heat's time does.
-		longest = max(2*t.length, time.Duration(float64(longest)*shareOfCore(short)))
+	if s.reason == noReason {
+		// On a busy machine, CPU time passes more slowly than the group's time does.
+		longest = max(2*s.length, time.Duration(float64(longest)*shareOfCore(short)))
 	}
-	long, err := t.sample(ctx, 0, places, longest)
-	if err != nil || t.noteFailures(long) {
+	long, err := s.sample(ctx, 0, places, longest)
+	if err != nil || s.noteFailures(long) {
 		return err
 	}
 	switch {
-	case t.reason != method: // CPU time and the clock's differ by more than noise, so only like is compared with like
-		t.discard(slices.Concat(append(short, long)...))
-		return t.tryLongSample(ctx, places, longest)
+	case s.reason != method: // CPU time and the clock's differ by more than noise, so only like is compared with like
+		s.discard(slices.Concat(append(short, long)...))
+		return s.tryLongSample(ctx, places, longest)
 	case disagree(outcomesOf(short...), outcomesOf(long)[0]):
-		t.length, t.long = longest, true
-		t.keep(long)
-		t.discard(slices.Concat(short...))
+		s.length, s.long = longest, true
+		s.keep(long)
+		s.discard(slices.Concat(short...))
 	default:
-		t.keep(slices.Concat(short...))
-		t.discard(long)
+		s.keep(slices.Concat(short...))
+		s.discard(long)
 	}
 	return nil
 }
@@ -90,16 +90,16 @@ func shareOfCore(rounds [][]*run) float64 {
 }
 
 // keep makes trial runs the first samples of the race.
-func (t *Track) keep(runs []*run) {
+func (s *Sampler) keep(runs []*run) {
 	for _, r := range runs {
-		c := t.contenders[r.place]
+		c := s.contenders[r.place]
 		c.ready = append(c.ready, r.outcome())
 	}
 }
 
-func (t *Track) noteFailures(runs []*run) bool {
+func (s *Sampler) noteFailures(runs []*run) bool {
 	for _, r := range runs {
-		t.contenders[r.place].err = r.err
+		s.contenders[r.place].err = r.err
 	}
 	return anyFailed(runs)
 }

@@ -98,15 +98,15 @@ func (a activity) reason() reason {
 }
 
 // describe says how samples are taken.
-func (t *Track) describe() string {
+func (s *Sampler) describe() string {
 	method := "together on one core, by CPU time"
-	if t.reason != noReason {
-		method = "in turn (" + string(t.reason) + ")"
+	if s.reason != noReason {
+		method = "in turn (" + string(s.reason) + ")"
 	}
-	if t.isDependent {
+	if s.isDependent {
 		method += ", after the benchmarks before it"
 	}
-	if t.long {
+	if s.long {
 		method += ", in long samples (short ones miss some of its cost)"
 	}
 	return method

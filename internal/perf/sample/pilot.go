@@ -14,61 +14,61 @@ const usualLength = 40 * time.Millisecond
 
 // Pilot runs each contender with the machine to itself, to find how its samples can be taken fairly.
 // It sets each benchmark's Earlier. The first round calls it, if nothing has yet.
-func (t *Track) Pilot(ctx context.Context) error {
-	if t.length > 0 {
+func (s *Sampler) Pilot(ctx context.Context) error {
+	if s.length > 0 {
 		return nil
 	}
-	t.length = cmp.Or(t.SampleTime, min(usualLength, max(t.Time/50, usualLength/4)))
-	if t.Portable || !canShareACore() {
-		t.reason = portable
+	s.length = cmp.Or(s.SampleTime, min(usualLength, max(s.Time/50, usualLength/4)))
+	if s.Portable || !canShareACore() {
+		s.reason = portable
 	}
-	if len(t.contenders) > maxAtOnce {
-		t.reason = tooMany
+	if len(s.contenders) > maxAtOnce {
+		s.reason = tooMany
 	}
-	for _, c := range t.contenders {
+	for _, c := range s.contenders {
 		if c.EarlierCost > 0 && c.EarlierCost < maxCheapEarlier {
 			c.Earlier = gotest.RunEarlierOnce
 		}
 	}
-	runs, err := t.runAlone(ctx, t.working())
+	runs, err := s.runAlone(ctx, s.working())
 	if err != nil {
 		return err
 	}
 	for _, r := range runs {
-		if r, err = t.findDependence(ctx, r); err != nil {
+		if r, err = s.findDependence(ctx, r); err != nil {
 			return err
 		}
-		c := t.contenders[r.place]
+		c := s.contenders[r.place]
 		c.pilot, c.err = r, r.err
 		if r.err == nil {
-			t.reason = cmp.Or(t.reason, r.activity.reason(), reasonInResult(r.result, c.Launch.Procs, t.isExact))
+			s.reason = cmp.Or(s.reason, r.activity.reason(), reasonInResult(r.result, c.Launch.Procs, s.isExact))
 		}
 	}
-	t.shareEarlier()
+	s.shareEarlier()
 	return nil
 }
 
 // runAlone takes a round in turn, in new processes, and watches their threads.
-func (t *Track) runAlone(ctx context.Context, places []int) ([]*run, error) {
+func (s *Sampler) runAlone(ctx context.Context, places []int) ([]*run, error) {
 	for retakes := 0; ; retakes++ {
-		runs, err := t.newRuns(ctx, 0, places, t.length)
+		runs, err := s.newRuns(ctx, 0, places, s.length)
 		if err != nil {
 			return nil, err
 		}
 		for _, r := range runs {
 			r.isolated = true
 		}
-		before := t.reason
+		before := s.reason
 		if before == collides || before == tooMany {
-			err = t.Pool.executeApart(ctx, runs)
-		} else if err = t.Pool.execute(ctx, runs, inTurn(canShareACore())); err == nil {
-			err = t.checkForCollision(ctx, runs)
+			err = s.Pool.executeApart(ctx, runs)
+		} else if err = s.Pool.execute(ctx, runs, inTurn(canShareACore())); err == nil {
+			err = s.checkForCollision(ctx, runs)
 		}
 		if err != nil {
 			return nil, err
 		}
-		t.discard(runs)
-		if tooShort := t.correctEstimates(runs, t.length); t.reason == before && (!tooShort || retakes >= maxRetakes) {
+		s.discard(runs)
+		if tooShort := s.correctEstimates(runs, s.length); s.reason == before && (!tooShort || retakes >= maxRetakes) {
 			return runs, nil
 		}
 	}
@@ -76,23 +76,23 @@ func (t *Track) runAlone(ctx context.Context, places []int) ([]*run, error) {
 
 // checkForDeadline finds work that ends by the clock, and so gets less done on a shared core.
 // The machine may merely have been slow during the pilot. But a clock is steady, so a second run alone would agree closely.
-func (t *Track) checkForDeadline(ctx context.Context, shared []*run) error {
-	if t.checkedDeadline || t.reason != noReason {
+func (s *Sampler) checkForDeadline(ctx context.Context, shared []*run) error {
+	if s.checkedDeadline || s.reason != noReason {
 		return nil
 	}
-	t.checkedDeadline = true
+	s.checkedDeadline = true
 	for _, r := range shared {
-		alone := t.contenders[r.place].pilot.result.NsPerOp()
+		alone := s.contenders[r.place].pilot.result.NsPerOp()
 		if float64(r.timed)/float64(r.iterations) > maxDeadlineCPU*alone {
 			continue
 		}
-		again := t.newRun(r.place, r.binary, r.iterations)
-		if err := t.Pool.executeApart(ctx, []*run{again}); err != nil {
+		again := s.newRun(r.place, r.binary, r.iterations)
+		if err := s.Pool.executeApart(ctx, []*run{again}); err != nil {
 			return err
 		}
-		t.discard([]*run{again})
+		s.discard([]*run{again})
 		if again.err == nil && isSteady(alone, again.result.NsPerOp(), r.result.NsPerOp()) {
-			t.reason = hasDeadline
+			s.reason = hasDeadline
 			break
 		}
 	}
@@ -105,8 +105,8 @@ func isSteady(alone, again, shared float64) bool {
 }
 
 // Waits reports whether the pilot saw a contender spend time off the CPU.
-func (t *Track) Waits(contender int) bool {
-	pilot := t.contenders[contender].pilot
+func (s *Sampler) Waits(contender int) bool {
+	pilot := s.contenders[contender].pilot
 	if pilot.err != nil {
 		return false
 	}

@@ -15,7 +15,7 @@ type run struct {
 	binary     string
 	iterations int
 	earlier    gotest.Earlier
-	// place is the contender's index in its heat.
+	// place is the contender's index in its group.
 	place int
 	// isolated is true if no other benchmark's sample may share its process.
 	isolated bool

@@ -12,7 +12,7 @@ import (
 const ms = time.Millisecond
 
 func TestTheReasonForAMethodIsTrue(t *testing.T) {
-	track := NewTrack(nil, Options{UnitLines: []string{"Unit steps/op assume=exact"}})
+	sampler := NewSampler(nil, Options{UnitLines: []string{"Unit steps/op assume=exact"}})
 	metric := func(unit string) []results.Value { return []results.Value{{Value: 1, Unit: unit}} }
 	for name, test := range map[string]struct {
 		result gotest.Result
@@ -28,7 +28,7 @@ func TestTheReasonForAMethodIsTrue(t *testing.T) {
 		"a pause for each":           {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 1000}, pausesOften},
 		"a few pauses":               {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 10}, noReason},
 	} {
-		if got := reasonInResult(&test.result, 2, track.isExact); got != test.want {
+		if got := reasonInResult(&test.result, 2, sampler.isExact); got != test.want {
 			t.Errorf("%s: %q", name, got)
 		}
 	}
@@ -61,22 +61,22 @@ func TestThreadsShowWaitingAndSeveralCores(t *testing.T) {
 
 func TestSamplesCorrectAWrongPilot(t *testing.T) {
 	listed := &gotest.Benchmark{Listed: &gotest.Result{Iterations: 100, Elapsed: 100 * ms}} // as if it had started late
-	track := NewTrack([]*gotest.Benchmark{listed, listed}, Options{SharedCount: true})
+	sampler := NewSampler([]*gotest.Benchmark{listed, listed}, Options{SharedCount: true})
 	round := func(nsPerOp ...time.Duration) (runs []*run) {
 		for place, ns := range nsPerOp {
-			n := track.iterations(place, usualLength, 0)
+			n := sampler.iterations(place, usualLength, 0)
 			runs = append(runs, &run{place: place, iterations: n, result: new(gotest.Result), timed: time.Duration(n) * ns})
 		}
 		return runs
 	}
-	if !track.correctEstimates(round(4, 8), usualLength) {
+	if !sampler.correctEstimates(round(4, 8), usualLength) {
 		t.Error("samples of under a microsecond were kept")
 	}
 	runs := round(4, 8)
-	if track.correctEstimates(runs, usualLength) || runs[0].iterations != runs[1].iterations || runs[1].timed != usualLength {
+	if sampler.correctEstimates(runs, usualLength) || runs[0].iterations != runs[1].iterations || runs[1].timed != usualLength {
 		t.Errorf("then: %+v and %+v", runs[0], runs[1])
 	}
-	track.correctEstimates(round(4, 4000), usualLength)
+	sampler.correctEstimates(round(4, 4000), usualLength)
 	if runs := round(4, 4000); runs[0].timed < usualLength/maxSharedRatio {
 		t.Errorf("beside a far slower build, a sample took %v", runs[0].timed)
 	}

@@ -236,7 +236,7 @@ func (r *Row) decideByTotals(threshold float64) {
 
 // whatWouldSettle rests on an interval's width falling as the root of the number of samples.
 func (r *Row) whatWouldSettle(threshold float64) string {
-	const mostWorthNaming = 20
+	const maxWorthNaming = 20
 	if r.Change == nil || r.Change.Interval == nil {
 		return "the samples vary too much; more of them would settle it"
 	}
@@ -246,7 +246,7 @@ func (r *Row) whatWouldSettle(threshold float64) string {
 		room = size / 2 // which leaves the correction for many rows its share
 	}
 	factor := max(2, math.Ceil(margin*margin/(room*room)))
-	if factor <= mostWorthNaming {
+	if factor <= maxWorthNaming {
 		return fmt.Sprintf("about %.0f times the samples would settle it", factor)
 	}
 	reach := max(-r.Change.Interval.Low, r.Change.Interval.High)

@@ -12,14 +12,14 @@ import (
 	"github.com/algolab/algolab/internal/process"
 )
 
-// A track samples one contest.
-type track struct {
+// A sampler samples one contest.
+type sampler struct {
 	*Contest
 	lineup *Lineup
-	// known has an entry for each built-in rival, once the track has woken.
+	// known has an entry for each built-in rival, once the sampler has woken.
 	known []workOf
 
-	// timer is nil while the track rests.
+	// timer is nil while the sampler rests.
 	timer timer
 }
 
@@ -33,14 +33,14 @@ type timer interface {
 // A wrongAnswer is a rival's fault, and no fault of the run.
 type wrongAnswer struct{ error }
 
-func (t *track) Rest() {
+func (t *sampler) Rest() {
 	if t.timer != nil {
 		t.timer.close()
 		t.timer = nil
 	}
 }
 
-func (t *track) wake(ctx context.Context) error {
+func (t *sampler) wake(ctx context.Context) error {
 	inputs, err := t.Load()
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (t *track) wake(ctx context.Context) error {
 	return t.wakeBuiltIns(ctx, inputs)
 }
 
-func (t *track) Round(ctx context.Context, round int, rivals []int) ([]race.Outcome, error) {
+func (t *sampler) Round(ctx context.Context, round int, rivals []int) ([]race.Outcome, error) {
 	if t.timer == nil {
 		if err := t.wake(ctx); err != nil {
 			return nil, err

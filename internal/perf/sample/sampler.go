@@ -17,9 +17,9 @@ import (
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
-// Options say how a [Track] takes samples.
+// Options say how a [Sampler] takes samples.
 type Options struct {
-	// Time is the most that the heat will be given.
+	// Time is the most that the group will be given.
 	Time time.Duration
 	// SampleTime or Iterations, if not 0, fixes the length of a sample.
 	SampleTime time.Duration
@@ -36,8 +36,8 @@ type Options struct {
 	Warn func(contender int, warning results.Note) error
 }
 
-// A Track samples the benchmarks of one heat.
-type Track struct {
+// A Sampler samples the benchmarks of one group.
+type Sampler struct {
 	Options
 	contenders []*contender
 
@@ -66,36 +66,36 @@ type contender struct {
 	err         error
 }
 
-// NewTrack returns a track whose contenders are the benchmarks, in that order.
-func NewTrack(benchmarks []*gotest.Benchmark, options Options) *Track {
-	t := &Track{Options: options}
+// NewSampler returns a sampler whose contenders are the benchmarks, in that order.
+func NewSampler(benchmarks []*gotest.Benchmark, options Options) *Sampler {
+	s := &Sampler{Options: options}
 	for _, b := range benchmarks {
-		t.contenders = append(t.contenders, &contender{Benchmark: b, perIteration: b.Listed.PerIteration()})
+		s.contenders = append(s.contenders, &contender{Benchmark: b, perIteration: b.Listed.PerIteration()})
 	}
-	return t
+	return s
 }
 
-// Rest implements [race.Track]. Only the pool outlasts a round.
-func (t *Track) Rest() {}
+// Rest implements [race.Sampler]. Only the pool outlasts a round.
+func (s *Sampler) Rest() {}
 
-// Round implements [race.Track].
-func (t *Track) Round(ctx context.Context, round int, places []int) ([]race.Outcome, error) {
+// Round implements [race.Sampler].
+func (s *Sampler) Round(ctx context.Context, round int, places []int) ([]race.Outcome, error) {
 	if round == 0 {
-		if err := t.Pilot(ctx); err != nil {
+		if err := s.Pilot(ctx); err != nil {
 			return nil, err
 		}
-		if err := t.chooseLength(ctx); err != nil {
+		if err := s.chooseLength(ctx); err != nil {
 			return nil, err
 		}
 	}
-	needed := slices.DeleteFunc(slices.Clone(places), func(i int) bool { return t.contenders[i].err != nil || len(t.contenders[i].ready) > 0 })
-	fresh, err := t.sample(ctx, round, needed, t.length)
+	needed := slices.DeleteFunc(slices.Clone(places), func(i int) bool { return s.contenders[i].err != nil || len(s.contenders[i].ready) > 0 })
+	fresh, err := s.sample(ctx, round, needed, s.length)
 	if err != nil {
 		return nil, err
 	}
 	outcomes := make([]race.Outcome, len(places))
 	for k, i := range places {
-		c := t.contenders[i]
+		c := s.contenders[i]
 		switch {
 		case c.err != nil:
 			outcomes[k].Err = c.err
@@ -104,7 +104,7 @@ func (t *Track) Round(ctx context.Context, round int, places []int) ([]race.Outc
 		default:
 			outcomes[k], fresh = fresh[0].outcome(), fresh[1:]
 		}
-		outcomes[k].Method = t.describe()
+		outcomes[k].Method = s.describe()
 		outcomes[k].Preparation, c.preparation = c.preparation, 0
 	}
 	return outcomes, nil
@@ -114,46 +114,46 @@ func (t *Track) Round(ctx context.Context, round int, places []int) ([]race.Outc
 const maxRetakes = 4
 
 // sample takes one round. It takes it again if the method proves unfair, or the samples far too short.
-func (t *Track) sample(ctx context.Context, round int, places []int, length time.Duration) ([]*run, error) {
+func (s *Sampler) sample(ctx context.Context, round int, places []int, length time.Duration) ([]*run, error) {
 	for retakes := 0; ; retakes++ {
-		runs, err := t.newRuns(ctx, round, places, length)
+		runs, err := s.newRuns(ctx, round, places, length)
 		if err != nil {
 			return nil, err
 		}
-		before := t.reason
-		if err := t.execute(ctx, runs); err != nil {
+		before := s.reason
+		if err := s.execute(ctx, runs); err != nil {
 			return nil, err
 		}
-		tooShort := t.correctEstimates(runs, length)
-		if t.reason == before && (!tooShort || retakes >= maxRetakes) {
+		tooShort := s.correctEstimates(runs, length)
+		if s.reason == before && (!tooShort || retakes >= maxRetakes) {
 			return runs, nil
 		}
-		t.discard(runs)
+		s.discard(runs)
 	}
 }
 
-// execute runs a round by the track's method, and changes that if the round shows it to be unfair.
-func (t *Track) execute(ctx context.Context, runs []*run) (err error) {
-	switch t.reason {
+// execute runs a round by the sampler's method, and changes that if the round shows it to be unfair.
+func (s *Sampler) execute(ctx context.Context, runs []*run) (err error) {
+	switch s.reason {
 	case collides, tooMany:
-		return t.Pool.executeApart(ctx, runs)
+		return s.Pool.executeApart(ctx, runs)
 	case noReason:
-		err = t.Pool.execute(ctx, runs, together)
+		err = s.Pool.execute(ctx, runs, together)
 	default:
-		err = t.Pool.execute(ctx, runs, inTurn(false))
+		err = s.Pool.execute(ctx, runs, inTurn(false))
 	}
 	if err != nil || anyFailed(runs) {
-		return cmp.Or(err, t.checkForCollision(ctx, runs))
+		return cmp.Or(err, s.checkForCollision(ctx, runs))
 	}
-	if t.reason != noReason {
+	if s.reason != noReason {
 		return nil
 	}
 	for _, r := range runs {
-		c := t.contenders[r.place]
+		c := s.contenders[r.place]
 		c.activity = c.activity.plus(r.activity)
-		t.reason = cmp.Or(t.reason, c.activity.reason())
+		s.reason = cmp.Or(s.reason, c.activity.reason())
 	}
-	return t.checkForDeadline(ctx, runs)
+	return s.checkForDeadline(ctx, runs)
 }
 
 func anyFailed(runs []*run) bool {
@@ -161,18 +161,18 @@ func anyFailed(runs []*run) bool {
 }
 
 // checkForCollision runs again, each by itself, those that failed beside others.
-func (t *Track) checkForCollision(ctx context.Context, runs []*run) error {
+func (s *Sampler) checkForCollision(ctx context.Context, runs []*run) error {
 	for _, r := range runs {
 		if r.err == nil {
 			continue
 		}
-		again := t.newRun(r.place, r.binary, r.iterations)
-		if err := t.Pool.executeApart(ctx, []*run{again}); err != nil {
+		again := s.newRun(r.place, r.binary, r.iterations)
+		if err := s.Pool.executeApart(ctx, []*run{again}); err != nil {
 			return err
 		}
-		t.discard([]*run{again})
+		s.discard([]*run{again})
 		if again.err == nil {
-			t.reason = collides
+			s.reason = collides
 			break
 		}
 	}
@@ -180,34 +180,34 @@ func (t *Track) checkForCollision(ctx context.Context, runs []*run) error {
 }
 
 // correctEstimates lets samples correct a wrong pilot. It reports whether one was far too short to trust.
-func (t *Track) correctEstimates(runs []*run, length time.Duration) (tooShort bool) {
+func (s *Sampler) correctEstimates(runs []*run, length time.Duration) (tooShort bool) {
 	// A busy machine's speed varies by less than this factor, and the count should not follow noise.
 	const tolerance = 2
 	if anyFailed(runs) {
 		return false
 	}
 	for _, r := range runs {
-		c, measured := t.contenders[r.place], r.length().Seconds()/float64(r.iterations)
+		c, measured := s.contenders[r.place], r.length().Seconds()/float64(r.iterations)
 		if measured > tolerance*c.perIteration || measured < c.perIteration/tolerance {
 			c.perIteration = measured
 		}
 	}
 	return slices.ContainsFunc(runs, func(r *run) bool {
-		return r.length() < length/(2*tolerance) && t.iterations(r.place, length, 0) > tolerance*r.iterations
+		return r.length() < length/(2*tolerance) && s.iterations(r.place, length, 0) > tolerance*r.iterations
 	})
 }
 
 // discard keeps only the cost of some runs.
-func (t *Track) discard(runs []*run) {
+func (s *Sampler) discard(runs []*run) {
 	for _, r := range runs {
-		t.contenders[r.place].preparation += r.cost
+		s.contenders[r.place].preparation += r.cost
 	}
 }
 
 // newRuns links the round's binaries, all at once.
-func (t *Track) newRuns(ctx context.Context, round int, places []int, length time.Duration) ([]*run, error) {
+func (s *Sampler) newRuns(ctx context.Context, round int, places []int, length time.Duration) ([]*run, error) {
 	var packages []*gotest.Package
-	for _, c := range t.contenders {
+	for _, c := range s.contenders {
 		if !slices.Contains(packages, c.Package) {
 			packages = append(packages, c.Package)
 		}
@@ -228,13 +228,13 @@ func (t *Track) newRuns(ctx context.Context, round int, places []int, length tim
 	}
 	runs := make([]*run, len(places))
 	for k, i := range places {
-		runs[k] = t.newRun(i, binaries[slices.Index(packages, t.contenders[i].Package)], t.iterations(i, length, round))
+		runs[k] = s.newRun(i, binaries[slices.Index(packages, s.contenders[i].Package)], s.iterations(i, length, round))
 	}
 	return runs, nil
 }
 
-func (t *Track) newRun(place int, binary string, iterations int) *run {
-	c := t.contenders[place]
+func (s *Sampler) newRun(place int, binary string, iterations int) *run {
+	c := s.contenders[place]
 	return &run{Benchmark: c.Benchmark, binary: binary, iterations: iterations, earlier: c.Earlier, place: place}
 }
 
@@ -243,14 +243,14 @@ const maxSharedRatio = 8
 
 // iterations returns the count for a sample of about the given length. It varies from
 // round to round, so that a collection does not always fall just inside or just outside.
-func (t *Track) iterations(place int, length time.Duration, round int) int {
-	if t.Iterations > 0 {
-		return t.Iterations
+func (s *Sampler) iterations(place int, length time.Duration, round int) int {
+	if s.Iterations > 0 {
+		return s.Iterations
 	}
-	own := t.contenders[place].perIteration
+	own := s.contenders[place].perIteration
 	perIteration := own
-	if t.SharedCount {
-		for _, other := range t.contenders {
+	if s.SharedCount {
+		for _, other := range s.contenders {
 			perIteration = max(perIteration, min(other.perIteration, maxSharedRatio*own))
 		}
 	}
@@ -264,16 +264,16 @@ func scatter(k int) float64 {
 	return fraction
 }
 
-func (t *Track) isExact(unit string) bool {
-	return slices.ContainsFunc(t.UnitLines, func(line string) bool {
+func (s *Sampler) isExact(unit string) bool {
+	return slices.ContainsFunc(s.UnitLines, func(line string) bool {
 		fields := strings.Fields(line)
 		return len(fields) > 2 && fields[1] == unit && slices.Contains(fields[2:], "assume=exact")
 	})
 }
 
 // working returns the places of the contenders that have not failed.
-func (t *Track) working() (places []int) {
-	for i, c := range t.contenders {
+func (s *Sampler) working() (places []int) {
+	for i, c := range s.contenders {
 		if c.err == nil {
 			places = append(places, i)
 		}
