@@ -112,7 +112,7 @@ func BenchmarkParallel(b *testing.B) {
 	b.RunParallel(func(pb *testing.PB) {
 		batched <- reflect.ValueOf(pb).Elem().FieldByName("grain").Uint() > 100
 		for pb.Next() {
-			spin(3)
+			runtime.KeepAlive(spin(3))
 		}
 	})
 	if <-batched {
