@@ -58,6 +58,7 @@ func runReview(ctx context.Context, c *cli.Command) error {
 	repository := config.Sides[1].Repository
 	config.Review, config.Budget = review, c.Duration("budget")
 	config.Gate.Review, config.Plan.Count = true, true
+	config.Gate.IsShard = review.Shards > 1
 	patterns, _ := sideflags.Arguments(c)
 	review.WholeRepository = len(patterns) == 0
 	for i := range config.Sides {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -128,14 +129,14 @@ func (r *Repository) Trailers(ctx context.Context, old, new Revision, key string
 	if err != nil {
 		return nil, err
 	}
-	commits, err := r.formatLog(ctx, "%n%(trailers:only,unfold)", "--reverse", old.Hash+".."+new.Hash)
+	// Git knows trailers only in the last paragraph, and people and squash merges often add another.
+	folded := regexp.MustCompile(`(?im)^` + regexp.QuoteMeta(key) + `:(.*(?:\n[ \t]+\S.*)*)`)
+	commits, err := r.formatLog(ctx, "%n%b", "--reverse", old.Hash+".."+new.Hash)
 	var trailers []Trailer
 	for _, commit := range commits {
-		heading, lines, _ := strings.Cut(commit, "\n")
-		for line := range strings.Lines(lines) {
-			if name, value, _ := strings.Cut(line, ":"); strings.EqualFold(name, key) {
-				trailers = append(trailers, Trailer{parseRevision(heading), strings.TrimSpace(value)})
-			}
+		heading, body, _ := strings.Cut(commit, "\n")
+		for _, match := range folded.FindAllStringSubmatch(body, -1) {
+			trailers = append(trailers, Trailer{parseRevision(heading), strings.Join(strings.Fields(match[1]), " ")})
 		}
 	}
 	return trailers, err

@@ -80,7 +80,7 @@ func TestTrailers(t *testing.T) {
 		git config i18n.logOutputEncoding ISO-8859-1`)
 	first, last := f.revision("HEAD~2"), f.revision("HEAD")
 	got, err := f.Trailers(t.Context(), f.revision("HEAD~3"), Revision{}, "Accept")
-	if want := []Trailer{{first, "A is folded"}, {first, "B: é"}, {last, "C"}}; err != nil || !slices.Equal(got, want) || first.Subject != "café" {
+	if want := []Trailer{{first, "not in the last paragraph"}, {first, "A is folded"}, {first, "B: é"}, {last, "C"}}; err != nil || !slices.Equal(got, want) || first.Subject != "café" {
 		t.Errorf("%q, %v, and the subject %q", got, err, first.Subject)
 	}
 }

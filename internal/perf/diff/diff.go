@@ -143,8 +143,9 @@ func (r *run) listAll(ctx context.Context) error {
 		return err
 	}
 	for _, p := range r.sides[1].Packages {
-		warnOfEdits(r.sides[1], p.ImportPath, editedIn(r.sides, p.ImportPath),
-			"so a change may be the benchmark's and not the code's; lab review runs the new benchmark on both sides")
+		warnOfEdits(r.sides[1], p.ImportPath, editedIn(r.sides, p.ImportPath), func(string) string {
+			return "so a change may be the benchmark's and not the code's; lab review runs the new benchmark on both sides"
+		})
 	}
 	return r.Plan.Check(r.sides[0], r.sides[1])
 }

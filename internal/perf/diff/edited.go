@@ -20,11 +20,11 @@ func editedIn(sides [2]*side.Side, importPath string) map[string]string {
 }
 
 // warnOfEdits warns of the edited functions that a side has listed.
-func warnOfEdits(s *side.Side, importPath string, edited map[string]string, consequence string) {
+func warnOfEdits(s *side.Side, importPath string, edited map[string]string, consequence func(function string) string) {
 	listed := listedFunctions(s, importPath)
 	for _, function := range slices.Sorted(maps.Keys(edited)) {
 		if listed[function] {
-			s.Note(results.Edited, results.ID{Package: importPath, Name: function}, "the benchmark was edited (%s differs), %s", edited[function], consequence)
+			s.Note(results.Edited, results.ID{Package: importPath, Name: function}, "the benchmark was edited (%s differs), %s", edited[function], consequence(function))
 		}
 	}
 }

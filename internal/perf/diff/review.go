@@ -32,7 +32,9 @@ type review struct {
 	acceptances  []policy.Acceptance
 	// excluded are the affected benchmarks that the policy skips.
 	excluded map[results.ID]bool
-	packages []*reviewedPackage
+	// filteredOut counts the affected functions that -bench or -skip leaves out.
+	filteredOut int
+	packages    []*reviewedPackage
 	// changedFunctions are those whose source and compiled code both differ.
 	changedFunctions []impact.Function
 }
@@ -41,6 +43,8 @@ type review struct {
 type reviewedPackage struct {
 	*gotest.Package
 	functions []*function
+	// oldFunctions are the names of those in the old side's own tests.
+	oldFunctions []string
 	// edited is as [editedIn] gives it, and sharesTests is true if the old side has been given the new side's test files.
 	edited      map[string]string
 	sharesTests bool
@@ -83,6 +87,9 @@ func (r *review) list(ctx context.Context) (err error) {
 		}
 		r.packages = append(r.packages, reviewed)
 	}
+	if err := r.checkFilter(); err != nil {
+		return err
+	}
 	if err := r.analyze(ctx); err != nil {
 		return err
 	}
@@ -93,6 +100,9 @@ func (r *review) list(ctx context.Context) (err error) {
 		}
 	}
 	r.dropExcluded()
+	if r.filteredOut > 0 {
+		r.sides[1].Note(results.Excluded, results.ID{}, "-bench or -skip leaves out %d of the benchmarks that the change can affect", r.filteredOut)
+	}
 	return nil
 }
 
@@ -117,14 +127,13 @@ func (r *review) noteRemovedFunctions() {
 // shareTests gives the old side the new side's benchmarks. What its own would have run is noted first, or a new skip would hide on both.
 func (r *review) shareTests(ctx context.Context, p *gotest.Package) (*reviewedPackage, error) {
 	reviewed := &reviewedPackage{Package: p, edited: editedIn(r.sides, p.ImportPath)}
-	var oldFunctions []string
 	old := r.sides[0].Package(p.ImportPath)
 	if old != nil {
-		oldFunctions = benchsource.Functions(old.TestFiles)
+		reviewed.oldFunctions = benchsource.Functions(old.TestFiles)
 	}
 	anyIsNew := false
 	for _, name := range benchsource.Functions(p.TestFiles) {
-		f := &function{name: name, isNew: !slices.Contains(oldFunctions, name), excluded: r.excludesFunction(p, name)}
+		f := &function{name: name, isNew: !slices.Contains(reviewed.oldFunctions, name), excluded: r.excludesFunction(p, name)}
 		reviewed.functions = append(reviewed.functions, f)
 		anyIsNew = anyIsNew || f.isNew
 	}
@@ -139,7 +148,7 @@ func (r *review) shareTests(ctx context.Context, p *gotest.Package) (*reviewedPa
 		reviewed.ownOld = own.Benchmarks
 	}
 	var err error
-	reviewed.sharesTests, err = r.sides[0].TakeTests(ctx, p, oldFunctions)
+	reviewed.sharesTests, err = r.sides[0].TakeTests(ctx, p, reviewed.oldFunctions)
 	return reviewed, err
 }
 
@@ -150,13 +159,13 @@ func partIf(wanted bool, part gotest.Part) gotest.Part {
 	return gotest.Omit
 }
 
-// parts returns what a listing does with each function. One that the source did not show is measured.
+// parts returns what a listing does with each function. One that neither side's source showed is measured.
 func (p *reviewedPackage) parts(partOf func(*function) gotest.Part) func(name string) gotest.Part {
 	return func(name string) gotest.Part {
 		if f := p.function(name); f != nil {
 			return partOf(f)
 		}
-		return gotest.Estimate
+		return partIf(!slices.Contains(p.oldFunctions, name), gotest.Estimate)
 	}
 }
 
@@ -236,22 +245,31 @@ func (r *review) listPackage(ctx context.Context, p *reviewedPackage) error {
 		}
 	}
 	r.noteOldOnly(p)
-	if p.sharesTests {
-		warnOfEdits(r.sides[1], p.ImportPath, p.edited, "so both sides ran the new version")
-	} else {
-		warnOfEdits(r.sides[1], p.ImportPath, p.edited, "and the new version does not build on the old side; a change may be the benchmark's and not the code's")
-	}
+	warnOfEdits(r.sides[1], p.ImportPath, p.edited, p.consequenceOfEdit)
 	r.keepChosen(p, isWanted)
 	return nil
 }
 
+func (p *reviewedPackage) consequenceOfEdit(name string) string {
+	switch f := p.function(name); {
+	case f != nil && f.reason == "":
+		return "and is not timed, as it compiles to the same code on both sides"
+	case p.sharesTests:
+		return "so both sides ran the new version"
+	}
+	return "and the new version does not build on the old side; a change may be the benchmark's and not the code's"
+}
+
+func (r *review) hasFailed(p *reviewedPackage) bool {
+	return slices.ContainsFunc(r.sides[1].Failures, func(f results.Failure) bool { return f.Package == p.ImportPath })
+}
+
 // noteOldOnly notes what the old side's own tests ran, and the new ones do not.
 func (r *review) noteOldOnly(p *reviewedPackage) {
-	hasFailed := slices.ContainsFunc(r.sides[1].Failures, func(f results.Failure) bool { return f.Package == p.ImportPath })
 	for _, b := range p.ownOld {
 		f := p.function(b.Function())
 		isGone := r.sides[0].Benchmark(b.ID()) == nil && r.sides[1].Benchmark(b.ID()) == nil
-		if isGone && f != nil && f.isOurs() && !hasFailed {
+		if isGone && f != nil && f.isOurs() && !r.hasFailed(p) {
 			r.sides[0].Note(results.OldOnly, b.ID(), "%s", b.Name)
 		}
 	}
@@ -267,33 +285,19 @@ func (r *review) keepChosen(p *reviewedPackage, isWanted func(*function) bool) {
 	}
 	fresh := r.sides[1]
 	listed := listedFunctions(fresh, p.ImportPath)
+	if len(listed) == 0 && r.hasFailed(p) { // the old side has nothing to be compared with
+		r.sides[0].Drop(func(id results.ID, _ bool) bool { return id.Package == p.ImportPath })
+	}
 	for _, f := range p.functions {
 		id := results.ID{Package: p.ImportPath, Name: f.name}
 		switch {
 		case listed[f.name]:
 			fresh.Note(results.Chosen, id, "%s", f.reason)
-		case f.isOurs() && f.reason == "" && !fresh.FailedOrSkipped(id):
+		case !f.isOurs() || fresh.FailedOrSkipped(id):
+		case f.reason == "":
 			fresh.Note(results.Unaffected, id, "")
+		case r.isFiltered() && !r.hasFailed(p):
+			r.filteredOut++
 		}
 	}
-}
-
-// uncovered returns the changed functions that no benchmark executes. It names none while an affected
-// benchmark has no count, as in another shard, or starts a program that may run them.
-func (r *review) uncovered(counts measure.Counts) (uncovered []impact.Function) {
-	fresh := r.sides[1]
-	isUnknown := len(fresh.Failures) > 0 || slices.ContainsFunc(fresh.Benchmarks, func(b *gotest.Benchmark) bool { return counts[b] == nil || b.StartsAProgram() })
-	for _, p := range r.packages {
-		isUnknown = isUnknown || slices.ContainsFunc(p.functions, func(f *function) bool { return f.reason != "" && f.elsewhere })
-	}
-	if isUnknown {
-		return nil
-	}
-	for _, f := range r.changedFunctions {
-		executes := func(b *gotest.Benchmark) bool { return counts[b].Executes(fresh.Path(f.File), f.Line, f.EndLine) }
-		if !slices.ContainsFunc(fresh.Benchmarks, executes) && !slices.Contains(uncovered, f) {
-			uncovered = append(uncovered, f)
-		}
-	}
-	return uncovered
 }

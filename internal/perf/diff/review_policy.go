@@ -9,6 +9,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/policy"
 	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/side"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
@@ -43,7 +44,8 @@ func (r *review) row(id results.ID, unit string) policy.Row {
 
 // adjust is [verdict.Gate.Adjust]. A rule that names a unit gates it.
 func (r *review) adjust(id results.ID, unit string, rule verdict.Rule) verdict.Rule {
-	switch own, found := r.Policy.RuleFor(r.row(id, unit)); {
+	row := r.row(id, unit)
+	switch own, found := r.Policy.RuleFor(row); {
 	case !found:
 	case own.Skip:
 		rule.Gated = false
@@ -51,7 +53,7 @@ func (r *review) adjust(id results.ID, unit string, rule verdict.Rule) verdict.R
 		rule.Threshold, rule.Gated = *own.Threshold, rule.Gated || own.Unit != ""
 	}
 	for _, acceptance := range r.acceptances {
-		if acceptance.Matches(id.Name) {
+		if acceptance.Matches(row) {
 			rule.Accepted = acceptance.Reason
 		}
 	}
@@ -99,17 +101,45 @@ func (r *review) dropExcluded() {
 		})
 	}
 	if len(excluded) > 0 {
-		r.sides[1].Note(results.LeftOut, results.ID{}, "%s skips %d of the benchmarks that the change can affect", policy.FileName, len(excluded))
+		r.sides[1].Note(results.Excluded, results.ID{}, "%s skips %d of the benchmarks that the change can affect", policy.FileName, len(excluded))
 	}
 	r.excluded = excluded
 }
 
-// unusedRules warns of the rules that match nothing, which only a review of everything can tell.
-func (r *review) unusedRules(c *verdict.Comparison) (warnings []results.Note) {
-	if !r.WholeRepository || r.Bench != "." || r.Skip != "" || len(c.Failures) > 0 {
+func (r *review) isFiltered() bool { return r.Bench != "." || r.Skip != "" }
+
+// checkFilter keeps a mistyped -bench from passing every branch.
+func (r *review) checkFilter() error {
+	isSelected := func(f *function) bool { return policy.Selects(r.Bench, policy.Row{Name: f.name, AnyBelow: true}) }
+	hasSelected := func(p *reviewedPackage) bool { return p.IsBroken || slices.ContainsFunc(p.functions, isSelected) }
+	if r.Bench == "." || len(r.sides[1].Failures) > 0 || slices.ContainsFunc(r.packages, hasSelected) {
 		return nil
 	}
-	var rows []policy.Row
+	return fmt.Errorf("%w: no benchmark matches -bench %q", side.ErrNothingToMeasure, r.Bench)
+}
+
+// unusedRules warns of the rules and trailers that match nothing, which only a review of everything can tell.
+func (r *review) unusedRules(c *verdict.Comparison) (warnings []results.Note) {
+	if !r.WholeRepository || r.isFiltered() || len(c.Failures) > 0 {
+		return nil
+	}
+	rows := r.allRows()
+	for _, rule := range r.Policy.Unmatched(rows) {
+		warnings = append(warnings, results.Note{Kind: results.Policy, Text: fmt.Sprintf("%s:%d: the rule matches no benchmark", policy.FileName, rule.Line)})
+	}
+	for _, row := range c.Rows { // those that now skip themselves, too
+		rows = append(rows, policy.Row{Name: row.Name})
+	}
+	for _, acceptance := range r.acceptances {
+		if !slices.ContainsFunc(rows, acceptance.Matches) {
+			warnings = append(warnings, results.Note{Kind: results.Policy, Text: fmt.Sprintf("%s %s matches no benchmark", policy.AcceptKey, acceptance.Pattern)})
+		}
+	}
+	return warnings
+}
+
+// allRows has one for each unit of what was measured, and one for each other benchmark.
+func (r *review) allRows() (rows []policy.Row) {
 	for id := range r.excluded {
 		rows = append(rows, r.row(id, ""))
 	}
@@ -130,8 +160,5 @@ func (r *review) unusedRules(c *verdict.Comparison) (warnings []results.Note) {
 			}
 		}
 	}
-	for _, rule := range r.Policy.Unmatched(rows) {
-		warnings = append(warnings, results.Note{Kind: results.Policy, Text: fmt.Sprintf("%s:%d: the rule matches no benchmark", policy.FileName, rule.Line)})
-	}
-	return warnings
+	return rows
 }

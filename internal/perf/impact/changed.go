@@ -29,6 +29,7 @@ type edit struct {
 	symbol        string
 	compiledFrom  string // the file as the compiler names it
 	compilesAlike bool   // known only if some binary lists its symbol
+	reachedAlike  bool   // if something reaches its code and compiles as before, as after a renaming
 }
 
 // editedFunctions compares the functions of the changed files, so one that moves between them is no edit.
@@ -130,6 +131,23 @@ func (e *edit) compareCode(c *comparison) {
 		return own || p.old != p.new || !c.new.isDeclared(p.new)
 	})
 	e.compilesAlike = d == nil
+}
+
+// markReachedAlike follows the walks of a comparison.
+func markReachedAlike(c *comparison, edits []*edit) {
+	byFile := map[string][]*edit{}
+	for _, e := range edits {
+		byFile[e.compiledFrom] = append(byFile[e.compiledFrom], e)
+	}
+	for p := range c.same {
+		for _, symbol := range c.new.symbols[p.new] {
+			for position := range symbol.Positions() {
+				for _, e := range byFile[position.File] {
+					e.reachedAlike = e.reachedAlike || e.holds(position)
+				}
+			}
+		}
+	}
 }
 
 func (e *edit) holds(position compiled.Position) bool {

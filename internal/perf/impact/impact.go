@@ -129,7 +129,7 @@ func Analyze(ctx context.Context, old, new compiled.Module, packages, changedFil
 		b.reasonForAll = z.compareSymbols(b, edits)
 	}
 	for _, e := range edits {
-		if !e.compilesAlike {
+		if !e.compilesAlike && !e.reachedAlike {
 			a.Changed = append(a.Changed, e.Function)
 		}
 	}
@@ -199,6 +199,7 @@ func (z *analyzer) compareSymbols(b *binary, edits []*edit) string {
 	for _, benchmark := range b.benchmarks {
 		b.reasons[benchmark.name] = b.reasonInCode(c, benchmark.symbol, edits)
 	}
+	markReachedAlike(c, edits)
 	z.addLaterReaders(b, programs, startUp)
 	return ""
 }

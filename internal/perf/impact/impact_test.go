@@ -114,7 +114,7 @@ func TestChangesInSymbols(t *testing.T) {
 	for name, want := range map[string]bool{
 		"code.Body": true, "code.Unused": true, "code.Added": true, "code.(*Thing).String": true, "code.Text": true,
 		"code.NumberedVariable": true, "code.keep": true, "lib.Scale": true, "lib.Fill": true, "main.main": true,
-		"code.Reworded": false, "code.Constant": false, "code.Escape": false, "code.Steady": false,
+		"code.Reworded": false, "code.Renamed": false, "code.Constant": false, "code.Escape": false, "code.Steady": false,
 		"main.same": false, "code.BenchmarkOwn": false,
 	} {
 		if _, got := changed[name]; got != want {

@@ -31,7 +31,7 @@ func (z *analyzer) addLaterReaders(b *binary, programs [2]*program, startUp []st
 		}
 		for _, variable := range slices.Sorted(maps.Keys(used)) {
 			if writer, ok := writers[variable]; ok && used[variable]&read != 0 && !selected(benchmark) {
-				b.reasons[benchmark.name] = fmt.Sprintf("it reads %s, which Benchmark%s may have written", b.stateName(variable), writer)
+				b.reasons[benchmark.name] = fmt.Sprintf("it uses %s, which Benchmark%s may have written", b.stateName(variable), writer)
 			}
 		}
 		for variable, how := range used {

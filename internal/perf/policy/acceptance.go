@@ -29,8 +29,5 @@ func ParseAcceptance(trailerValue string) (Acceptance, error) {
 	return a, nil
 }
 
-// Matches reports whether the acceptance covers a benchmark, named as in a [Row].
-func (a Acceptance) Matches(name string) bool {
-	pattern, err := parseBenchPattern(a.Pattern)
-	return err == nil && pattern.matches(name, false)
-}
+// Matches reports whether the acceptance covers a row's benchmark.
+func (a Acceptance) Matches(row Row) bool { return Selects(a.Pattern, row) }

@@ -63,6 +63,12 @@ func parseBenchPattern(text string) (*benchPattern, error) {
 	return &pattern, nil
 }
 
+// Selects reports whether a valid pattern of go test -bench matches a row's benchmark.
+func Selects(pattern string, row Row) bool {
+	parsed, err := parseBenchPattern(pattern)
+	return err == nil && parsed.matches(row.Name, row.AnyBelow)
+}
+
 // underscored spells spaces as the testing package does in a name.
 func underscored(text string) string {
 	return strings.Map(func(c rune) rune {

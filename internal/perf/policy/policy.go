@@ -44,7 +44,7 @@ type Row struct {
 	Name string
 	// Unit may be empty for [Policy.Unmatched], and then stands for any.
 	Unit string
-	// AnyBelow makes the row stand, for [Policy.Unmatched], for a benchmark whose sub-benchmarks are unknown.
+	// AnyBelow makes the row stand, except in [Policy.RuleFor], for a benchmark whose sub-benchmarks are unknown.
 	AnyBelow bool
 }
 

@@ -200,7 +200,9 @@ func TestAcceptance(t *testing.T) {
 	if err != nil || a != (Acceptance{"Sum$/large", "it now  checks its input"}) {
 		t.Fatal(a, err)
 	}
-	if !a.Matches("Sum/large") || a.Matches("Sum/small") || a.Matches("Sum") || (Acceptance{}).Matches("Sum") {
+	sum := Row{Name: "Sum"}
+	if !a.Matches(Row{Name: "Sum/large"}) || !a.Matches(Row{Name: "Sum", AnyBelow: true}) ||
+		a.Matches(Row{Name: "Sum/small"}) || a.Matches(sum) || (Acceptance{}).Matches(sum) {
 		t.Error("it matches the wrong benchmarks")
 	}
 	for _, value := range []string{"", "Sum", "Sum  ", "Sum( a reason"} {

@@ -40,8 +40,14 @@ const (
 	Generated NoteKind = "generated"
 	Policy    NoteKind = "policy"
 	LeftOut   NoteKind = "left-out"
-	Removed   NoteKind = "removed"
-	OldFailed NoteKind = "old-failed"
+	// Excluded says how many affected benchmarks the policy or a flag keeps out of a review.
+	Excluded NoteKind = "excluded"
+	Removed  NoteKind = "removed"
+	// Moved is a benchmark that one package loses and another gains.
+	Moved NoteKind = "moved"
+	// Unreported is a gated unit that no benchmark of a review has.
+	Unreported NoteKind = "unreported"
+	OldFailed  NoteKind = "old-failed"
 )
 
 // IsWarning reports whether a reader must be told of such a note. One of a kind that a later release added is.

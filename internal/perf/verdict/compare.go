@@ -54,6 +54,7 @@ func Compare(old, fresh *results.File, gate Gate) *Comparison {
 	if gate.Review {
 		c.decideByCounts()
 		c.warnOfRemovals()
+		c.warnOfUnreportedUnits()
 	}
 	c.dropUnusedAcceptances()
 	c.nameRows(matches)

@@ -18,6 +18,8 @@ type Gate struct {
 	// Review judges a branch. Where the clock is unsure, the count of statements decides.
 	// A new skip is not judged, while a failure of the old side alone passes, and so does having nothing to compare.
 	Review bool
+	// IsShard is true if other runs review the other benchmarks.
+	IsShard bool
 	// Adjust, if not nil, may change a row's rule. The name has no GOMAXPROCS suffix.
 	Adjust func(benchmark results.ID, unit string, rule Rule) Rule
 }
@@ -27,7 +29,7 @@ type Rule struct {
 	Threshold float64
 	// Gated is true if the row can fail the gate.
 	Gated bool
-	// Accepted is the reason for which the row passes though it is worse or skipped.
+	// Accepted is the reason for which the row passes though it is worse, unsure or skipped.
 	Accepted string
 }
 

@@ -34,7 +34,7 @@ func (c *Comparison) tally() tally {
 	t := tally{verdicts: map[Verdict][]*Row{}}
 	for _, row := range c.Rows {
 		switch {
-		case !row.Gated && row.Verdict == Worse:
+		case !row.Gated && row.Verdict == Worse && row.Accepted == "":
 			t.ungatedWorse++
 		case !row.Gated:
 		case row.Unjudged:
@@ -75,8 +75,14 @@ func (c *Comparison) Outcome() (outcome Outcome, reason string) {
 	case len(t.doubtful) > 0:
 		return Inconclusive, fmt.Sprintf("%s could hide a regression of more than %s, such as %s in %s (%s)",
 			gatedRows(len(t.doubtful)), thresholdOf(t.doubtful), t.doubtful[0].Name, t.doubtful[0].Unit, t.details())
+	case len(c.Warned(results.Moved)) > 0:
+		return Inconclusive, "benchmarks that moved to another package were not compared; review the rest of the branch apart from the move"
+	case len(c.Rows) == 0 && len(c.Warned(results.Excluded)) > 0:
+		return Inconclusive, "nothing was compared, as every benchmark that the change can affect was excluded"
 	case len(c.Rows) == 0 && len(c.Warned(results.Skipped)) > 0:
 		return Inconclusive, "nothing was compared, as every benchmark that was chosen skips itself"
+	case len(c.Rows) == 0 && c.Gate.IsShard:
+		return Passed, "no benchmark of this shard is affected by the change"
 	case len(c.Rows) == 0 && len(c.Unaffected) > 0:
 		return Passed, "no benchmark is affected by the change"
 	case len(c.Rows) == 0:
@@ -108,6 +114,8 @@ func (c *Comparison) whyNotJudged(t tally) string {
 		return fmt.Sprintf("%s without a verdict, such as %s: %s", gatedRows(len(t.unjudged)), first.Name, first.Note)
 	case c.Gate.Review && len(skipped) > 0:
 		return skipped[0].Name + ": " + skipped[0].Note
+	case len(t.units) == 0 && len(c.Warned(results.Unreported)) > 0:
+		return fmt.Sprintf("no row is gated, as no benchmark that was compared reports %s", strings.Join(c.Gate.Units, " or "))
 	case c.Gate.Review, c.allRowsAre(Added) && c.Gate.PassesFirstBenchmarks:
 		return ""
 	case c.allRowsAre(Added):
@@ -164,7 +172,7 @@ func (t tally) details() string {
 	}
 	details := strings.Join(counts, ", ")
 	if t.ungatedWorse > 0 {
-		details += fmt.Sprintf("; %d worse that are not gated", t.ungatedWorse)
+		details += fmt.Sprintf("; %d worse but not gated", t.ungatedWorse)
 	}
 	return details
 }

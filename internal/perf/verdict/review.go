@@ -3,6 +3,7 @@ package verdict
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/algolab/algolab/internal/perf/results"
 )
@@ -18,11 +19,32 @@ func (c *Comparison) passOldFailures(old, fresh *results.File) {
 }
 
 func (c *Comparison) warnOfRemovals() {
+	functionOf := func(row *Row) string { return strings.Split(row.Name, "/")[0] }
+	addedTo := map[string]string{}
+	for _, row := range c.Rows {
+		if row.Verdict == Added && row.Unit == results.Time {
+			addedTo[functionOf(row)] = row.Package
+		}
+	}
 	warned := map[results.ID]bool{}
 	for _, row := range c.Rows {
-		if row.Verdict == Removed && !row.Unjudged && !warned[row.ID()] {
-			warned[row.ID()] = true
-			c.Warnings = append(c.Warnings, results.Note{Kind: results.Removed, ID: row.ID(), Text: "the branch removes this benchmark"})
+		if row.Verdict != Removed || row.Unjudged || warned[row.ID()] {
+			continue
+		}
+		warned[row.ID()] = true
+		warning := results.Note{Kind: results.Removed, ID: row.ID(), Text: "the branch removes this benchmark"}
+		if pkg, added := addedTo[functionOf(row)]; added && pkg != row.Package {
+			warning.Kind, warning.Text = results.Moved, "the branch moves it to "+pkg+", and benchmarks of different packages are not compared"
+		}
+		c.Warnings = append(c.Warnings, warning)
+	}
+}
+
+// warnOfUnreportedUnits is no error in itself, as the benchmarks that have such a unit may be unaffected.
+func (c *Comparison) warnOfUnreportedUnits() {
+	for _, unit := range c.Gate.Units {
+		if c.comparesAny("") && !c.comparesAny(unit) {
+			c.Warnings = append(c.Warnings, results.Note{Kind: results.Unreported, Text: "no benchmark that was compared reports the gated unit " + unit})
 		}
 	}
 }
@@ -64,7 +86,7 @@ func (r *Row) decideBy(count *Row, isPartial bool) {
 
 func (c *Comparison) dropUnusedAcceptances() {
 	for _, row := range c.Rows {
-		if row.Verdict != Worse && row.Verdict != Skipped {
+		if row.Verdict != Worse && row.Verdict != Skipped && row.Verdict != Unsure {
 			row.Accepted = ""
 		}
 	}

@@ -42,6 +42,9 @@ func TestAReviewCannotBeSlippedPast(t *testing.T) {
 		"a break":                  {steady, "--- FAIL: BenchmarkA\n", "A ns/op failed", NotJudged},
 		"the run ended":            {steady, steady + note(results.Unmeasured, "B-2", ""), "A ns/op same", NotJudged},
 		"it ended between sides":   {steady, note(results.Unmeasured, "A-2", ""), "", NotJudged},
+		"a move":                   {"# note old-only \"m/a\" \"A\" \"A\"\n", "pkg: m/b\n" + steady, "m/b A ns/op added; m/a A ns/op removed", Inconclusive},
+		"all is excluded":          {note(results.Built, "", "go"), note(results.Unaffected, "B", "") + note(results.Excluded, "", "1"), "", Inconclusive},
+		"no gated unit":            {samples("items", 1, 1, 1, 1), samples("items", 9, 9, 9, 9), "A items worse", NotJudged},
 		"a failure's text in note": {steady, steady + note(results.Edited, "A", "--- FAIL: BenchmarkA 1 2 ns/op"), "A ns/op same", Passed},
 	} {
 		gate := timeGate
@@ -71,6 +74,10 @@ func TestEachRowHasItsOwnRule(t *testing.T) {
 	if outcome, reason := c.Outcome(); outcome != Passed || !strings.Contains(reason, "2 accepted") || c.Rows[0].Verdict != Worse {
 		t.Error(outcome, reason)
 	}
+	accepted := compareTexts(t, samples(results.Time, 100, 101, 100, 101, 100), samples(results.Time, 70, 150, 90, 130, 85), accepting)
+	if outcome, reason := accepted.Outcome(); outcome != Passed || accepted.Rows[0].Verdict != Unsure {
+		t.Error(outcome, reason)
+	}
 }
 
 func TestAFigureIsOneThatWasMeasured(t *testing.T) {
@@ -79,6 +86,7 @@ func TestAFigureIsOneThatWasMeasured(t *testing.T) {
 		"0 -1 [-1, -1] better": {{96, 97, 99, 104, 110, 131}, zeros},
 		"0 0 0 same":           {{0, 0, 40, 0, 0, 0}, zeros},
 		"0 0 0 same ":          {zeros, {0, 1, 0, 0, 0, 3}},
+		"0 4096 0 worse":       {{0, 0, 0, 0, 1, 0, 0, 2}, {4096, 4096, 4096, 4096, 4096, 4096, 4096, 4096}},
 		"64 better":            {{1000, 1010, 990, 1400, 1003, 998}, {64, 64, 64, 64, 64, 64}},
 	} {
 		row := compareTexts(t, samples(results.Bytes, sides[0]...), samples(results.Bytes, sides[1]...), Gate{Threshold: 0.05}).Rows[0]

@@ -108,6 +108,9 @@ func (r *Row) measure(alpha float64) {
 	if r.noisy && r.differsOnlyByStrays(s, shift.Value) {
 		old, shift = median(s.Base), r.measureExactly(0)
 	}
+	if resolution, isAllocation := allocationResolution[r.Unit]; isAllocation && median(s.Base) == 0 && old < resolution {
+		old, shift = 0, movedTo(shift, old+shift.Value) // a ratio to strays would be meaningless
+	}
 	r.Old, r.New = new(rounded(old)), new(rounded(old+shift.Value))
 	r.rose = shift.Value > 0
 	if old != 0 {
@@ -139,9 +142,12 @@ func withinReach(shift Estimate, old float64, samples []float64) Estimate {
 	return shift
 }
 
+// allocationResolution has the least change that counts in each unit of allocations.
+var allocationResolution = map[string]float64{results.Bytes: 1, results.Allocs: results.AllocsResolution}
+
 // differsOnlyByStrays reports whether a row of allocations differs only by those that the runtime makes now and then.
 func (r *Row) differsOnlyByStrays(s Samples, shift float64) bool {
-	resolution, isAllocation := map[string]float64{results.Bytes: 1, results.Allocs: results.AllocsResolution}[r.Unit]
+	resolution, isAllocation := allocationResolution[r.Unit]
 	if !isAllocation || median(s.Base) != median(s.Other) {
 		return false
 	}
