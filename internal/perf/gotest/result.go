@@ -47,6 +47,9 @@ const MaxIterations = 1_000_000_000
 // NsPerOp is by the clock.
 func (r *Result) NsPerOp() float64 { return float64(max(r.Elapsed, 1)) / float64(r.Iterations) }
 
+// CPUPerOp is in nanoseconds, and 0 where CPU time is not read.
+func (r *Result) CPUPerOp() float64 { return float64(r.CPU) / float64(r.Iterations) }
+
 // PerIteration returns the seconds that an iteration takes, with any time for which it stops the timer.
 func (r *Result) PerIteration() float64 {
 	return max(r.Elapsed+r.Paused, 1).Seconds() / float64(r.Iterations)

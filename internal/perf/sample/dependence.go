@@ -67,7 +67,7 @@ func (s *Sampler) runAfter(ctx context.Context, like *run, earlier gotest.Earlie
 // differ reports whether two runs of a benchmark did different work.
 func differ(a, b *gotest.Result) bool {
 	// The clock runs on while the machine is busy, and CPU time does not while the benchmark waits. Either may show that they agree.
-	cpuDiffers := a.CPU == 0 || b.CPU == 0 || isOff(float64(a.CPU)/float64(a.Iterations), float64(b.CPU)/float64(b.Iterations), timeTolerance)
+	cpuDiffers := a.CPU == 0 || b.CPU == 0 || isOff(a.CPUPerOp(), b.CPUPerOp(), timeTolerance)
 	if cpuDiffers && isOff(a.NsPerOp(), b.NsPerOp(), timeTolerance) {
 		return true
 	}

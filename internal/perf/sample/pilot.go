@@ -82,8 +82,8 @@ func (s *Sampler) checkForDeadline(ctx context.Context, shared []*run) error {
 	}
 	s.checkedDeadline = true
 	for _, r := range shared {
-		alone := s.contenders[r.place].pilot.result.NsPerOp()
-		if float64(r.timed)/float64(r.iterations) > maxDeadlineCPU*alone {
+		alone := s.contenders[r.place].pilot.result
+		if !doesLess(r.result, alone) {
 			continue
 		}
 		again := s.newRun(r.place, r.binary, r.iterations)
@@ -91,7 +91,7 @@ func (s *Sampler) checkForDeadline(ctx context.Context, shared []*run) error {
 			return err
 		}
 		s.discard([]*run{again})
-		if again.err == nil && isSteady(alone, again.result.NsPerOp(), r.result.NsPerOp()) {
+		if again.err == nil && goesByTheClock(alone, again.result, r.result) {
 			s.reason = hasDeadline
 			break
 		}
@@ -99,9 +99,14 @@ func (s *Sampler) checkForDeadline(ctx context.Context, shared []*run) error {
 	return nil
 }
 
-// isSteady reports whether times by the clock agree: closely in two runs alone, and roughly in one that had to wait for its core.
-func isSteady(alone, again, shared float64) bool {
-	return math.Abs(again/alone-1) < deadlineTolerance && shared < maxDeadlineStretch*alone
+// goesByTheClock takes two runs alone, and one on a shared core. A steady load also makes the clock's times agree, but leaves the work as it is.
+func goesByTheClock(alone, again, shared *gotest.Result) bool {
+	isSteady := math.Abs(again.NsPerOp()/alone.NsPerOp()-1) < deadlineTolerance && shared.NsPerOp() < maxDeadlineStretch*alone.NsPerOp()
+	return isSteady && doesLess(shared, alone) && doesLess(shared, again)
+}
+
+func doesLess(shared, alone *gotest.Result) bool {
+	return shared.CPUPerOp() < maxDeadlineCPU*alone.CPUPerOp()
 }
 
 // Waits reports whether the pilot saw a contender spend time off the CPU.

@@ -82,10 +82,21 @@ func TestSamplesCorrectAWrongPilot(t *testing.T) {
 	}
 }
 
-func TestADeadlineIsToldFromASlowPilot(t *testing.T) {
-	for times, want := range map[[3]float64]bool{{1000, 1010, 1200}: true, {1600, 1000, 2000}: false, {1000, 1010, 2000}: false} {
-		if isSteady(times[0], times[1], times[2]) != want {
-			t.Errorf("%v: not %t", times, want)
+func TestADeadlineIsToldFromASlowMachine(t *testing.T) {
+	run := func(clock, cpu time.Duration) *gotest.Result {
+		return &gotest.Result{Iterations: 1, Elapsed: clock * ms, CPU: cpu * ms}
+	}
+	for name, test := range map[string]struct {
+		alone, again, shared *gotest.Result
+		want                 bool
+	}{
+		"a deadline":         {run(100, 100), run(101, 101), run(120, 55), true},
+		"a slow pilot":       {run(160, 160), run(100, 100), run(200, 100), false},
+		"a plain loop":       {run(100, 100), run(101, 101), run(200, 100), false},
+		"the same when busy": {run(400, 100), run(404, 100), run(500, 100), false},
+	} {
+		if goesByTheClock(test.alone, test.again, test.shared) != test.want {
+			t.Errorf("%s: not %t", name, test.want)
 		}
 	}
 }
