@@ -39,12 +39,10 @@ func (a *arrivals) neighbours(c cell) [4]int32 {
 	return [4]int32{max(row-1, 0)*n + column, min(row+1, n-1)*n + column, row*n + max(column-1, 0), row*n + min(column+1, n-1)}
 }
 
-// neighbourGrades returns the grades of a cell's neighbours.
-func (a *arrivals) neighbourGrades(c cell) (grades [4]int) {
-	for side, at := range a.neighbours(c) {
-		grades[side] = int(a.Entries[at])
-	}
-	return grades
+// neighbourGrades returns the grades at those places.
+func (a *arrivals) neighbourGrades(c cell) [4]int {
+	at, grades := a.neighbours(c), a.Entries
+	return [4]int{int(grades[at[0]]), int(grades[at[1]]), int(grades[at[2]]), int(grades[at[3]])}
 }
 
 func newArrivals(g Grid) (arrivals, error) {

@@ -55,9 +55,10 @@ type flood struct {
 	queue  tileQueue
 }
 
-func newFlood(tiles int) flood {
-	// With room for every tile, appending never moves a trail.
-	return flood{trails: make([]trail, 1, tiles+1), slots: make([]int32, tiles)}
+// init works in place, since a copy of the queue would fault in pages that a small grid never uses.
+func (f *flood) init(tiles int) {
+	f.trails = make([]trail, 1, tiles+1) // with room for every tile, appending never moves a trail
+	f.slots = make([]int32, tiles)
 }
 
 func (f *flood) trailIn(index int) *trail { return &f.trails[f.slots[index]] }

@@ -41,13 +41,11 @@ func planSweep(a arrivals, done int, steps int64) (end, narrowUpTo int) {
 			if earlier >= grade {
 				continue
 			}
-			for t := int(retires[earlier]) + 1; t <= grade; t++ {
-				if width[t] == widestFrontier {
-					return end, index
-				}
-				words += tableWords(width[t]+1) - tableWords(width[t])
-				width[t]++
+			more, fits := widen(width[retires[earlier]+1:])
+			if !fits {
+				return end, index
 			}
+			words += more
 			retires[earlier] = int32(grade)
 		}
 		otherwise := float64(grade-done) * min(searching*float64(grade+done), wordsPerElimination)
@@ -58,6 +56,18 @@ func planSweep(a arrivals, done int, steps int64) (end, narrowUpTo int) {
 		}
 	}
 	return end, len(a.order)
+}
+
+// widen adds a cell to the frontier at some grades, and returns how many words their tables gain.
+func widen(widths []uint8) (words int, fits bool) {
+	for i, width := range widths {
+		if width == widestFrontier {
+			return 0, false
+		}
+		words += 1 << (width & 63) / 64 // it doubles, once it fills a word
+		widths[i]++
+	}
+	return words, true
 }
 
 // sweep fills in best for the grades up to end, and returns the number of pieces there.

@@ -5,7 +5,6 @@ package chunks
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -60,7 +59,10 @@ func newChunk() *Chunk {
 
 // ownBuffer is made on first use, as most chunks that are read ahead never need it.
 func (c *Chunk) ownBuffer(size int) []byte {
-	c.buffer = slices.Grow(c.buffer[:0], size)[:size]
+	if cap(c.buffer) < size {
+		c.buffer = make([]byte, size) // slices.Grow would clear it, and so fault in pages that a short text never uses
+	}
+	c.buffer = c.buffer[:size]
 	return c.buffer
 }
 
