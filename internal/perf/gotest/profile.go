@@ -21,20 +21,20 @@ func (b *Benchmark) ForDisassembly() profiling.Benchmark {
 func (b *Benchmark) forProfiling(longer time.Duration, link func(context.Context) (string, error)) profiling.Benchmark {
 	patient := *b
 	patient.Launch.Timeout += longer
-	run := func(ctx context.Context, operations int, flags ...string) (map[string]float64, error) {
+	run := func(ctx context.Context, operations int, flags ...string) (map[string]float64, int, error) {
 		binary, err := link(ctx)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		result, err := patient.RunAlone(ctx, binary, operations, flags...)
 		if err != nil {
-			return nil, fmt.Errorf("%s failed: %w", b.Name, err)
+			return nil, 0, fmt.Errorf("%s failed: %w", b.Name, err)
 		}
 		reported := map[string]float64{}
 		for _, v := range result.Sample(result.Elapsed).Values {
 			reported[v.Unit] = v.Value
 		}
-		return reported, nil
+		return reported, result.Iterations, nil
 	}
 	return profiling.Benchmark{Name: b.Name, Package: b.Package.ImportPath, Dir: b.Package.Dir, Run: run}
 }

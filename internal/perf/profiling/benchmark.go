@@ -22,9 +22,9 @@ type Benchmark struct {
 	Revision string
 	// Dir is the folder of the package's source.
 	Dir string
-	// Run runs the benchmark once in a new process, for that many operations and with more
-	// flags of the test binary. It returns the benchmark's figures by unit, such as "ns/op".
-	Run func(ctx context.Context, operations int, flags ...string) (map[string]float64, error)
+	// Run runs the benchmark once in a new process, for that many operations and with more flags of the
+	// test binary. It returns the benchmark's figures by unit, such as "ns/op", and the b.N that they are divided by.
+	Run func(ctx context.Context, operations int, flags ...string) (figures map[string]float64, finalN int, err error)
 }
 
 // A benchmark that uses b.N sets up once for one operation, and twice for any more.
@@ -43,6 +43,8 @@ type trial struct {
 	reported   map[string]float64
 	wall       time.Duration // of the whole process
 	contents   []byte
+	// finalN exceeds operations if the benchmark raises b.N, to report on each item of a batch.
+	finalN int
 }
 
 // Capture profiles the benchmark for about the duration, or as [WithEnoughSamples] finds it must.
@@ -62,7 +64,7 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	if err != nil {
 		return nil, err
 	}
-	run := flame.Run{Name: b.Name, Package: b.Package, Revision: b.Revision, Operations: long.operations, Reported: long.reported}
+	run := flame.Run{Name: b.Name, Package: b.Package, Revision: b.Revision, Operations: long.finalN, Reported: long.reported}
 	if mode == Trace {
 		return OfTrace(long.contents, run)
 	}
@@ -72,7 +74,7 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 		return nil, fmt.Errorf("the profile was not written whole: %w", err)
 	}
 	keepTimed(longData, shortData, long.operations, readTestFunctions(b.Dir))
-	run.Operations -= shortOperations
+	run.Operations -= short.finalN
 	return OfProfile(ctx, longData, run, b.Dir)
 }
 
@@ -84,11 +86,11 @@ func (b Benchmark) try(ctx context.Context, mode Mode, effort Effort, operations
 	defer remove()
 	file := filepath.Join(scratch, mode.File())
 	start := time.Now()
-	reported, err := b.Run(ctx, operations, mode.testFlags(file, effort)...)
+	reported, finalN, err := b.Run(ctx, operations, mode.testFlags(file, effort)...)
 	if err != nil {
 		return trial{}, err
 	}
-	t := trial{operations: operations, reported: reported, wall: time.Since(start)}
+	t := trial{operations: operations, reported: reported, wall: time.Since(start), finalN: finalN}
 	if t.contents, err = os.ReadFile(file); err != nil {
 		return trial{}, fmt.Errorf("%s wrote no profile: %w", b.Name, err)
 	}
@@ -143,6 +145,6 @@ func lengthen(ctx context.Context, short trial, duration time.Duration, try func
 // length is how long a run's operations took: by the benchmark's timer, or by the clock if
 // that is clearly more. The short run stands for the set-up, with a margin for noise.
 func (t trial) length(short trial) time.Duration {
-	timed := time.Duration(t.reported["ns/op"] * float64(t.operations))
+	timed := time.Duration(t.reported["ns/op"] * float64(t.finalN))
 	return max(timed, t.wall-short.wall*3/2)
 }

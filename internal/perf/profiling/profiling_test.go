@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/pprof"
 	"runtime/trace"
 	"slices"
 	"strings"
@@ -264,7 +265,7 @@ func TestLengthenFindsTheCountInFewRuns(t *testing.T) {
 			count := time.Duration(operations)
 			const coldStart = 500 * time.Nanosecond
 			reported := map[string]float64{"ns/op": float64(test.timed*count+coldStart) / float64(count)}
-			return trial{operations, reported, setUp + (test.timed+test.untimed)*count, nil}, nil
+			return trial{operations, reported, setUp + (test.timed+test.untimed)*count, nil, operations}, nil
 		}
 		short, _ := try(t.Context(), shortOperations)
 		long, err := lengthen(t.Context(), short, duration, try)
@@ -281,7 +282,7 @@ func TestLengthenGivesUpOnARunThatDragsOn(t *testing.T) {
 			wall := time.Duration(operations) * 50 * time.Millisecond
 			select {
 			case <-time.After(wall):
-				return trial{operations, map[string]float64{"ns/op": 50}, wall, nil}, nil
+				return trial{operations, map[string]float64{"ns/op": 50}, wall, nil, operations}, nil
 			case <-ctx.Done():
 				return trial{}, ctx.Err()
 			}
@@ -309,5 +310,23 @@ func TestACutTraceIsRefused(t *testing.T) {
 		if _, err := OfTrace(whole.Bytes()[:length], flame.Run{}); !strings.Contains(fmt.Sprint(err), "not written whole") {
 			t.Errorf("%d bytes of %d: %v", length, whole.Len(), err)
 		}
+	}
+}
+
+func TestOperationsAreThoseThatTheBenchmarkReports(t *testing.T) {
+	const batch = 3
+	var asked int
+	b := Benchmark{Dir: t.TempDir(), Run: func(_ context.Context, operations int, flags ...string) (map[string]float64, int, error) {
+		var written bytes.Buffer
+		if err := pprof.Lookup("block").WriteTo(&written, 0); err != nil {
+			return nil, 0, err
+		}
+		asked = operations
+		_, file, _ := strings.Cut(flags[0], "=")
+		return map[string]float64{"ns/op": 1e6}, batch * operations, os.WriteFile(file, written.Bytes(), 0o666)
+	}}
+	captured, err := b.Capture(t.Context(), Block, 100*time.Millisecond)
+	if want := batch * (asked - shortOperations); err != nil || captured.Operations != want {
+		t.Errorf("%+v, %v; want %d operations", captured, err, want)
 	}
 }
