@@ -9,6 +9,7 @@ import (
 
 	"github.com/algolab/algolab/internal/perf/compiled"
 	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
@@ -29,8 +30,19 @@ func (d decision) runs() float64 {
 // literal matches the constants that the compiler says escape, though they take no allocation.
 var literal = regexp.MustCompile(`^("(\\.|[^"\\])*"|-?[\d.]+|true|false|nil)$`)
 
+// allocations leaves appends to the profile, since most find room.
 func (l *line) allocations() []compiled.Decision {
-	return slices.DeleteFunc(l.decided(compiled.MovedToHeap, compiled.EscapesToHeap), func(d compiled.Decision) bool { return literal.MatchString(d.Subject) })
+	return slices.DeleteFunc(l.decided(compiled.MovedToHeap, compiled.EscapesToHeap), func(d compiled.Decision) bool {
+		return literal.MatchString(d.Subject) || d.Subject == "append"
+	})
+}
+
+// isRefuted reports whether the benchmark allocates too little for an escape to be real, as when inlining undoes it.
+func (d decision) isRefuted() bool {
+	// The counted run and the measured one may see different inputs, and a small integer is boxed for free.
+	const tolerance = 4
+	p := d.line.in.program
+	return p.isCounted && d.runs() > tolerance*(p.allocs+results.AllocsResolution)
 }
 
 func (l *line) boundsChecks() []compiled.Decision { return l.decided(compiled.BoundsCheck) }
@@ -140,7 +152,7 @@ func (c comparison) boundsFindings() (findings []*finding) {
 
 // escapeFindings has one for each variable or value that is on the heap on the dearer side alone.
 func (c comparison) escapeFindings() (findings []*finding) {
-	for _, d := range c.extraDecisions((*line).allocations) {
+	for _, d := range slices.DeleteFunc(c.extraDecisions((*line).allocations), decision.isRefuted) {
 		l := d.line
 		f := &finding{kind: verdict.Escape, line: l, functions: []*declaration{l.in}, allocs: d.runs(), cost: d.runs() * allocationCost}
 		verb := c.either("now escapes", "no longer escapes")

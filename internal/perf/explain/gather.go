@@ -16,6 +16,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/measure"
 	"github.com/algolab/algolab/internal/perf/race"
+	"github.com/algolab/algolab/internal/perf/results"
 )
 
 // A gatherer collects facts, and asks about each package once.
@@ -57,7 +58,8 @@ func (g *gatherer) programs(ctx context.Context, old, fresh *gotest.Benchmark) (
 		if shared.err != nil {
 			missing = append(missing, fmt.Errorf("the compiler's decisions were not read: %w", shared.err))
 		}
-		known[i] = facts{shared.filesFor(count), count, shared.decisions}
+		allocs, _ := b.Listed.Sample(b.Listed.Elapsed).Value(results.Allocs)
+		known[i] = facts{shared.filesFor(count), count, shared.decisions, allocs}
 	}
 	programs[0], programs[1] = newPrograms(known[0], known[1])
 	return programs, missing

@@ -19,6 +19,8 @@ type facts struct {
 	// count is nil, and decisions is empty, if it could not be had.
 	count     *counts.Count
 	decisions []compiled.Decision
+	// allocs is how many allocations an operation was measured to make.
+	allocs float64
 }
 
 // A file is Go source.
@@ -45,6 +47,7 @@ type program struct {
 	isCounted bool
 	// statements is per operation, and spread is by how much its samples differ.
 	statements, spread float64
+	allocs             float64
 }
 
 type position struct {
@@ -105,6 +108,7 @@ func (id identifier) keys(pkg string) []string {
 
 func newProgram(f facts) *program {
 	p := &program{lines: map[position]*line{}, files: map[string]string{}, functions: map[string][]*declaration{}, editedNames: map[string]*line{}}
+	p.allocs = f.allocs
 	for _, source := range f.files {
 		p.addFile(source)
 	}

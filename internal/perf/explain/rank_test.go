@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,13 +26,14 @@ import (
 //	cost F 12        F can be inlined
 //	refused F WHY    it cannot
 //	moved X 7 8      a variable goes to the heap, by way of those lines; also "escapes" and "leaks"
+//	allocs 3         an operation was measured to make that many allocations
 //	samples 50       a profile has that many there
 //
 // Its first line is line 1 of p.go. A line such as "-- q.go" starts another file; "-- lib/l.go" is outside the repository.
 type sketch string
 
 func (s sketch) facts() (facts, *sampled) {
-	f := facts{count: new(counts.Count)}
+	f := facts{count: new(counts.Count), allocs: math.Inf(1)}
 	data := &profile.Profile{Period: 1, SampleType: []*profile.ValueType{{Type: "alloc_objects"}, {Type: "cpu"}}}
 	for _, part := range strings.Split("p.go\n"+strings.TrimPrefix(string(s), "\n"), "-- ") {
 		name, text, _ := strings.Cut(part, "\n")
@@ -66,6 +68,10 @@ func addFact(f *facts, data *profile.Profile, at position, words []string) {
 	}
 	if runs, err := strconv.ParseFloat(words[0], 64); err == nil {
 		f.count.Lines = append(f.count.Lines, counts.Line{File: at.file, Number: at.number, Runs: runs, Statements: runs})
+		return
+	}
+	if words[0] == "allocs" {
+		f.allocs, _ = strconv.ParseFloat(words[1], 64)
 		return
 	}
 	if words[0] == "samples" {
@@ -183,6 +189,15 @@ var rankingTests = map[string]struct {
 		"inlining p.scale p.go:1: scale is no longer inlined (p.go:1): it now has a defer (unhandled op DEFER). Called 1,000 times an operation, from p.go:9.",
 		"work p.scale p.go:2: scale runs 1,000 more statements an operation. The line at p.go:2 is new, and runs 1,000 times.",
 	}},
+	"an escape that allocates nothing is no cause": {`
+func Work() {
+	use(nil) // 1000
+	list = nil // 2
+}`, `
+func Work() { // allocs 2
+	use(&T{}) // 1000; escapes &T{}
+	list = append(list, 1) // 2; escapes append
+}`, results.Allocs, [2]float64{0, 2}, nil},
 	"an improvement": {notInlined, inlined, results.Time, [2]float64{4, 1}, []string{
 		"inlining p.scale p.go:1: scale is now inlined (p.go:1): it no longer has a defer (unhandled op DEFER). Called 1,000 times an operation, from p.go:6.",
 		"work p.scale p.go:2: scale runs 1,000 fewer statements an operation. The line at the old p.go:2 is gone, and ran 1,000 times.",
