@@ -18,7 +18,7 @@ const (
 	ownFigures   reason = "it reports figures of its own"
 	waits        reason = "it sleeps or waits"
 	severalCores reason = "it uses several cores"
-	collects     reason = "the garbage collector keeps a second core busy"
+	collects     reason = "the garbage collector or a goroutine keeps a second core busy"
 	pausesOften  reason = "its timer is often stopped"
 	hasDeadline  reason = "it goes by the clock"
 	collides     reason = "two copies cannot run at once"
@@ -65,12 +65,17 @@ func reasonInResult(r *gotest.Result, procs int, isExact func(unit string) bool)
 	case r.Pauses > 1 && r.Elapsed/time.Duration(r.Pauses) < minTimerRun:
 		return pausesOften
 	case r.Elapsed > probeInterval && r.CPU.Seconds() > maxCPUOverClock*r.Elapsed.Seconds():
-		if r.AllocatedBytes >= minCollectedBytes {
-			return collects
-		}
-		return severalCores
+		return reasonForSecondCore(r.AllocatedBytes >= minCollectedBytes)
 	}
 	return noReason
+}
+
+// reasonForSecondCore does not blame the benchmark for what may be the collector's work.
+func reasonForSecondCore(mayCollect bool) reason {
+	if mayCollect {
+		return collects
+	}
+	return severalCores
 }
 
 // activity is what probes of a process found while its timer ran.
@@ -79,10 +84,12 @@ type activity struct {
 	probes, idleProbes, parallelProbes int
 	// clock and cpu are the time that the probes were spread over.
 	clock, cpu time.Duration
+	// mayCollect is true if a run allocated enough to start the collector.
+	mayCollect bool
 }
 
 func (a activity) plus(b activity) activity {
-	return activity{a.probes + b.probes, a.idleProbes + b.idleProbes, a.parallelProbes + b.parallelProbes, a.clock + b.clock, a.cpu + b.cpu}
+	return activity{a.probes + b.probes, a.idleProbes + b.idleProbes, a.parallelProbes + b.parallelProbes, a.clock + b.clock, a.cpu + b.cpu, a.mayCollect || b.mayCollect}
 }
 
 // reason sets the time spent waiting against CPU time, which the machine's load does not stretch.
@@ -92,7 +99,7 @@ func (a activity) reason() reason {
 	case a.idleProbes >= minIdleProbes && waited > maxWaitShare*a.cpu.Seconds():
 		return waits
 	case a.probes >= minProbes && float64(a.parallelProbes) > maxParallelShare*float64(a.probes):
-		return severalCores
+		return reasonForSecondCore(a.mayCollect)
 	}
 	return noReason
 }

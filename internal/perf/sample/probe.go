@@ -64,7 +64,7 @@ func busyThreads(before, after map[int]time.Duration) map[int]bool {
 }
 
 func activityIn(r *gotest.Result, probes []probe, busy map[int]bool) activity {
-	a := activity{clock: r.Ended.Sub(r.Began), cpu: r.CPU}
+	a := activity{clock: r.Ended.Sub(r.Began), cpu: r.CPU, mayCollect: r.AllocatedBytes >= minCollectedBytes}
 	for _, p := range probes {
 		if p.at.Before(r.Began.Add(probeInterval)) || p.at.After(r.Ended) {
 			continue

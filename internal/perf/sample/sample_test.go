@@ -56,6 +56,10 @@ func TestThreadsShowWaitingAndSeveralCores(t *testing.T) {
 		if got := activityIn(result, probes, busyThreads(nil, test.ran)).reason(); got != test.want {
 			t.Errorf("%s: %q", name, got)
 		}
+		result.AllocatedBytes = 1 << 30
+		if got := activityIn(result, probes, busyThreads(nil, test.ran)).reason(); got == severalCores {
+			t.Errorf("%s: the collector may be to blame, not %q", name, got)
+		}
 	}
 }
 
