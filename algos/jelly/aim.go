@@ -16,7 +16,7 @@ func distance(dx, dy int) int {
 // augmenting path will do, so a flood is free to head for where it expects one.
 type tileQueue struct {
 	goal    point
-	buckets [maxBuckets]int32       // the slot last pushed at each distance
+	buckets []int32                 // the slot last pushed at each distance
 	inUse   [maxBuckets / 64]uint64 // a bit for each bucket; the others hold stale slots
 	words   uint32                  // a bit for each word of inUse that is not zero
 }
@@ -27,6 +27,11 @@ const maxBuckets = 2048
 // revisitDelay is added to the distance of a tile that the flood has been in before. More
 // new cells then gather there in the meantime, which saves a sixth of the steps on a random grid.
 const revisitDelay = 5
+
+// newTileQueue has a bucket for every distance on a board that is so many tiles wide.
+func newTileQueue(width int) tileQueue {
+	return tileQueue{buckets: make([]int32, distance(width, width)+revisitDelay)}
+}
 
 func (q *tileQueue) empty() bool { return q.words == 0 }
 

@@ -52,7 +52,7 @@ func newBoard(n int) *board {
 		b.targets[k] = targetMap{rows: make([]bitRow, b.width)}
 	}
 	for c := range b.floods {
-		b.floods[c].init(len(b.tiles))
+		b.floods[c] = newFlood(&b.lattice)
 	}
 	return b
 }

@@ -55,10 +55,9 @@ type flood struct {
 	queue  tileQueue
 }
 
-// init works in place, since a copy of the queue would fault in pages that a small grid never uses.
-func (f *flood) init(tiles int) {
-	f.trails = make([]trail, 1, tiles+1) // with room for every tile, appending never moves a trail
-	f.slots = make([]int32, tiles)
+func newFlood(l *lattice) flood {
+	// With room for every tile, appending never moves a trail.
+	return flood{trails: make([]trail, 1, len(l.tiles)+1), slots: make([]int32, len(l.tiles)), queue: newTileQueue(l.width)}
 }
 
 func (f *flood) trailIn(index int) *trail { return &f.trails[f.slots[index]] }
