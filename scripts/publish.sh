@@ -32,8 +32,9 @@ race() {
 
 races() {
   race "$1" jelly '/n:100 OR /shape:random /n:300 OR /shape:checker /n:1000' "${@:2}"
-  race "$1" labels '/shape:random /n:(1000 OR 5000)'
-  race "$1" network '/shape:random /n:(50 OR 5000)'
+  # Fresh huge pages make some runs of these several times slower, and a round is cheap.
+  race "$1" labels '/shape:random /n:(1000 OR 5000)' -min-rounds 30
+  race "$1" network '/shape:random /n:(50 OR 5000)' -min-rounds 30
   race "$1" network '*' -input "$scratch/many.in"
 }
 
