@@ -50,6 +50,14 @@ func (r *Result) NsPerOp() float64 { return float64(max(r.Elapsed, 1)) / float64
 // CPUPerOp is in nanoseconds, and 0 where CPU time is not read.
 func (r *Result) CPUPerOp() float64 { return float64(r.CPU) / float64(r.Iterations) }
 
+// TimeOnCore is how long it worked, whatever else the machine did. Where CPU time is not read, it is the clock's time.
+func (r *Result) TimeOnCore() time.Duration {
+	if r.CPU == 0 {
+		return r.Elapsed
+	}
+	return min(r.Elapsed, r.CPU)
+}
+
 // PerIteration returns the seconds that an iteration takes, with any time for which it stops the timer.
 func (r *Result) PerIteration() float64 {
 	return max(r.Elapsed+r.Paused, 1).Seconds() / float64(r.Iterations)

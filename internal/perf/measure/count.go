@@ -111,7 +111,8 @@ func (s *session) noteNoCount(why error, benchmarks ...*gotest.Benchmark) (err e
 // warnOfUncounted looks at the newest build alone: what matters is whether a new cost could hide from the count.
 func (s *session) warnOfUncounted(ctx context.Context, binary *counts.Binary, b *gotest.Benchmark, g *group) error {
 	place := slices.Index(g.benchmarks, b)
-	if g.areBuilds && place < len(g.benchmarks)-1 || b.Listed.NsPerOp() < minLoopNs {
+	hasNoWorkToProfile := s.dead[b] || b.Listed.NsPerOp() < minLoopNs
+	if g.areBuilds && place < len(g.benchmarks)-1 || hasNoWorkToProfile {
 		return nil
 	}
 	cpu, err := shortProfile(ctx, b)

@@ -39,6 +39,7 @@ func (s *session) warnOfDead(ctx context.Context) error {
 			if text == "" {
 				continue
 			}
+			s.dead[b] = true
 			if err := s.warn(b, results.Dead, text); err != nil {
 				return err
 			}
@@ -49,11 +50,7 @@ func (s *session) warnOfDead(ctx context.Context) error {
 
 // hasEmptyLoop asks a profile which function holds the loop, and the compiler what is left of it. Without either answer, there is no evidence.
 func hasEmptyLoop(ctx context.Context, b *gotest.Benchmark) bool {
-	timed := b.Listed.Elapsed
-	if b.Listed.CPU > 0 {
-		timed = min(timed, b.Listed.CPU)
-	}
-	if float64(timed)/float64(b.Listed.Iterations) > maxEmptyLoopNs {
+	if float64(b.Listed.TimeOnCore())/float64(b.Listed.Iterations) > maxEmptyLoopNs {
 		return false
 	}
 	cpu, err := shortProfile(ctx, b)

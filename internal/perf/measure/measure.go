@@ -50,6 +50,7 @@ type session struct {
 	writers map[*gotest.Benchmark]*results.Writer
 	pool    sample.Pool
 	counts  Counts
+	dead    map[*gotest.Benchmark]bool
 	// groupTime is what each group can expect, which under a deadline may be less than the plan's Time.
 	groupTime time.Duration
 }
@@ -64,7 +65,10 @@ type group struct {
 
 func (p *Plan) newSession(inDoubt func(*race.Group) []bool) *session {
 	r := &race.Race{InDoubt: inDoubt, Progress: p.Progress, Time: p.Time, Rounds: p.Rounds, LeastRounds: max(p.LeastRounds, leastRounds)}
-	return &session{Plan: p, race: r, writers: map[*gotest.Benchmark]*results.Writer{}, counts: Counts{}, groupTime: p.Time}
+	return &session{
+		Plan: p, race: r, groupTime: p.Time,
+		writers: map[*gotest.Benchmark]*results.Writer{}, counts: Counts{}, dead: map[*gotest.Benchmark]bool{},
+	}
 }
 
 // addSide starts a side's results with what is known before any sample is taken.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/results"
@@ -16,6 +17,8 @@ const (
 	maxCheapEarlier = usualLength
 	// Two short runs of the same work differ by less than these factors in time, and in any other figure.
 	timeTolerance, figureTolerance = 2, 1.25
+	// A run shorter than minWarmRun is mostly warm-up, in which cold caches and empty pools exceed those factors by chance.
+	minWarmRun = time.Millisecond
 )
 
 // findDependence sets the benchmark's Earlier, given its first run without a listing's order. It returns a run made that way.
@@ -44,6 +47,9 @@ func (s *Sampler) findDependence(ctx context.Context, first *run) (*run, error) 
 		return first, err
 	}
 	c.Earlier, s.isDependent = gotest.RunEarlierAsListed, true
+	if first.err == nil && warmUpExplains(first.result, inOrder.result) {
+		return again, nil
+	}
 	return again, s.Warn(first.place, results.Note{Kind: results.Dependent, ID: c.ID(),
 		Text: "its figures depend on how long the benchmarks before it ran, which go test chooses anew each time; let it set up its own data"})
 }
@@ -76,6 +82,11 @@ func differ(a, b *gotest.Result) bool {
 		value, _ := other.Value(v.Unit)
 		return v.Unit != results.Time && v.Unit != results.Throughput && math.Abs(v.Value-value) >= 1 && isOff(v.Value, value, figureTolerance)
 	})
+}
+
+// warmUpExplains reports whether two runs are too short for a difference in time or memory to mean anything.
+func warmUpExplains(a, b *gotest.Result) bool {
+	return a.TimeOnCore() < minWarmRun && b.TimeOnCore() < minWarmRun && slices.Equal(a.Metrics, b.Metrics)
 }
 
 func isOff(a, b, factor float64) bool { return a > factor*b || b > factor*a }

@@ -121,6 +121,23 @@ func TestRunsDifferOnlyByTheirWork(t *testing.T) {
 	}
 }
 
+func TestWarmUpIsNoDependence(t *testing.T) {
+	warm := &gotest.Result{Iterations: 1, Elapsed: 5 * time.Microsecond}
+	for name, test := range map[string]struct {
+		alone *gotest.Result
+		want  bool
+	}{
+		"cold caches":        {&gotest.Result{Iterations: 1, Elapsed: 90 * time.Microsecond, AllocatedBytes: 456}, true},
+		"the same when busy": {&gotest.Result{Iterations: 1, Elapsed: 8 * ms, CPU: 90 * time.Microsecond}, true},
+		"real work":          {&gotest.Result{Iterations: 1, Elapsed: 8 * ms, CPU: 8 * ms}, false},
+		"another figure":     {&gotest.Result{Iterations: 1, Elapsed: warm.Elapsed, Metrics: []results.Value{{Value: 4, Unit: "items"}}}, false},
+	} {
+		if warmUpExplains(test.alone, warm) != test.want {
+			t.Errorf("%s: not %t", name, test.want)
+		}
+	}
+}
+
 func TestLongSamplesAreTakenWhenShortOnesMislead(t *testing.T) {
 	round := func(old, fresh, bytes float64) (outcomes []race.Outcome) {
 		for _, ns := range []float64{old, fresh} {
