@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/gotest"
 )
 
@@ -46,10 +47,11 @@ func (bin *Binary) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bo
 
 // uncountedPlace returns what kind of code a sample fell in, or "" if that has counters.
 func (bin *Binary) uncountedPlace(sample *profile.Sample) string {
-	if len(sample.Location) == 0 || len(sample.Location[0].Line) == 0 {
+	lines := flame.Innermost(sample)
+	if len(lines) == 0 {
 		return "C code"
 	}
-	leaf := sample.Location[0].Line[0].Function
+	leaf := lines[0].Function
 	switch {
 	case bin.counts(leaf.Name, leaf.Filename), strings.HasPrefix(leaf.Name, "testing."): // the latter is b.Loop, beside a very short operation
 		return ""

@@ -19,6 +19,24 @@ func Stack(sample *profile.Sample) []string {
 	return names
 }
 
+// Innermost returns the line that a sample fell in, and then those that it was inlined into. Without symbols there are none.
+func Innermost(sample *profile.Sample) []profile.Line {
+	locations := withoutPreemption(sample.Location)
+	if len(locations) == 0 {
+		return nil
+	}
+	return locations[0].Line
+}
+
+// withoutPreemption gives a sample that arrived with the scheduler's signal to the code that was interrupted.
+// On a busy machine, half of the samples may arrive so.
+func withoutPreemption(locations []*profile.Location) []*profile.Location {
+	if len(locations) > 1 && linesOf(locations[0])[0].Function.Name == "runtime.asyncPreempt" {
+		return locations[1:]
+	}
+	return locations
+}
+
 // linesOf returns a location's lines, the innermost first. Without symbols, its address is the name.
 func linesOf(location *profile.Location) []profile.Line {
 	if len(location.Line) == 0 {
@@ -69,15 +87,11 @@ func (p Profile) stacks() []stack {
 	var stacks []stack
 	for _, sample := range p.samples() {
 		var frames []*frame
-		for _, location := range slices.Backward(sample.Location) {
+		for _, location := range slices.Backward(withoutPreemption(sample.Location)) {
 			frames = append(frames, framesAt[location]...)
 		}
 		for len(frames) > 1 && frames[0].inHarness {
 			frames = frames[1:]
-		}
-		// A sample that arrives with the scheduler's signal belongs to the code that was interrupted.
-		if last := len(frames) - 1; last > 0 && frames[last].Function == "runtime.asyncPreempt" {
-			frames = frames[:last]
 		}
 		if len(frames) == 0 {
 			frames = []*frame{{place: place{Function: unknownFunction}}}

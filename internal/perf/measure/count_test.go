@@ -34,6 +34,7 @@ func TestStatementsAreCountedAndBenchmarksVouchedFor(t *testing.T) {
 		for _, note := range file.Notes {
 			if i := slices.IndexFunc(file.Benchmarks, func(b *results.Benchmark) bool { return b.ID() == note.ID }); i >= 0 && file.Benchmarks[i].Name == name {
 				got = append(got, note.Kind)
+				t.Log(name, note.Text)
 			}
 		}
 		if !slices.Equal(got, want) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/benchsource"
+	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/results"
 )
@@ -59,8 +60,7 @@ func hasEmptyLoop(ctx context.Context, b *gotest.Benchmark) bool {
 	}
 	spent := map[string]int64{}
 	for _, sample := range cpu.Sample {
-		if len(sample.Location) > 0 && len(sample.Location[0].Line) > 0 {
-			inlinedInto := sample.Location[0].Line
+		if inlinedInto := flame.Innermost(sample); len(inlinedInto) > 0 {
 			spent[inlinedInto[len(inlinedInto)-1].Function.Name] += sample.Value[0]
 		}
 	}
