@@ -57,7 +57,7 @@ func (s *Sampler) findDependence(ctx context.Context, first *run) (*run, error) 
 func (s *Sampler) runAfter(ctx context.Context, like *run, earlier gotest.Earlier) (*run, error) {
 	c := s.contenders[like.place]
 	// It may be far slower after the others than alone.
-	iterations := max(1, min(like.iterations, int(s.length.Seconds()/c.Listed.PerIteration())))
+	iterations := max(1, min(like.iterations, int(s.pilotLength().Seconds()/c.Listed.PerIteration())))
 	r := s.newRun(like.place, like.binary, iterations)
 	r.earlier, r.isolated = earlier, earlier != gotest.RunEarlierAsListed
 	var err error

@@ -36,6 +36,8 @@ const (
 
 	// maxCPUOverClock allows for the runtime's own threads, and for a collector that is lightly used.
 	maxCPUOverClock = 1.2
+	// startCPU is allowed on top: the runtime's idle threads spin for about half of it as the timer starts.
+	startCPU = time.Millisecond
 	// minCollectedBytes is about the least heap at which the collector starts.
 	minCollectedBytes = 3 << 20
 	// On a busy machine no program gets two cores, so threads are counted too. A thread is busy if it has
@@ -64,7 +66,7 @@ func reasonInResult(r *gotest.Result, procs int, isExact func(unit string) bool)
 		return severalCores
 	case r.Pauses > 1 && r.Elapsed/time.Duration(r.Pauses) < minTimerRun:
 		return pausesOften
-	case r.Elapsed > probeInterval && r.CPU.Seconds() > maxCPUOverClock*r.Elapsed.Seconds():
+	case (r.CPU - startCPU).Seconds() > maxCPUOverClock*r.Elapsed.Seconds():
 		return reasonForSecondCore(r.AllocatedBytes >= minCollectedBytes)
 	}
 	return noReason

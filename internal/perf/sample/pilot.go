@@ -12,6 +12,9 @@ import (
 // usualLength is how long a sample runs: short enough for many rounds, and long beside the start of a process.
 const usualLength = 40 * time.Millisecond
 
+// minPilotLength lets the work of a second core stand out from startCPU, however short the samples are to be.
+const minPilotLength = 10 * startCPU
+
 // Pilot runs each contender with the machine to itself, to find how its samples can be taken fairly.
 // It sets each benchmark's Earlier. The first round calls it, if nothing has yet.
 func (s *Sampler) Pilot(ctx context.Context) error {
@@ -48,10 +51,12 @@ func (s *Sampler) Pilot(ctx context.Context) error {
 	return nil
 }
 
+func (s *Sampler) pilotLength() time.Duration { return max(s.length, minPilotLength) }
+
 // runAlone takes a round in turn, in new processes, and watches their threads.
 func (s *Sampler) runAlone(ctx context.Context, places []int) ([]*run, error) {
 	for retakes := 0; ; retakes++ {
-		runs, err := s.newRuns(ctx, 0, places, s.length)
+		runs, err := s.newRuns(ctx, 0, places, s.pilotLength())
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +73,7 @@ func (s *Sampler) runAlone(ctx context.Context, places []int) ([]*run, error) {
 			return nil, err
 		}
 		s.discard(runs)
-		if tooShort := s.correctEstimates(runs, s.length); s.reason == before && (!tooShort || retakes >= maxRetakes) {
+		if tooShort := s.correctEstimates(runs, s.pilotLength()); s.reason == before && (!tooShort || retakes >= maxRetakes) {
 			return runs, nil
 		}
 	}

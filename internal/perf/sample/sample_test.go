@@ -18,15 +18,17 @@ func TestTheReasonForAMethodIsTrue(t *testing.T) {
 		result gotest.Result
 		want   reason
 	}{
-		"a plain loop":               {gotest.Result{Elapsed: 40 * ms, CPU: 42 * ms, Pauses: 1}, noReason},
-		"the same on a busy machine": {gotest.Result{Elapsed: 160 * ms, CPU: 40 * ms}, noReason},
-		"an exact figure":            {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Metrics: metric("steps/op")}, noReason},
-		"a time of its own":          {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Metrics: metric("p99-ns")}, ownFigures},
-		"a heavy collector":          {gotest.Result{Elapsed: 40 * ms, CPU: 60 * ms, AllocatedBytes: 1 << 30}, collects},
-		"goroutines":                 {gotest.Result{Elapsed: 40 * ms, CPU: 60 * ms}, severalCores},
-		"RunParallel, when busy":     {gotest.Result{Elapsed: 40 * ms, CPU: 20 * ms, UsesRunParallel: true}, severalCores},
-		"a pause for each":           {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 1000}, pausesOften},
-		"a few pauses":               {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 10}, noReason},
+		"a plain loop":                {gotest.Result{Elapsed: 40 * ms, CPU: 42 * ms, Pauses: 1}, noReason},
+		"the same on a busy machine":  {gotest.Result{Elapsed: 160 * ms, CPU: 40 * ms}, noReason},
+		"the same in a short sample":  {gotest.Result{Elapsed: 1129 * time.Microsecond, CPU: 1674 * time.Microsecond}, noReason},
+		"goroutines in a short pilot": {gotest.Result{Elapsed: minPilotLength, CPU: 3 * minPilotLength / 2}, severalCores},
+		"an exact figure":             {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Metrics: metric("steps/op")}, noReason},
+		"a time of its own":           {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Metrics: metric("p99-ns")}, ownFigures},
+		"a heavy collector":           {gotest.Result{Elapsed: 40 * ms, CPU: 60 * ms, AllocatedBytes: 1 << 30}, collects},
+		"goroutines":                  {gotest.Result{Elapsed: 40 * ms, CPU: 60 * ms}, severalCores},
+		"RunParallel, when busy":      {gotest.Result{Elapsed: 40 * ms, CPU: 20 * ms, UsesRunParallel: true}, severalCores},
+		"a pause for each":            {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 1000}, pausesOften},
+		"a few pauses":                {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 10}, noReason},
 	} {
 		if got := reasonInResult(&test.result, 2, sampler.isExact); got != test.want {
 			t.Errorf("%s: %q", name, got)
