@@ -54,6 +54,8 @@ const (
 	// Work that ends by the clock takes the same time in any two runs alone. On a shared core it gets
 	// about half the CPU time, and overruns only while it waits for the core, where other work takes twice as long.
 	deadlineTolerance, maxDeadlineCPU, maxDeadlineStretch = 0.04, 0.7, 1.5
+	// minAloneShare is how much of a core those two runs need. With less, sharing it stretches no work enough to tell.
+	minAloneShare = 0.75
 )
 
 // reasonInResult looks at a run that had the machine to itself.

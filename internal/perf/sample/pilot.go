@@ -107,8 +107,10 @@ func (s *Sampler) checkForDeadline(ctx context.Context, shared []*run) error {
 // goesByTheClock takes two runs alone, and one on a shared core. A steady load also makes the clock's times agree, but leaves the work as it is.
 func goesByTheClock(alone, again, shared *gotest.Result) bool {
 	isSteady := math.Abs(again.NsPerOp()/alone.NsPerOp()-1) < deadlineTolerance && shared.NsPerOp() < maxDeadlineStretch*alone.NsPerOp()
-	return isSteady && doesLess(shared, alone) && doesLess(shared, again)
+	return isSteady && hadACore(alone) && hadACore(again) && doesLess(shared, alone) && doesLess(shared, again)
 }
+
+func hadACore(r *gotest.Result) bool { return r.CPU.Seconds() > minAloneShare*r.Elapsed.Seconds() }
 
 func doesLess(shared, alone *gotest.Result) bool {
 	return shared.CPUPerOp() < maxDeadlineCPU*alone.CPUPerOp()

@@ -96,10 +96,11 @@ func TestADeadlineIsToldFromASlowMachine(t *testing.T) {
 		alone, again, shared *gotest.Result
 		want                 bool
 	}{
-		"a deadline":         {run(100, 100), run(101, 101), run(120, 55), true},
-		"a slow pilot":       {run(160, 160), run(100, 100), run(200, 100), false},
-		"a plain loop":       {run(100, 100), run(101, 101), run(200, 100), false},
-		"the same when busy": {run(400, 100), run(404, 100), run(500, 100), false},
+		"a deadline":                         {run(100, 100), run(101, 101), run(120, 55), true},
+		"a slow pilot":                       {run(160, 160), run(100, 100), run(200, 100), false},
+		"a plain loop":                       {run(100, 100), run(101, 101), run(200, 100), false},
+		"the same when busy":                 {run(400, 100), run(404, 100), run(500, 100), false},
+		"a collector's idle work, when busy": {run(400, 150), run(404, 150), run(500, 100), false},
 	} {
 		if goesByTheClock(test.alone, test.again, test.shared) != test.want {
 			t.Errorf("%s: not %t", name, test.want)
