@@ -40,10 +40,7 @@ repository() {
   mkdir "$scratch/$1"
   cd "$scratch/$1"
   cp "$2" .
-  go mod init "example.com/$1" 2>/dev/null
-  git init -q
-  git add .
-  git -c user.name=calibration -c user.email=calibration@example.com -c commit.gpgsign=false commit -qm "The old side"
+  commit_module "$1"
 }
 
 source=$root/scripts/testdata/calibration/calibration_test.go

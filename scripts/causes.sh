@@ -24,10 +24,7 @@ copy() {
     [[ $file == */example* ]] || sed "s|\"$package\"\$|\"example.com/$name\"|" "$file" >"${file##*/}"
   done
   printf 'package %s\n\nvar (\n\tVerbose bool\n\tOffset int\n\tTrace func(int)\n\tObserve func(any)\n)\n' "$name" >hooks.go
-  go mod init "example.com/$name" 2>/dev/null
-  git init -q
-  git add .
-  git -c user.name=causes -c user.email=causes@example.com -c commit.gpgsign=false commit -qm "The old side"
+  commit_module "$name"
 }
 
 # replace FILE OLD NEW changes the first OLD, and moves all the file's lines down. $edit becomes the place of NEW.

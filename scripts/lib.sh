@@ -62,3 +62,11 @@ pattern_of() {
   [[ -z ${1-} ]] || grep -qxF -- "$1" <<<"$known" || fail 2 "unknown problem \"$1\"; known: ${known//$'\n'/, }"
   echo "(?i)^Benchmark${1:-.*}\$"
 }
+
+# commit_module NAME makes this folder a Go module with one commit.
+commit_module() {
+  go mod init "example.com/$1" 2>/dev/null
+  git init -q
+  git add .
+  git -c user.name=lab -c user.email=lab@example.com -c commit.gpgsign=false commit -qm "The old side"
+}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -40,11 +39,9 @@ type benchRun struct {
 	scratch string
 }
 
-func isPackage(argument string) bool { return strings.ContainsAny(argument, `./\`) }
-
 func runBench(ctx context.Context, c *cli.Command) (err error) {
 	arguments, _ := sideflags.Arguments(c)
-	onPackages := slices.ContainsFunc(arguments, isPackage)
+	onPackages := slices.ContainsFunc(arguments, sideflags.IsPackage)
 	if err := refuseForeignFlags(c, onPackages); err != nil {
 		return err
 	}

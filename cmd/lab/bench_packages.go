@@ -8,9 +8,9 @@ import (
 
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/explain"
 	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/side"
 )
 
@@ -48,7 +48,7 @@ func (run benchRun) racePackages(ctx context.Context) error {
 	}
 	measured, summaryErr := summariseRun(dir.Path(benchFile), run.names)
 	if stopped == nil && measured != nil && len(measured.Failures) > 0 {
-		return errors.New("a run failed: " + report.Printable(measured.Failures[0].Summary()))
+		return errors.New("a run failed: " + escape.Printable(measured.Failures[0].Summary()))
 	}
 	return cmp.Or(stopped, summaryErr)
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/lineup"
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/explain"
 	"github.com/algolab/algolab/internal/perf/race"
-	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
@@ -58,7 +58,7 @@ func (run benchRun) raceProblems(ctx context.Context) error {
 		stopped = errors.Join(stopped, err)
 	}
 	for _, wrong := range entered.Wrong {
-		fmt.Println("WRONG:", report.Printable(wrong.String()))
+		fmt.Println("WRONG:", escape.Printable(wrong.String()))
 	}
 	switch {
 	case stopped != nil:

@@ -16,6 +16,7 @@ import (
 	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/checkout"
 	"github.com/algolab/algolab/internal/perf/diff"
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/explain"
 	"github.com/algolab/algolab/internal/perf/report"
 )
@@ -98,7 +99,7 @@ func runComparison(ctx context.Context, c *cli.Command, config diff.Config, titl
 	if format == "text" {
 		remarks = os.Stdout
 	}
-	if _, err := fmt.Fprintln(remarks, report.Printable(title+", in "+repository.Root)); err != nil {
+	if _, err := fmt.Fprintln(remarks, escape.Printable(title+", in "+repository.Root)); err != nil {
 		return err
 	}
 	dir, err := outdir.PrepareInCache(c.String("out"), c.Name, diff.OldFile, diff.NewFile, reportFile, reviewFile, explain.ProfilesFolder)

@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/policy"
-	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -45,7 +45,7 @@ func gateError(c *verdict.Comparison) error {
 	case verdict.Passed, verdict.Inconclusive:
 		return nil
 	case verdict.Regressed:
-		return command.WithCode(command.Failure, errors.New("regression: "+report.Printable(reason)))
+		return command.WithCode(command.Failure, errors.New("regression: "+escape.Printable(reason)))
 	}
-	return command.WithCode(command.CannotJudge, errors.New(report.Printable(reason)))
+	return command.WithCode(command.CannotJudge, errors.New(escape.Printable(reason)))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/history"
 	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/process"
@@ -55,7 +56,7 @@ func runHistory(ctx context.Context, c *cli.Command) error {
 	}
 	defer removeScratch()
 	search.Scratch = scratch
-	fmt.Fprintln(os.Stderr, report.Printable(c.Args().First()+" in "+search.Spec.Repository.Root))
+	fmt.Fprintln(os.Stderr, escape.Printable(c.Args().First()+" in "+search.Spec.Repository.Root))
 
 	found, stopped := search.Run(ctx)
 	if stopped != nil && len(found.Series) == 0 {

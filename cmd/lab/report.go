@@ -15,6 +15,7 @@ import (
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/rank"
 	"github.com/algolab/algolab/internal/perf/report"
 	"github.com/algolab/algolab/internal/perf/results"
@@ -77,7 +78,7 @@ func parseRivalFlags(c *cli.Command) (rank.Options, error) {
 // optionAsUsage makes an option that matches nothing an error of usage.
 func optionAsUsage(err error) error {
 	if mismatch, found := errors.AsType[rank.OptionError](err); found {
-		return command.Usagef("%s", report.Printable(mismatch.Error()))
+		return command.Usagef("%s", escape.Printable(mismatch.Error()))
 	}
 	return err
 }
@@ -220,7 +221,7 @@ func summarise(file *results.File, resultsPath string, options rank.Options) err
 
 func warn(warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(os.Stderr, "lab: warning:", report.Printable(warning))
+		fmt.Fprintln(os.Stderr, "lab: warning:", escape.Printable(warning))
 	}
 }
 

@@ -131,7 +131,7 @@ func newJob(ctx context.Context, c *cli.Command) (*job, error) {
 }
 
 func chooseTarget(ctx context.Context, c *cli.Command, argument string) (target, error) {
-	if isPackage(argument) {
+	if sideflags.IsPackage(argument) {
 		return chooseBenchmark(c, argument)
 	}
 	packageOnly := []string{"bench", "old"}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -39,8 +38,6 @@ type packageTarget struct {
 	chosen   []*gotest.Benchmark // on each side
 	progress *race.Progress
 }
-
-func isPackage(argument string) bool { return strings.ContainsAny(argument, `./\`) }
 
 func chooseBenchmark(c *cli.Command, pattern string) (t *packageTarget, err error) {
 	if err := refuse(c, "a problem, and not to a package", "impl", "diff", "shape", "n", "seed", "input", "phase"); err != nil {

@@ -90,6 +90,9 @@ func Arguments(c *cli.Command) (own, testFlags []string) {
 	return own[:max(0, len(own)-len(testFlags))], testFlags
 }
 
+// IsPackage tells a package from the name of a problem.
+func IsPackage(argument string) bool { return strings.ContainsAny(argument, `./\`) }
+
 // Selection returns -bench and -skip.
 func Selection(c *cli.Command) (gotest.Selection, error) {
 	for _, name := range []string{"bench", "skip"} {

@@ -88,7 +88,7 @@ func describe(decisions []compiled.Decision, calls map[Line][]string, dirs map[s
 		case compiled.CanInline, compiled.CannotInline:
 			key := declaration{filepath.Dir(d.File), function}
 			// The first is at the declaration. Later ones are of its literals, or of calls in it.
-			if _, seen := inlining[key]; !seen && withoutTypeArguments(d.Subject) == function {
+			if _, seen := inlining[key]; !seen && compiled.WithoutTypeArguments(d.Subject) == function {
 				inlining[key] = d
 			}
 		}

@@ -83,9 +83,5 @@ func fileNamed(base, functionFile string, files []string) string {
 // splitSymbol returns the import path of the package that declares a function, or whose external tests do, and its name there.
 func splitSymbol(symbol string) (path, name string) {
 	path, name = compiled.SplitName(strings.TrimSuffix(symbol, ".abi0"))
-	return strings.TrimSuffix(path, "_test"), withoutTypeArguments(name)
+	return strings.TrimSuffix(path, "_test"), compiled.WithoutTypeArguments(name)
 }
-
-var typeArguments = regexp.MustCompile(`\[.*\]`)
-
-func withoutTypeArguments(name string) string { return typeArguments.ReplaceAllString(name, "") }

@@ -5,19 +5,22 @@ import (
 	"slices"
 )
 
-// SharedVariable returns a variable of the test files that two benchmarks both refer to, directly or not, or "".
-func SharedVariable(files []string, first, second string) string {
+// SharedVariables returns, for each of some benchmarks, a variable of the test files that it and the first both refer to, directly or not.
+// Those that share none are left out.
+func SharedVariables(files []string, first string, others []string) map[string]string {
 	t, err := readTestFiles(files)
 	if err != nil {
-		return "" // they do not build, and so run nothing
+		return nil // they do not build, and so run nothing
 	}
+	shared := map[string]string{}
 	ofFirst := t.reach("Benchmark" + first)
-	for _, name := range slices.Sorted(maps.Keys(t.reach("Benchmark" + second))) {
-		if t.variables[name] && ofFirst[name] {
-			return name
+	for _, other := range others {
+		names := slices.Sorted(maps.Keys(t.reach("Benchmark" + other)))
+		if i := slices.IndexFunc(names, func(name string) bool { return t.variables[name] && ofFirst[name] }); i >= 0 {
+			shared[other] = names[i]
 		}
 	}
-	return ""
+	return shared
 }
 
 func (t *testFiles) reach(root string) map[string]bool {

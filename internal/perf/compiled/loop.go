@@ -3,7 +3,6 @@ package compiled
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,8 +41,6 @@ func (m Module) HasEmptyLoop(ctx context.Context, pkg, function string) (bool, e
 	}
 	return false, nil
 }
-
-var typeArguments = regexp.MustCompile(`\[.*\]`)
 
 // hasProfileName allows for profiles that shorten type arguments to "[...]".
 func hasProfileName(s *Symbol, name string) bool {

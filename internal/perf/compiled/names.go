@@ -3,6 +3,7 @@ package compiled
 import (
 	"go/ast"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/algolab/algolab/internal/perf/benchsource"
@@ -36,3 +37,8 @@ func FunctionName(function *ast.FuncDecl) string {
 	}
 	return function.Name.Name
 }
+
+var typeArguments = regexp.MustCompile(`\[.*\]`)
+
+// WithoutTypeArguments gives an instance of a generic function the name of its declaration.
+func WithoutTypeArguments(name string) string { return typeArguments.ReplaceAllString(name, "") }

@@ -148,7 +148,6 @@ func listedStatements(declaration ast.Decl) (statements []ast.Stmt) {
 
 // counts reports whether a function, named as in a profile, is in a file that has counters.
 func (bin *Binary) counts(function, file string) bool {
-	generic, _, _ := strings.Cut(function, "[")
-	importPath, _ := compiled.SplitName(generic)
+	importPath, _ := compiled.SplitName(function)
 	return strings.HasSuffix(file, ".go") && bin.dirs[importPath] != ""
 }

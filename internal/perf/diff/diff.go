@@ -143,7 +143,7 @@ func (r *run) listAll(ctx context.Context) error {
 		return err
 	}
 	for _, p := range r.sides[1].Packages {
-		warnOfEdits(r.sides[1], p.ImportPath, editedIn(r.sides, p.ImportPath), func(string) string {
+		warnOfEdits(r.sides[1], p.ImportPath, EditedIn(r.sides, p.ImportPath), func(string) string {
 			return "so a change may be the benchmark's and not the code's; lab review runs the new benchmark on both sides"
 		})
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/algolab/algolab/internal/perf/side"
 )
 
-// editedIn returns a package's benchmark functions whose code differs between the sides, each with a declaration that does.
-func editedIn(sides [2]*side.Side, importPath string) map[string]string {
+// EditedIn returns a package's benchmark functions whose code differs between the sides, each with a declaration that does.
+func EditedIn(sides [2]*side.Side, importPath string) map[string]string {
 	old, fresh := sides[0].Package(importPath), sides[1].Package(importPath)
 	if old == nil || fresh == nil {
 		return nil

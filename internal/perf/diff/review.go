@@ -45,7 +45,7 @@ type reviewedPackage struct {
 	functions []*function
 	// oldFunctions are the names of those in the old side's own tests.
 	oldFunctions []string
-	// edited is as [editedIn] gives it, and sharesTests is true if the old side has been given the new side's test files.
+	// edited is as [EditedIn] gives it, and sharesTests is true if the old side has been given the new side's test files.
 	edited      map[string]string
 	sharesTests bool
 	// ownOld is what the old side's own versions of the edited functions ran.
@@ -126,7 +126,7 @@ func (r *review) noteRemovedFunctions() {
 
 // shareTests gives the old side the new side's benchmarks. What its own would have run is noted first, or a new skip would hide on both.
 func (r *review) shareTests(ctx context.Context, p *gotest.Package) (*reviewedPackage, error) {
-	reviewed := &reviewedPackage{Package: p, edited: editedIn(r.sides, p.ImportPath)}
+	reviewed := &reviewedPackage{Package: p, edited: EditedIn(r.sides, p.ImportPath)}
 	old := r.sides[0].Package(p.ImportPath)
 	if old != nil {
 		reviewed.oldFunctions = benchsource.Functions(old.TestFiles)

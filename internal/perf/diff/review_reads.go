@@ -81,11 +81,15 @@ func (r *review) runOnceEach(ctx context.Context, p *reviewedPackage, isOpen fun
 
 // chooseSharers chooses the later functions that may use what a reader has left in a variable of the tests.
 func (p *reviewedPackage) chooseSharers(reader *function, isLeft func(*function) bool) {
+	var left []string
 	for _, f := range p.functions {
-		if !isLeft(f) {
-			continue
+		if isLeft(f) {
+			left = append(left, f.name)
 		}
-		if variable := benchsource.SharedVariable(p.TestFiles, reader.name, f.name); variable != "" {
+	}
+	shared := benchsource.SharedVariables(p.TestFiles, reader.name, left)
+	for _, f := range p.functions {
+		if variable, found := shared[f.name]; found {
 			f.reason = fmt.Sprintf("it shares %s with Benchmark%s, and %s", variable, reader.name, reader.reason)
 		}
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,11 +62,8 @@ func ResolveOld(ctx context.Context, repository *checkout.Repository, name strin
 
 // oldForBase is the merge base, unless the new side is on the base branch itself.
 func (c *Config) oldForBase(ctx context.Context, names Names) (string, error) {
-	repository, newest := c.Sides[1].Repository, names.New
-	if newest == "" {
-		newest = "HEAD"
-	}
-	tip, err := repository.Resolve(ctx, newest)
+	repository := c.Sides[1].Repository
+	tip, err := repository.Resolve(ctx, cmp.Or(names.New, "HEAD"))
 	if err != nil {
 		return "", err
 	}

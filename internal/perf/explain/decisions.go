@@ -111,7 +111,7 @@ func (d decision) inlinedHere() (callees []*declaration) {
 			continue
 		}
 		// The line does not name those that its callees inline in turn.
-		subject := typeArguments.ReplaceAllString(call.Subject, "")
+		subject := compiled.WithoutTypeArguments(call.Subject)
 		method := subject[strings.LastIndexByte(subject, '.')+1:]
 		functions := d.line.in.program.functions
 		for _, function := range slices.Concat(functions[method], functions[subject], functions[d.line.in.pkg+"."+subject]) {

@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -46,10 +45,8 @@ func (l *line) inlines(d *declaration) bool {
 	return slices.ContainsFunc(l.decided(compiled.CallInlined), d.isSubjectOf)
 }
 
-var typeArguments = regexp.MustCompile(`\[.*\]`)
-
 func (d *declaration) isSubjectOf(decision compiled.Decision) bool {
-	subject := typeArguments.ReplaceAllString(decision.Subject, "")
+	subject := compiled.WithoutTypeArguments(decision.Subject)
 	return subject == d.name || subject == d.qualifiedName()
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/algolab/algolab/internal/perf/benchsource"
 	"github.com/algolab/algolab/internal/perf/diff"
 	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/gotest"
@@ -83,12 +82,7 @@ func (b *benchmark) measure(ctx context.Context, doing string, from, to int) (ro
 }
 
 func (b *benchmark) editBetween(sides [2]*side.Side) string {
-	old, fresh := sides[0].Package(b.Package), sides[1].Package(b.Package)
-	if old == nil || fresh == nil {
-		return ""
-	}
-	edited, _ := benchsource.Edited(old.TestFiles, fresh.TestFiles) // the build reports a file that cannot be parsed
-	return edited[gotest.FunctionOf(b.Name)]
+	return diff.EditedIn(sides, b.Package)[gotest.FunctionOf(b.Name)]
 }
 
 func (b *benchmark) found(step *verdict.Step) {

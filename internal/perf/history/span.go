@@ -99,10 +99,6 @@ func hasFigures(row *verdict.Row) bool {
 
 func hasInterval(row *verdict.Row) bool { return row.Change != nil && row.Change.Interval != nil }
 
-func liesWithinThreshold(row *verdict.Row) bool {
-	return hasInterval(row) && -row.Threshold <= row.Change.Interval.Low && row.Change.Interval.High <= row.Threshold
-}
-
 // unsureLike returns a row of the same benchmark and unit that knows nothing yet.
 func unsureLike(row *verdict.Row) *verdict.Row {
 	return &verdict.Row{
@@ -137,9 +133,9 @@ func remainder(whole, first *verdict.Row) *verdict.Row {
 		}
 		rest.Change = &verdict.Estimate{Value: change, Interval: &verdict.Interval{Low: change, High: change}}
 	}
-	excludesZero := rest.Change.Interval.Low > 0 || rest.Change.Interval.High < 0
+	excludesZero := rest.Change.Excludes(0)
 	switch {
-	case liesWithinThreshold(rest):
+	case rest.LiesWithin(rest.Threshold):
 		rest.Verdict = verdict.Same
 	case excludesZero && rest.Harm() > rest.Threshold:
 		rest.Verdict = verdict.Worse

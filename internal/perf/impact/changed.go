@@ -137,7 +137,12 @@ func (e *edit) compareCode(c *comparison) {
 func markReachedAlike(c *comparison, edits []*edit) {
 	byFile := map[string][]*edit{}
 	for _, e := range edits {
-		byFile[e.compiledFrom] = append(byFile[e.compiledFrom], e)
+		if !e.reachedAlike {
+			byFile[e.compiledFrom] = append(byFile[e.compiledFrom], e)
+		}
+	}
+	if len(byFile) == 0 {
+		return
 	}
 	for p := range c.same {
 		for _, symbol := range c.new.symbols[p.new] {

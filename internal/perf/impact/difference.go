@@ -138,8 +138,6 @@ func (d *difference) culprit(b *binary, edits []*edit) string {
 // generatedSuffix matches what the compiler adds to the name of a function for its closures, or to tell inits apart.
 var generatedSuffix = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+|-range\d+|-fm|·\d+)+$`)
 
-var typeArguments = regexp.MustCompile(`\[.*\]`)
-
 // shortName returns a symbol's name as the source has it, such as "p.(*T).M".
 func (b *binary) shortName(symbol string) string {
 	path, name := compiled.SplitName(symbol)
@@ -149,6 +147,6 @@ func (b *binary) shortName(symbol string) string {
 	if name == ".inittask" {
 		name = "init"
 	}
-	name = typeArguments.ReplaceAllString(name, "")
+	name = compiled.WithoutTypeArguments(name)
 	return path + "." + generatedSuffix.ReplaceAllString(name, "")
 }

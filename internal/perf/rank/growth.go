@@ -22,9 +22,6 @@ type Crossover struct {
 	To        string  `json:"to"`
 	AfterSize float64 `json:"afterSize"`
 	BySize    float64 `json:"bySize"`
-	// After is the last workload that From wins, and By the first that To does.
-	After *Workload `json:"-"`
-	By    *Workload `json:"-"`
 }
 
 // fitGrowth fits each implementation that has values in a unit at two sizes or more.
@@ -67,7 +64,7 @@ func (s *Series) findCrossovers() {
 			continue
 		}
 		if last != nil && last.Winner != w.Winner && w.Result(last.Winner) != nil && last.Result(w.Winner) != nil {
-			s.Crossovers = append(s.Crossovers, Crossover{From: last.Winner, To: w.Winner, AfterSize: last.Size, BySize: w.Size, After: last, By: w})
+			s.Crossovers = append(s.Crossovers, Crossover{From: last.Winner, To: w.Winner, AfterSize: last.Size, BySize: w.Size})
 		}
 		last = w
 	}

@@ -154,7 +154,7 @@ func (c *chart) file() []byte {
 	var body bytes.Buffer
 	y := fileMargin / 2
 	writeLines := func(class string, x int, text string) {
-		for _, line := range breakLines(Printable(text), fileLineLength) {
+		for _, line := range breakLines(escape.Printable(text), fileLineLength) {
 			y += fileLineHeight
 			fmt.Fprintf(&body, `<text class="%s" x="%d" y="%d">%s</text>`+"\n", class, x, y, escape.HTML(line))
 		}

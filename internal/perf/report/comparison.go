@@ -148,12 +148,7 @@ func (c Comparison) methods() []string {
 			ordered.Append(&methods, row.Method, row.Name)
 		}
 	}
-	if len(methods.Keys) > 1 {
-		for _, names := range methods.Values {
-			*names = []string{joinedWithAnd(slices.Compact(*names))}
-		}
-	}
-	return describeMethods(methods)
+	return describeMethods(methods, joinedWithAnd)
 }
 
 func (c Comparison) failureLines() (lines []string) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
 
@@ -51,7 +52,7 @@ func (c Comparison) Annotations() []byte {
 
 // escapeMessage leaves no line break, after which text would be a command of its own.
 func escapeMessage(text string) string {
-	return strings.ReplaceAll(Printable(shortened(text)), "%", "%25")
+	return strings.ReplaceAll(escape.Printable(shortened(text)), "%", "%25")
 }
 
 func escapeProperty(text string) string {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -19,15 +20,15 @@ func (c Comparison) Text() []byte {
 	out.WriteString(c.Details)
 	explained := c.explained()
 	for _, e := range explained {
-		out.WriteString("\n" + Printable(e.Headline) + "\n")
+		out.WriteString("\n" + escape.Printable(e.Headline) + "\n")
 		for _, sentence := range e.sentences() {
-			out.WriteString("  " + Printable(sentence) + "\n")
+			out.WriteString("  " + escape.Printable(sentence) + "\n")
 		}
 	}
 	if len(explained) > 0 || c.Details != "" {
 		out.WriteString("\n")
 	}
-	out.WriteString(Printable(c.outcomeLine()) + "\n")
+	out.WriteString(escape.Printable(c.outcomeLine()) + "\n")
 	return out.Bytes()
 }
 
@@ -48,7 +49,7 @@ func (c Comparison) writeTables(out *bytes.Buffer) {
 	}
 	for _, pkg := range packages.Keys {
 		if len(packages.Keys) > 1 {
-			out.WriteString("pkg: " + Printable(pkg) + "\n")
+			out.WriteString("pkg: " + escape.Printable(pkg) + "\n")
 		}
 		comparisonTable(packages.Get(pkg), false, false).WriteText(out)
 		out.WriteString("\n")

@@ -76,17 +76,17 @@ func (h History) culprits() (all []culprit) {
 	withPackage := h.hasSeveralPackages()
 	for _, place := range places.Keys {
 		var rows []*verdict.Row
-		var notes, commands ordered.Map[string, []*verdict.Step]
+		var notes, commands []string
 		for _, step := range places.Get(place) {
 			rows = append(rows, step.Row)
 			if step.Note != "" {
-				ordered.Append(&notes, step.Note, step)
+				notes = append(notes, step.Note)
 			}
 			if step.Command != "" {
-				ordered.Append(&commands, step.Command, step)
+				commands = append(commands, step.Command)
 			}
 		}
-		all = append(all, culprit{place, comparisonTable(rows, withPackage, false), notes.Keys, commands.Keys})
+		all = append(all, culprit{place, comparisonTable(rows, withPackage, false), ordered.Distinct(notes), ordered.Distinct(commands)})
 	}
 	return all
 }
@@ -132,7 +132,7 @@ func (h History) Text() []byte {
 			writeWrapped(&out, "- "+note)
 		}
 		for _, command := range c.Commands {
-			out.WriteString("to see why: " + Printable(command) + "\n")
+			out.WriteString("to see why: " + escape.Printable(command) + "\n")
 		}
 		out.WriteString("\n")
 	}
@@ -153,7 +153,7 @@ func (h History) Markdown() []byte {
 		writeList(&out, c.Notes)
 		for _, command := range c.Commands {
 			// Nothing within an indented block can end it.
-			fmt.Fprintf(&out, "To see why:\n\n    %s\n\n", Printable(command))
+			fmt.Fprintf(&out, "To see why:\n\n    %s\n\n", escape.Printable(command))
 		}
 	}
 	writeList(&out, append([]string{h.Title}, h.remarks()...))

@@ -67,11 +67,13 @@ func stepFigures(series *verdict.Series, step *verdict.Step) string {
 
 // chartedSeries has those with steps first, and of the others the times first.
 func (h History) chartedSeries() []*verdict.Series {
+	// Changes looks through every series, and of thousands only a few have steps.
+	withSteps := verdict.History{Series: slices.DeleteFunc(slices.Clone(h.Series), func(t *verdict.Series) bool { return len(t.Steps) == 0 })}
 	var stepped, times, others []*verdict.Series
 	for _, t := range h.Series {
 		switch {
 		case !slices.ContainsFunc(t.Values, func(e *verdict.Estimate) bool { return e != nil }):
-		case len(h.Changes(t)) > 0:
+		case len(withSteps.Changes(t)) > 0:
 			stepped = append(stepped, t)
 		case t.Unit == results.Time:
 			times = append(times, t)

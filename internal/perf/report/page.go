@@ -5,6 +5,8 @@ import (
 	"embed"
 	"html/template"
 	"sync"
+
+	"github.com/algolab/algolab/internal/perf/escape"
 )
 
 var (
@@ -22,7 +24,7 @@ var pages = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"style":  func() template.CSS { return template.CSS(chartStyle + pageStyle) },
 		"script": func() template.JS { return template.JS(pageScript) },
-		"text":   Printable,
+		"text":   escape.Printable,
 	}).ParseFS(templates, "assets/*.html"))
 })
 

@@ -11,9 +11,6 @@ import (
 	"github.com/algolab/algolab/internal/perf/table"
 )
 
-// Printable is [escape.Printable].
-func Printable(text string) string { return escape.Printable(text) }
-
 // writeList writes the items that are not empty as a Markdown list.
 func writeList(out *bytes.Buffer, items []string) {
 	start := out.Len()
@@ -36,7 +33,7 @@ func writeFolded(out *bytes.Buffer, summary string, writeBody func(*bytes.Buffer
 
 func writeTitle(out *bytes.Buffer, title string) {
 	if title != "" {
-		out.WriteString(Printable(title) + "\n\n")
+		out.WriteString(escape.Printable(title) + "\n\n")
 	}
 }
 
@@ -44,7 +41,7 @@ func writeTitle(out *bytes.Buffer, title string) {
 func writeWrapped(out *bytes.Buffer, paragraph string) {
 	const indent = "  "
 	column := 0
-	for i, word := range strings.Split(Printable(paragraph), " ") {
+	for i, word := range strings.Split(escape.Printable(paragraph), " ") {
 		width := uniseg.StringWidth(word)
 		if i > 0 && column+1+width > table.TerminalWidth {
 			out.WriteString("\n" + indent)

@@ -244,7 +244,7 @@ func (r *Report) methods() []string {
 			}
 		}
 	}
-	return describeMethods(methods)
+	return describeMethods(methods, func(names []string) string { return strings.Join(names, ", ") })
 }
 
 // FailureLines says what went wrong in the runs, and so what the report may lack.

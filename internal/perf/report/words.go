@@ -160,9 +160,9 @@ func unitWords(unit string) string {
 var plainUnits = map[string]string{"ns/op": "time", "peak-B": "peak memory"}
 
 // describeMethods takes the names of the benchmarks that were measured in each way.
-func describeMethods(methods ordered.Map[string, []string]) (lines []string) {
+func describeMethods(methods ordered.Map[string, []string], join func(names []string) string) (lines []string) {
 	for _, method := range methods.Keys {
-		names := strings.Join(slices.Compact(methods.Get(method)), ", ")
+		names := join(slices.Compact(methods.Get(method)))
 		if len(methods.Keys) == 1 {
 			names = "each benchmark"
 		}

@@ -93,14 +93,11 @@ func isOff(a, b, factor float64) bool { return a > factor*b || b > factor*a }
 
 // shareEarlier runs both builds of a benchmark alike.
 func (s *Sampler) shareEarlier() {
+	most := gotest.SkipEarlier
 	for _, c := range s.contenders {
-		for _, other := range s.contenders {
-			if s.SharedCount {
-				c.Earlier = max(c.Earlier, other.Earlier)
-			}
-		}
-		if c.pilot.err == nil {
-			c.perIteration = c.pilot.result.PerIteration()
-		}
+		most = max(most, c.Earlier)
+	}
+	for _, c := range s.contenders {
+		c.Earlier = most
 	}
 }

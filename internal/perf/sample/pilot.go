@@ -44,10 +44,13 @@ func (s *Sampler) Pilot(ctx context.Context) error {
 		c := s.contenders[r.place]
 		c.pilot, c.err = r, r.err
 		if r.err == nil {
+			c.perIteration = r.result.PerIteration()
 			s.reason = cmp.Or(s.reason, r.activity.reason(), reasonInResult(r.result, c.Launch.Procs, s.isExact))
 		}
 	}
-	s.shareEarlier()
+	if s.SharedCount {
+		s.shareEarlier()
+	}
 	return nil
 }
 

@@ -190,7 +190,7 @@ func (r *Row) decide(significant bool) {
 		r.Verdict = Worse
 	case !r.noisy:
 		r.Verdict = Same
-	case !r.liesWithin(threshold):
+	case !r.LiesWithin(threshold):
 		r.Verdict, r.Note = Unsure, r.whatWouldSettle(threshold)
 	default:
 		r.decideByTotals(threshold)
@@ -221,7 +221,8 @@ func (r *Row) rulesOutHarm(threshold float64) bool {
 	return r.Change.Interval.High <= threshold
 }
 
-func (r *Row) liesWithin(threshold float64) bool {
+// LiesWithin reports whether the whole interval of the change is within a threshold of 0.
+func (r *Row) LiesWithin(threshold float64) bool {
 	return r.Change != nil && r.Change.Interval != nil && -threshold <= r.Change.Interval.Low && r.Change.Interval.High <= threshold
 }
 
