@@ -97,9 +97,14 @@ func (p *reviewedPackage) chooseSharers(reader *function, isLeft func(*function)
 
 func (r *review) whyItsReadsMatter(reads []gotest.Read, changedFile string) string {
 	for _, read := range reads {
-		if file, differs := side.Differs(r.sides, read.Path); differs && !r.Policy.Ignores(file) && !read.Program {
-			return fmt.Sprintf("it reads %s, which changed", file)
+		changed := slices.DeleteFunc(side.Differing(r.sides, read.Path), r.Policy.Ignores)
+		if read.Program || len(changed) == 0 {
+			continue
 		}
+		if file, _ := r.sides[1].Locate(read.Path); file != changed[0] {
+			return fmt.Sprintf("it reads the folder of %s, which changed", changed[0])
+		}
+		return fmt.Sprintf("it reads %s, which changed", changed[0])
 	}
 	if i := slices.IndexFunc(reads, func(read gotest.Read) bool { return read.Program }); i >= 0 {
 		return fmt.Sprintf("it starts %s, which may read what changed, such as %s", filepath.Base(reads[i].Path), changedFile)

@@ -87,16 +87,7 @@ func (in *inputs) add(reads []gotest.Read) {
 	}
 	var files []string
 	for _, read := range reads {
-		file, inside := in.side.Locate(read.Path)
-		if !inside {
-			continue
-		}
-		files = append(files, file)
-		// A listing runs few iterations, and later ones may go on to a folder's other files.
-		entries, _ := os.ReadDir(in.side.Path(file))
-		for _, entry := range entries {
-			files = append(files, path.Join(file, entry.Name()))
-		}
+		files = append(files, in.side.filesBehind(read.Path)...)
 	}
 	slices.Sort(files)
 	for _, file := range files {
@@ -105,6 +96,21 @@ func (in *inputs) add(reads []gotest.Read) {
 			fmt.Fprintf(in.hash, "%q %x\n", file, in.side.fileFingerprint(file))
 		}
 	}
+}
+
+// filesBehind returns what a read of an absolute path stands for, among the side's own files.
+// A listing runs few iterations, and later ones may go on to a folder's other files.
+func (s *Side) filesBehind(read string) []string {
+	file, inside := s.Locate(read)
+	if !inside {
+		return nil
+	}
+	files := []string{file}
+	entries, _ := os.ReadDir(s.Path(file))
+	for _, entry := range entries {
+		files = append(files, path.Join(file, entry.Name()))
+	}
+	return files
 }
 
 // fileFingerprint is the same for two files with the same contents, two folders with the same names in them, or two that are missing.
@@ -127,8 +133,9 @@ func (s *Side) fileFingerprint(file string) Fingerprint {
 	return Fingerprint(hash.Sum(nil))
 }
 
-// Differs reports whether what the new side has at an absolute path differs on the old side.
-func Differs(sides [2]*Side, path string) (file string, differs bool) {
-	file, inside := sides[1].Locate(path)
-	return file, inside && sides[0].fileFingerprint(file) != sides[1].fileFingerprint(file)
+// Differing returns the files that differ between the sides, of what the new one has at an absolute path: a file, or a folder and its entries.
+func Differing(sides [2]*Side, path string) []string {
+	return slices.DeleteFunc(sides[1].filesBehind(path), func(file string) bool {
+		return sides[0].fileFingerprint(file) == sides[1].fileFingerprint(file)
+	})
 }

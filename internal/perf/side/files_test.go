@@ -3,6 +3,7 @@ package side
 import (
 	"crypto/sha256"
 	"os"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -34,6 +35,21 @@ func TestAFingerprintCoversWhatMayBeRead(t *testing.T) {
 	} {
 		if differs := fingerprint("old", c.file, c.isProgram) != fingerprint("new", c.file, c.isProgram); differs != c.differs {
 			t.Errorf("%+v: differs is %v", c, differs)
+		}
+	}
+}
+
+func TestAFolderThatIsReadStandsForItsFiles(t *testing.T) {
+	var sides [2]*Side
+	for i, contents := range []string{"old", "new"} {
+		sides[i] = &Side{Tree: checkout.InPlace(t.TempDir())}
+		if err := os.CopyFS(sides[i].Tree.Root, fstest.MapFS{"corpus/first": {}, "corpus/second": {Data: []byte(contents)}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for read, want := range map[string][]string{"corpus": {"corpus/second"}, "corpus/second": {"corpus/second"}, "corpus/first": nil} {
+		if got := Differing(sides, sides[1].Path(read)); !slices.Equal(got, want) {
+			t.Errorf("%s: %q", read, got)
 		}
 	}
 }
