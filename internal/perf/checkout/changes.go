@@ -56,7 +56,7 @@ func (r *Repository) changedSince(ctx context.Context, old Revision) ([]string, 
 	untracked, err := r.untracked(ctx)
 	temporary := realPath(os.TempDir())
 	root := realPath(r.Root)
-	untracked = slices.DeleteFunc(untracked, func(name string) bool { return isScratch(filepath.Join(root, name), temporary) })
+	untracked = slices.DeleteFunc(untracked, func(name string) bool { return isScratch(filepath.Join(root, name), root, temporary) })
 	return append(changed, untracked...), err
 }
 

@@ -55,7 +55,7 @@ type copier struct {
 
 // isOwnOutput keeps a copy from holding itself, or another, when it is made inside the repository.
 func (c *copier) isOwnOutput(file string) bool {
-	return isWithin(file, c.tree.surroundings) || isScratch(file, c.temporary)
+	return isWithin(file, c.tree.surroundings) || isScratch(file, c.tree.original, c.temporary)
 }
 
 func (c *copier) copyRepository(ctx context.Context, r *Repository, revision Revision, at string) error {

@@ -155,6 +155,16 @@ func TestTheTemporaryFolderMayBeInTheRepository(t *testing.T) {
 	}
 }
 
+func TestTheRepositoryMayBeNamedLikeAScratchFolder(t *testing.T) {
+	f := setUp(t, `mkdir algolab-main; cd algolab-main; git init -q; echo a > tracked; commit; echo b > untracked`)
+	t.Setenv("TMPDIR", filepath.Dir(f.Root))
+	checkLayout(t, Revision{}, readLayout(t, f.copy(workingTree).Root), layout{"tracked": "a\n", "untracked": "b\n"})
+	changed, err := f.ChangedFiles(t.Context(), f.revision("HEAD"), Revision{})
+	if err != nil || !slices.Equal(changed, []string{"untracked"}) {
+		t.Errorf("changed: %q, %v", changed, err)
+	}
+}
+
 func TestAShallowSubmoduleIsNamedWithItsCure(t *testing.T) {
 	t.Parallel()
 	f := setUp(t, withSubmodule+`git clone -q --recurse-submodules --shallow-submodules . ../clone; cd ../clone`)

@@ -57,7 +57,7 @@ func linkDestination(link, target string) string {
 }
 
 // isScratch reports whether a path is in a folder that [process.Scratch] made, for this run or another.
-// The repository holds those if the temporary folder is in it.
-func isScratch(path, temporary string) bool {
-	return strings.HasPrefix(path, filepath.Join(temporary, "algolab-"))
+// A repository holds those only if the temporary folder is in it.
+func isScratch(path, root, temporary string) bool {
+	return isWithin(temporary, root) && strings.HasPrefix(path, filepath.Join(temporary, "algolab-"))
 }
