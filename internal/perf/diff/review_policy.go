@@ -60,22 +60,10 @@ func (r *review) adjust(id results.ID, unit string, rule verdict.Rule) verdict.R
 	return rule
 }
 
-// excludes reports whether the policy skips a benchmark in every unit.
-func (r *review) excludes(row policy.Row) bool {
-	rule, found := r.Policy.RuleFor(row)
-	if !found || !rule.Skip {
-		return false
-	}
-	unmatched := r.Policy.Unmatched([]policy.Row{row})
-	return !slices.ContainsFunc(r.Policy.Rules, func(later policy.Rule) bool {
-		return later.Line > rule.Line && !later.Skip && !slices.ContainsFunc(unmatched, func(u policy.Rule) bool { return u.Line == later.Line })
-	})
-}
-
 func (r *review) excludesFunction(p *gotest.Package, name string) bool {
 	row := r.row(results.ID{Package: p.ImportPath, Name: name}, "")
 	row.AnyBelow = true
-	return r.excludes(row)
+	return r.Policy.Skips(row)
 }
 
 // dropExcluded drops the sub-benchmarks that the policy skips, and says how much it skips in all.
@@ -94,7 +82,7 @@ func (r *review) dropExcluded() {
 			if module, isModule := strings.CutSuffix(id.Package, "/..."); isModule { // one that the go command cannot load
 				row.Dir = module
 			}
-			if r.excludes(row) {
+			if r.Policy.Skips(row) {
 				excluded[id] = true
 			}
 			return excluded[id]

@@ -75,6 +75,21 @@ func (p *Policy) RuleFor(row Row) (Rule, bool) {
 	return Rule{}, false
 }
 
+// Skips reports whether the rules skip a benchmark in every unit, with all its sub-benchmarks.
+func (p *Policy) Skips(row Row) bool {
+	exact := row
+	exact.AnyBelow = false
+	for _, rule := range slices.Backward(p.Rules) {
+		switch {
+		case !rule.Skip && rule.matchesBenchmark(row):
+			return false
+		case rule.Skip && rule.Unit == "" && rule.matchesBenchmark(exact):
+			return true
+		}
+	}
+	return false
+}
+
 // Unmatched returns the rules that match none of the rows. A rule that a later one overrides still matches.
 func (p *Policy) Unmatched(rows []Row) (unmatched []Rule) {
 	for _, rule := range p.Rules {

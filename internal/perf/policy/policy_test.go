@@ -142,6 +142,23 @@ func TestTheLastMatchingRuleWins(t *testing.T) {
 	}
 }
 
+func TestALaterRuleUndoesASkip(t *testing.T) {
+	const skip = `{bench = "X", skip = true}`
+	for rules, want := range map[string]bool{
+		skip:                                    true,
+		skip + `, {bench = "Y", threshold = 1}`: true,
+		`{bench = "X", threshold = 1}, ` + skip: true,
+		skip + `, {bench = "X", unit = "allocs/op", threshold = 1}`: false,
+		skip + `, {bench = "X/small", threshold = 1}`:               false,
+		`{bench = "X/small", skip = true}`:                          false,
+		`{bench = "X", unit = "B/op", skip = true}`:                 false,
+	} {
+		if mustParse(t, "rule = ["+rules+"]").Skips(Row{Name: "X", AnyBelow: true}) != want {
+			t.Errorf("%s: not %t", rules, want)
+		}
+	}
+}
+
 func TestUnmatched(t *testing.T) {
 	p := mustParse(t, example)
 	for row, want := range map[Row][]int{
