@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/escape"
@@ -19,6 +20,9 @@ const (
 // Markdown returns a comment for a pull request: the verdict, then the rows that matter, with the rest folded.
 // Where that would be long, the folded lists are cut first, and then the others.
 func (c Comparison) Markdown() []byte {
+	if whole := c.markdown(math.MaxInt, math.MaxInt); len(whole) <= maxMarkdownBytes {
+		return whole
+	}
 	shown := max(len(c.Rows), len(c.Warnings), len(c.Chosen), len(c.Failures), 1)
 	folded := shown
 	for {

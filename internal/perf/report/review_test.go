@@ -41,6 +41,14 @@ func TestAReviewIsShortAndLeadsWithWhatMatters(t *testing.T) {
 	}
 }
 
+func TestAShortReviewIsNotCut(t *testing.T) {
+	c := reviewOf(t, 1)
+	c.Notes = []string{"first", "second", "third", "fourth"}
+	c.Rows[0].Causes = []verdict.Cause{{Line: 1, Text: "one"}, {Line: 2, Text: "two"}, {Line: 3, Text: "three"}}
+	c.Rows[0].Advice = "advice"
+	wantInOrder(t, string(c.Markdown()), "- one", "- three", "- advice", "- first", "- fourth")
+}
+
 func TestCausesAreInEveryForm(t *testing.T) {
 	forms := formsOf(t, reviewOf(t, 1))
 	wantInOrder(t, forms["text"], "is 4.5× slower\n  scale is", "\nregression: ")
