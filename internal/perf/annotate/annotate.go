@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/algolab/algolab/internal/perf/compiled"
@@ -47,7 +46,7 @@ func Decisions(ctx context.Context, p *gotest.Package, files []string) (map[Line
 		}
 	}
 	slices.Sort(packages)
-	decisions, err := p.Builder.Compiled().Decisions(ctx, slices.Compact(packages))
+	decisions, err := p.Builder.Compiled().DecisionsInTest(ctx, p.ImportPath, slices.Compact(packages))
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +81,7 @@ func describe(decisions []compiled.Decision, calls map[Line][]string, dirs map[s
 		case compiled.BoundsCheck:
 			checks[line]++
 		case compiled.MovedToHeap, compiled.EscapesToHeap:
-			if !isConstant(d.Subject) {
+			if !d.IsOfLiteral() {
 				allocations[line] = append(allocations[line], describeAllocation(d))
 			}
 		case compiled.CanInline, compiled.CannotInline:
@@ -111,12 +110,6 @@ func describe(decisions []compiled.Decision, calls map[Line][]string, dirs map[s
 		words[line] = ordered.Distinct(words[line])
 	}
 	return words
-}
-
-// isConstant reports whether an expression is a literal, which the compiler says escapes though it is never allocated.
-func isConstant(expression string) bool {
-	_, err := strconv.Unquote(expression)
-	return err == nil || strings.Trim(expression, "0123456789") == ""
 }
 
 // describeAllocation gives the last step of the value's way to the heap, which is the one that decides.

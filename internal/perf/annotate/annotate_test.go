@@ -45,6 +45,9 @@ func Work(xs []int, i int, t *T, f func()) int {
 	if n < 0 {
 		panic("a constant")
 	}
+	if n == 1 {
+		panic(-1.5)
+	}
 	return len(make([]byte, 1<<20)) // ^allocates make\(\[\]byte, 1048576\), because of .*too large for stack
 }
 `
@@ -57,10 +60,11 @@ func TestEachLineGetsItsDecisions(t *testing.T) {
 	must(t, err)
 	must(t, os.Mkdir(filepath.Join(root, "other"), 0o777))
 	for name, text := range map[string]string{
-		"go.mod":         "module example.com/m\n\ngo 1.24\n",
-		"m.go":           source,
-		"m_test.go":      "package m\nimport \"testing\"\nvar work = Work\nfunc BenchmarkWork(*testing.B) { work(nil, 0, nil, nil) }\n",
-		"other/other.go": "package other\nfunc Small() int { return 1 }\n//go:noinline\nfunc Pinned() {}\n",
+		"go.mod":               "module example.com/m\n\ngo 1.24\n",
+		"m.go":                 source,
+		"m_test.go":            "package m\nimport \"testing\"\nvar work = Work\nfunc BenchmarkWork(*testing.B) { work(nil, 0, nil, nil) }\n",
+		"other/broken_test.go": "package other\nvar _ = missing\n",
+		"other/other.go":       "package other\nfunc Small() int { return 1 }\n//go:noinline\nfunc Pinned() {}\n",
 	} {
 		must(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o666))
 	}

@@ -147,7 +147,7 @@ func work() {
 	keep(&state)
 }
 `})
-	decisions, err := m.Decisions(t.Context(), []string{pkg + "/p"})
+	decisions, err := m.DecisionsInTest(t.Context(), pkg+"/p", []string{pkg + "/p"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -181,7 +181,7 @@ func work() {
 
 func TestDecisionsNameABuildError(t *testing.T) {
 	m := compiledtest.Module(t, map[string]string{"go.mod": goMod, "p.go": "package p\nvar x = missing"})
-	if _, err := m.Decisions(t.Context(), []string{pkg}); err == nil || !strings.Contains(err.Error(), "undefined: missing") {
+	if _, err := m.DecisionsInTest(t.Context(), pkg, []string{pkg}); err == nil || !strings.Contains(err.Error(), "undefined: missing") {
 		t.Errorf("got %v", err)
 	}
 }

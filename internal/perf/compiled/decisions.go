@@ -49,18 +49,14 @@ type Step struct {
 	Text string // such as "Last = state (assign)"
 }
 
-// Decisions returns what the compiler decided in packages, which are import paths, and in their tests, by position.
+var literal = regexp.MustCompile(`^("(\\.|[^"\\])*"|-?[\d.]+|true|false|nil)$`)
+
+// IsOfLiteral reports whether the subject is a constant, which the compiler says escapes, though it takes no allocation.
+func (d Decision) IsOfLiteral() bool { return literal.MatchString(d.Subject) }
+
+// DecisionsInTest returns what the compiler decided in some packages of one package's test binary, by position. All are import paths.
 // A generic function's decisions come from the packages that instantiate it, so they can lie in any file.
-func (m Module) Decisions(ctx context.Context, packages []string) ([]Decision, error) {
-	return m.decisions(ctx, packages, packages)
-}
-
-// DecisionsInTest is [Module.Decisions] for some packages of one package's test binary. It compiles no other tests.
 func (m Module) DecisionsInTest(ctx context.Context, tested string, packages []string) ([]Decision, error) {
-	return m.decisions(ctx, []string{tested}, packages)
-}
-
-func (m Module) decisions(ctx context.Context, tested, packages []string) ([]Decision, error) {
 	if len(packages) == 0 {
 		return nil, nil
 	}
@@ -76,7 +72,7 @@ func (m Module) decisions(ctx context.Context, tested, packages []string) ([]Dec
 	folder := here[0].Dir
 	flags := fmt.Sprintf("-m=2 -d=ssa/check_bce/debug=1 -D=%x", sha256.Sum256([]byte(folder)))
 	// Under a user's -trimpath, the compiler would not say where a file is.
-	c, err := m.compile(ctx, tested, packages, flags, "-trimpath=false")
+	c, err := m.compile(ctx, []string{tested}, packages, flags, "-trimpath=false")
 	if err != nil {
 		return nil, err
 	}

@@ -27,13 +27,10 @@ func (d decision) runs() float64 {
 	return d.line.runs()
 }
 
-// literal matches the constants that the compiler says escape, though they take no allocation.
-var literal = regexp.MustCompile(`^("(\\.|[^"\\])*"|-?[\d.]+|true|false|nil)$`)
-
 // allocations leaves appends to the profile, since most find room.
 func (l *line) allocations() []compiled.Decision {
 	return slices.DeleteFunc(l.decided(compiled.MovedToHeap, compiled.EscapesToHeap), func(d compiled.Decision) bool {
-		return literal.MatchString(d.Subject) || d.Subject == "append"
+		return d.IsOfLiteral() || d.Subject == "append"
 	})
 }
 
