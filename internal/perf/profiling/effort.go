@@ -1,6 +1,7 @@
 package profiling
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/algolab/algolab/internal/perf/flame"
@@ -25,7 +26,7 @@ const (
 )
 
 // WithEnoughSamples takes a capture, and if that has too few samples a second one: of
-// the CPU for longer, and of memory at a finer rate.
+// the CPU for longer, and of memory at a finer rate. If that fails, the first comes with the error.
 func WithEnoughSamples(mode Mode, duration time.Duration, take func(Effort) (*Capture, error)) (*Capture, error) {
 	effort := Effort{duration, usualMemoryRate}
 	first, err := take(effort)
@@ -42,5 +43,6 @@ func WithEnoughSamples(mode Mode, duration time.Duration, take func(Effort) (*Ca
 	default: // there is nothing to sample
 		return first, nil
 	}
-	return take(effort)
+	second, err := take(effort)
+	return cmp.Or(second, first), err
 }

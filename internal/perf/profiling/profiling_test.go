@@ -3,6 +3,7 @@ package profiling
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -247,6 +248,22 @@ func TestTooFewSamplesAreTakenAgain(t *testing.T) {
 		if err != nil || last != test.last {
 			t.Errorf("%v ends with %v, %v", test, last, err)
 		}
+	}
+}
+
+func TestAFailedRetakeKeepsTheFirstCapture(t *testing.T) {
+	var first *Capture
+	kept, err := WithEnoughSamples(Memory, time.Second, func(Effort) (_ *Capture, err error) {
+		if first != nil {
+			return nil, context.Canceled
+		}
+		kind := &profile.ValueType{Type: "samples"}
+		data := &profile.Profile{Period: 1, PeriodType: kind, SampleType: []*profile.ValueType{kind}}
+		first, err = OfProfile(t.Context(), data, flame.Run{Reported: map[string]float64{"B/op": 32}}, ".")
+		return first, err
+	})
+	if kept == nil || kept != first || !errors.Is(err, context.Canceled) {
+		t.Errorf("%v, %v", kept, err)
 	}
 }
 
