@@ -13,6 +13,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -45,8 +46,8 @@ const namePrefix = "type:.namedata."
 
 var headingTail = regexp.MustCompile(`^ (S[A-Z_]+) (?:[a-z]+ )*size=(\d+)`)
 
-// parseListing reports whether it recognised any symbol, even one that it leaves out.
-func parseListing(listing []byte) (symbols []*Symbol, recognised bool) {
+// parseListing fails on any line that it does not know, since a change could hide there.
+func parseListing(listing []byte) (symbols []*Symbol, err error) {
 	var current *entry
 	finish := func() {
 		if current != nil && current.matters() {
@@ -57,26 +58,33 @@ func parseListing(listing []byte) (symbols []*Symbol, recognised bool) {
 	for at := 0; at < len(listing); {
 		line := nextRecord(listing[at:])
 		at += len(line)
+		understood := true
 		switch {
 		case line[0] != '\t':
-			if next := parseHeading(line); next != nil { // else a warning of some tool
-				finish()
-				current, start, recognised = next, at, true
-			}
+			finish()
+			current, start = parseHeading(line), at
+			understood = current != nil
 		case current == nil:
+			understood = false
 		case bytes.HasPrefix(line, []byte("\trel ")):
-			current.addRelocation(string(line))
+			understood = current.addRelocation(string(line))
 		case isInstruction(line):
 			current.instructions = listing[start:at]
 		default:
-			current.addContent(line)
+			understood = current.addContent(line)
+		}
+		if !understood {
+			return nil, fmt.Errorf("the compiler printed a line that the lab does not understand: %.100q", bytes.TrimSpace(line))
 		}
 	}
+	if current == nil {
+		return nil, errors.New("the compiler listed no symbols")
+	}
 	finish()
-	return symbols, recognised
+	return symbols, nil
 }
 
-var recordEnd = regexp.MustCompile(`(?m)(\+0| SRODATA (dupok )?size=\d+)$\n?`)
+var recordEnd = regexp.MustCompile(`(?m)(\+0| SRODATA (dupok )?size=\d+( align=\w+)?)$\n?`)
 
 // nextRecord returns the next line, or several if a name in it spans them.
 func nextRecord(listing []byte) []byte {
@@ -111,28 +119,37 @@ func parseHeading(line []byte) *entry {
 // isInstruction tells "0x0000 00000 (" from "0x0000 31 c9".
 func isInstruction(line []byte) bool {
 	_, rest, _ := bytes.Cut(line, []byte(" "))
-	return bytes.IndexByte(rest, ' ') > 2
+	space := bytes.IndexByte(rest, ' ')
+	return space > 2 && bytes.HasPrefix(line, []byte("\t0x")) && bytes.HasPrefix(rest[space:], []byte(" ("))
 }
 
-func (e *entry) addContent(line []byte) {
-	_, rest, _ := bytes.Cut(line, []byte(" "))
-	for len(rest) > 2 && rest[0] != ' ' { // two spaces come before the bytes as text
-		e.content, _ = hex.AppendDecode(e.content, rest[:2])
-		rest = rest[3:]
+func (e *entry) addContent(line []byte) (understood bool) {
+	offset, rest, _ := bytes.Cut(line, []byte(" "))
+	if at, err := strconv.ParseInt(string(offset[1:]), 0, 64); err != nil || int(at) != len(e.content) {
+		return false
 	}
+	for ; len(rest) > 2 && rest[0] != ' '; rest = rest[3:] { // two spaces come before the bytes as text
+		var err error
+		if e.content, err = hex.AppendDecode(e.content, rest[:2]); err != nil || rest[2] != ' ' {
+			return false
+		}
+	}
+	return true
 }
 
-func (e *entry) addRelocation(line string) {
+func (e *entry) addRelocation(line string) (understood bool) {
 	place, rest, _ := strings.Cut(strings.TrimPrefix(line, "\trel "), " t=")
 	kind, rest, _ := strings.Cut(rest, " ")
 	plus := strings.LastIndexByte(rest, '+')
-	if plus < 0 || kind == "R_INITORDER" { // the imports, which the Graph has
-		return
+	offsetText, _, _ := strings.Cut(place, "+")
+	offset, err := strconv.Atoi(offsetText)
+	if plus < 0 || err != nil {
+		return false
 	}
-	offset, _, _ := strings.Cut(place, "+")
-	r := relocation{kind: kind, target: rest[:plus], addend: rest[plus:]}
-	r.offset, _ = strconv.Atoi(offset)
-	e.relocations = append(e.relocations, r)
+	if kind != "R_INITORDER" { // the imports, which the Graph has
+		e.relocations = append(e.relocations, relocation{offset, kind, rest[:plus], rest[plus:]})
+	}
+	return true
 }
 
 func (e *entry) matters() bool {

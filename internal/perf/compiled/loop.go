@@ -25,7 +25,7 @@ func (m Module) HasEmptyLoop(ctx context.Context, pkg, function string) (bool, e
 	}
 	found := false
 	for _, output := range c.output {
-		symbols, _ := parseListing(output)
+		symbols, _ := parseListing(output) // the function is then not found
 		for _, s := range symbols {
 			if s.Kind != Function || !hasProfileName(s, function) {
 				continue

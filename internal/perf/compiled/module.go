@@ -17,9 +17,10 @@ type Go func(ctx context.Context, verb []string, args ...string) (stdout, stderr
 
 // Module is one module of a side's copy.
 type Module struct {
-	Go      Go
-	Root    string // the copy's repository root, absolute
-	Gcflags string // the user's last -gcflags value, which ours join
+	Go        Go
+	Root      string // the copy's repository root, absolute
+	GoVersion string // of the toolchain, such as "go1.26.8"
+	Gcflags   string // the user's last -gcflags value, which ours join
 }
 
 // listed is what we ask of go list.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"go/version"
 	"maps"
 	"slices"
 	"strings"
@@ -50,8 +51,12 @@ type Method struct {
 // Listing holds the symbols of some packages.
 type Listing struct {
 	compilation
-	parsed map[string][]*Symbol
+	goVersion string
+	parsed    map[string][]*Symbol
 }
+
+// newestKnownGo is the last release that the tests run on. A later compiler may print the same words with another meaning.
+const newestKnownGo = "go1.27"
 
 // Symbols compiles the test binaries of tests, and lists the symbols of the chosen packages and their test variants.
 func (m Module) Symbols(ctx context.Context, tests []string, chosen []*Package) (*Listing, error) {
@@ -66,7 +71,7 @@ func (m Module) Symbols(ctx context.Context, tests []string, chosen []*Package) 
 	if err != nil {
 		return nil, err
 	}
-	return &Listing{c, map[string][]*Symbol{}}, nil
+	return &Listing{c, m.GoVersion, map[string][]*Symbol{}}, nil
 }
 
 // Failure says why a package of the test binaries, chosen or not, does not compile. It is "" if there was no error in it.
@@ -80,13 +85,19 @@ func (l *Listing) Of(p *Package) ([]*Symbol, error) {
 	if symbols, done := l.parsed[p.ID]; done {
 		return symbols, nil
 	}
+	if release := version.Lang(l.goVersion); release == "" || version.Compare(release, newestKnownGo) > 0 {
+		return nil, fmt.Errorf("this lab cannot read the compiled code of %s; install a newer lab", l.goVersion)
+	}
 	output := l.output[p.ID]
 	if p.ID != p.Path && len(p.AsmFiles) > 0 {
 		output = slices.Concat(output, l.output["["+p.Path+"]"]) // the assembler's heading in any test variant
 	}
-	symbols, recognised := parseListing(output)
+	symbols, err := parseListing(output)
+	if err != nil {
+		return nil, fmt.Errorf("in %s, %w", p.Path, err)
+	}
 	wrapsAssembly := len(p.AsmFiles) > 0 && bytes.Contains(output, []byte("ABIWRAPPER|ABIInternal"))
-	if !recognised || wrapsAssembly && !bytes.Contains(output, []byte(" asm size=")) {
+	if wrapsAssembly && !bytes.Contains(output, []byte(" asm size=")) {
 		return nil, fmt.Errorf("the go command did not list the symbols of %s", p.ID)
 	}
 	l.parsed[p.ID] = symbols

@@ -75,8 +75,8 @@ func (bin *Binary) choosePackages(ctx context.Context, p *gotest.Package) (chose
 
 // isNoisy reports whether a standard package's counts follow the scheduler, the collector or the harness more than the benchmark.
 func isNoisy(path string, ofRuntime []string) bool {
-	// The runtime imports these two, but most of their work is the user's.
-	if path == "internal/strconv" || path == "math/bits" {
+	// The runtime imports this one, but most of its work is the user's.
+	if path == "internal/strconv" {
 		return false
 	}
 	roots := []string{"runtime", "sync", "testing", "internal/runtime", "internal/sync", "internal/race", "internal/coverage", "internal/testlog"}

@@ -77,9 +77,10 @@ const (
 )
 
 // standardFolders tell the standard library from a module that has no dot in its name.
+// A page is drawn without a toolchain, so a test keeps the list in step with go list.
 var standardFolders = strings.Fields(`archive bufio bytes cmp compress container context crypto database debug embed
 	encoding errors expvar flag fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp
-	slices sort strconv strings structs sync syscall testing text time unicode unique vendor weak`)
+	simd slices sort strconv strings structs sync syscall testing text time unicode unique unsafe uuid vendor weak`)
 
 // layerOf judges by a portable file name, since the runtime names some of its functions for other packages.
 func layerOf(file string) layer {

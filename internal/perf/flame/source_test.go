@@ -2,6 +2,7 @@ package flame
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -110,4 +111,16 @@ func TestDiffFollowsALineThatMoved(t *testing.T) {
 	p := cpu(t, 1, "example.com/m/p.Sum@"+newFile+":3:5 90", "example.com/m/p.Sum@"+newFile+":3:6 10")
 	g := diff(t, p.WithSource(t.Context(), newDir), old.WithSource(t.Context(), oldDir))
 	expect(t, g.Text(), "0 ns 90.0 ns 90.0 ns dearer p.go:5 x %= 7", "!sum += x")
+}
+
+func TestEveryStandardPackageIsKnown(t *testing.T) {
+	standard, err := exec.Command("go", "list", "std").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path := range strings.FieldsSeq(string(standard)) {
+		if layerOf(path+"/file.go") == userCode {
+			t.Errorf("%s is taken for the user's code", path)
+		}
+	}
 }

@@ -124,8 +124,13 @@ func (b *Builder) linkToolchain(link string) error {
 
 // IsBefore reports whether the toolchain is older than a release such as "go1.23".
 func (b *Builder) IsBefore(release string) bool {
-	goVersion, _, _ := strings.Cut(b.GoVersion, " ")
-	return version.IsValid(goVersion) && version.Compare(goVersion, release) < 0
+	return version.IsValid(b.release()) && version.Compare(b.release(), release) < 0
+}
+
+// release is GoVersion without the experiments that may follow it.
+func (b *Builder) release() string {
+	release, _, _ := strings.Cut(b.GoVersion, " ")
+	return release
 }
 
 // A BuildError is what the go command said when it failed.
@@ -140,7 +145,7 @@ func (b *Builder) Go(ctx context.Context, verb []string, args ...string) (stdout
 
 // Compiled returns the module, to ask what the compiler makes of it.
 func (b *Builder) Compiled() compiled.Module {
-	return compiled.Module{Go: b.Go, Root: b.Tree.Root, Gcflags: b.Flag("gcflags")}
+	return compiled.Module{Go: b.Go, Root: b.Tree.Root, GoVersion: b.release(), Gcflags: b.Flag("gcflags")}
 }
 
 // Tool runs one of the toolchain's own programs, such as cover.

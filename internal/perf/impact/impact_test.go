@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -220,5 +221,28 @@ func TestCancellingIsAnError(t *testing.T) {
 	cancel()
 	if _, err := Analyze(ctx, module, module, []string{"example.com/m"}, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAToolchainThatIsNotUnderstoodAffectsEverything(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles a module twice")
+	}
+	const unrelated = "go 1.26\nreplace example.com/dep => ./a\n-- p.go --\npackage p\nfunc Unused() int { return «1¦2» }\n"
+	for want, spoil := range map[string]func(*compiled.Module){
+		"nothing": func(*compiled.Module) {},
+		"cannot read the compiled code of go1.99": func(m *compiled.Module) { m.GoVersion = "go1.99" },
+		"does not understand": func(m *compiled.Module) {
+			run := m.Go
+			m.Go = func(ctx context.Context, verb []string, args ...string) ([]byte, []byte, error) {
+				stdout, stderr, err := run(ctx, verb, args...)
+				return stdout, bytes.ReplaceAll(stderr, []byte(" SRODATA "), []byte(" rodata ")), err
+			}
+		},
+	} {
+		c := newChange(t, fmt.Sprintf(oneBenchmark, want)+unrelated)
+		spoil(&c.old)
+		spoil(&c.new)
+		c.check(t)
 	}
 }

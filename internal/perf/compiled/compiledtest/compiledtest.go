@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -27,7 +28,7 @@ func Module(t testing.TB, files map[string]string, env ...string) compiled.Modul
 		stdout, err := command.Output()
 		return stdout, stderr.Bytes(), err
 	}
-	return compiled.Module{Go: run, Root: root}
+	return compiled.Module{Go: run, Root: root, GoVersion: runtime.Version()}
 }
 
 // Write adds or replaces files under root.
