@@ -154,18 +154,19 @@ func buildFlags(c *cli.Command, name string) ([]string, error) {
 func environment(c *cli.Command, name string) ([]string, error) {
 	for _, setting := range c.StringSlice(name) {
 		if key, _, found := strings.Cut(setting, "="); !found || key == "" || strings.ContainsAny(key, " \t") {
-			return nil, command.Usagef("-%s takes KEY=VALUE, such as GOGC=200, not %q", name, setting)
+			return nil, command.Usagef("-%s takes KEY=VALUE, such as GOGC=200, with no space in the KEY", name) // the setting may be a secret
 		}
 	}
 	return c.StringSlice(name), nil
 }
 
 // Repeat returns the flags that give another command the same side, and the test binary's flags, which must come last.
+// They are published, so the user must fill in the values of -env again.
 func Repeat(spec side.Spec) (flags, last []string) {
 	if len(spec.Flags) > 0 {
 		flags = append(flags, "-build", shellquote.Join(spec.Flags...))
 	}
-	for _, setting := range spec.Env {
+	for _, setting := range gotest.Shown(spec.Env) {
 		flags = append(flags, "-env", setting)
 	}
 	if spec.Prepare != "" {

@@ -44,7 +44,7 @@ type listedModule struct {
 func (m Module) list(ctx context.Context, fields string, args ...string) ([]listed, []byte, error) {
 	stdout, stderr, err := m.Go(ctx, []string{"list"}, append([]string{"-e", "-json=" + fields}, args...)...)
 	if err != nil {
-		return nil, nil, fmt.Errorf("go list: %s: %w", firstMessage(string(stderr)), err)
+		return nil, nil, fmt.Errorf("go list: %w", err)
 	}
 	var packages []listed
 	for decoder := json.NewDecoder(bytes.NewReader(stdout)); decoder.More(); {

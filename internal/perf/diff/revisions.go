@@ -11,6 +11,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/algolab/algolab/internal/perf/checkout"
+	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/side"
 )
 
@@ -109,7 +110,7 @@ func describe(name string, spec side.Spec) string {
 	if name != "" {
 		description = fmt.Sprintf("%s (%v)", name, spec.Revision)
 	}
-	if settings := slices.Concat(spec.Env, spec.Flags); len(settings) > 0 {
+	if settings := slices.Concat(gotest.Shown(spec.Env), spec.Flags); len(settings) > 0 {
 		description += " built with " + shellquote.Join(settings...)
 	}
 	return description

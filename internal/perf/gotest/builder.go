@@ -168,7 +168,7 @@ func (b *Builder) run(ctx context.Context, args []string) (stdout, stderr []byte
 	case ctx.Err() != nil:
 		return nil, nil, context.Cause(ctx)
 	case err != nil && complaints.Len() > 0:
-		err = &BuildError{b.relative(asides.ReplaceAllString(complaints.String(), ""))}
+		err = &BuildError{b.Redact(b.relative(asides.ReplaceAllString(complaints.String(), "")))}
 	}
 	return stdout, complaints.Bytes(), err
 }

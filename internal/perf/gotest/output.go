@@ -29,6 +29,7 @@ type event struct {
 type output struct {
 	events chan event
 	marker string
+	redact func(string) string
 
 	partial []byte
 	reads   []Read
@@ -42,10 +43,12 @@ type output struct {
 	unitLines []string
 }
 
-func newOutput(marker string) *output { return &output{events: make(chan event), marker: marker} }
+func newOutput(marker string, redact func(string) string) *output {
+	return &output{events: make(chan event), marker: marker, redact: redact}
+}
 
 // longestLine is how much of a line's end is kept. The harness's part comes last on it.
-const longestLine = 16 << 10
+const longestLine = 1 << 20
 
 func (o *output) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
@@ -94,7 +97,7 @@ func (o *output) interpret(message string) {
 		o.forgetCause()
 	case "left":
 		fmt.Sscanf(fields, "%t %t %q", &e.failed, &e.skipped, &e.log)
-		e.log = lastLines(e.log)
+		e.log = lastLines(o.redact(e.log))
 	case "result":
 		r := o.result
 		var began, ended int64
@@ -121,25 +124,26 @@ func lastLines(log string) string {
 	lines := strings.Split(strings.TrimSpace(log), "\n")
 	lines = lines[:min(len(lines), maxCauseLines)]
 	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
+		lines[i] = fmt.Sprintf("%.1000s", strings.TrimSpace(lines[i]))
 	}
 	return strings.TrimSuffix(strings.Join(lines, "; "), ":")
 }
 
 var machineLine = regexp.MustCompile(`(goos|^goarch|^cpu): (.+)`)
 
-func (o *output) keep(line string) {
+func (o *output) keep(printed string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if match := machineLine.FindStringSubmatch(line); match != nil {
+	if match := machineLine.FindStringSubmatch(printed); match != nil {
 		if !slices.ContainsFunc(o.machine, func(s results.Setting) bool { return s.Key == match[1] }) {
 			o.machine = append(o.machine, results.Setting{Key: match[1], Value: strings.TrimSpace(match[2])})
 		}
 		return
 	}
-	if strings.HasPrefix(line, "Unit ") && !slices.Contains(o.unitLines, line) {
-		o.unitLines = append(o.unitLines, line)
+	if strings.HasPrefix(printed, "Unit ") && !slices.Contains(o.unitLines, printed) {
+		o.unitLines = append(o.unitLines, printed)
 	}
+	line := o.redact(printed)
 	for _, sign := range []string{"panic: ", "fatal error: ", "flag provided but not defined: ", "invalid value "} {
 		if at := strings.Index(line, sign); at >= 0 && !o.crashed {
 			o.cause, o.crashed = []string{fmt.Sprintf("%.200s", line[at:])}, true

@@ -74,7 +74,7 @@ func (p *Package) start(ctx context.Context, l Launch) (*Process, error) {
 	if l.logReads {
 		cmd.Env = append(cmd.Env, "ALGOLAB_READS=1")
 	}
-	started := &Process{cmd: cmd, cancel: cancel, Timeout: l.Timeout, output: newOutput(marker)}
+	started := &Process{cmd: cmd, cancel: cancel, Timeout: l.Timeout, output: newOutput(marker, p.Builder.Redact)}
 	cmd.Stdout, cmd.Stderr = started.output, started.output
 	var err error
 	if started.commands, err = cmd.StdinPipe(); err == nil {

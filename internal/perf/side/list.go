@@ -141,7 +141,7 @@ func (s *Side) Test(ctx context.Context) error {
 		}
 		if err != nil {
 			const maxOutput = 4000 // the first failures, and no flood
-			return fmt.Errorf("the tests of %s fail, so nothing was measured: %w\n%.*s", p.ImportPath, err, maxOutput, strings.TrimSpace(string(output)))
+			return fmt.Errorf("the tests of %s fail, so nothing was measured: %w\n%.*s", p.ImportPath, err, maxOutput, s.Redact(strings.TrimSpace(string(output))))
 		}
 	}
 	return nil

@@ -127,7 +127,7 @@ func (s *Side) prepare(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		return &gotest.BuildError{Output: fmt.Sprintf("-prepare: %v\n%s", err, lastLines(string(output)))}
+		return &gotest.BuildError{Output: fmt.Sprintf("-prepare: %v\n%s", err, lastLines(s.Redact(string(output))))}
 	}
 	return nil
 }
@@ -156,7 +156,7 @@ func (s *Side) describeBuild(b *gotest.Builder) string {
 		}
 	}
 	add("flags", s.Flags...)
-	add("environment", append(environment, s.Env...)...)
+	add("environment", gotest.Shown(append(environment, s.Env...))...)
 	add("test flags", s.TestFlags...)
 	add("prepared by", s.Prepare)
 	return strings.Join(parts, ", ")

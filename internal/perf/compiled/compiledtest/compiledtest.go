@@ -4,6 +4,7 @@ package compiledtest
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,6 +27,9 @@ func Module(t testing.TB, files map[string]string, env ...string) compiled.Modul
 		var stderr bytes.Buffer
 		command.Stderr = &stderr
 		stdout, err := command.Output()
+		if err != nil {
+			err = errors.New(stderr.String())
+		}
 		return stdout, stderr.Bytes(), err
 	}
 	return compiled.Module{Go: run, Root: root, GoVersion: runtime.Version()}

@@ -99,7 +99,14 @@ func (b *B) labSayResult(hasResult bool) {
 	const longestLog = 1000
 	log := string(b.output)
 	if len(log) > longestLog {
-		log = log[len(log)-longestLog:]
+		// Only whole lines are kept, since the lab could not know the end of a secret for what it is.
+		start := len(log) - longestLog
+		for start > 0 && log[start-1] != '\n' {
+			start--
+		}
+		if log = log[start:]; len(log) > 100*longestLog {
+			log = log[:100*longestLog]
+		}
 	}
 	if b.failed || b.skipped || !hasResult {
 		labSay("left %t %t %q", b.failed, b.skipped, log)

@@ -1,0 +1,28 @@
+package gotest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestOnlyGosOwnSettingsAreShown(t *testing.T) {
+	got := Shown([]string{"GOGC=200", "TOKEN=a=b", "GOPROXY=https://me:pass@example.com", "GOFLAGS=-mod=mod", "GOFLAGS=-ldflags=-X=main.key=k"})
+	if want := "GOGC=200 TOKEN=*** GOPROXY=*** GOFLAGS=-mod=mod GOFLAGS=***"; strings.Join(got, " ") != want {
+		t.Error(got)
+	}
+}
+
+func TestAValueThatABenchmarkPrintsIsHidden(t *testing.T) {
+	options := Options{Env: []string{"USER=open", "DSN=open-sesame", "KEY=first\nsecond", "N=1", "GOGC=1000"}}
+	const want = "1000: *** *** ***"
+	if got := options.Redact("1000: open-sesame first second"); got != want {
+		t.Error(got)
+	}
+	// A long line is cut, which must not leave the start of a value.
+	o := newOutput("marker", options.Redact)
+	fmt.Fprintf(o, "panic: %sopen-sesame\n", strings.Repeat("x", 190))
+	if got := o.explain(errEnded); !strings.HasSuffix(got, "x***") {
+		t.Error(got)
+	}
+}
