@@ -11,6 +11,7 @@ import (
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/lineup"
 	"github.com/algolab/algolab/internal/perf/explain"
+	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
@@ -55,5 +56,5 @@ func profileRival(ctx context.Context, w *lineup.Contest, name string, folder ou
 	if err != nil {
 		return err
 	}
-	return folder.Write(file, result.Contents)
+	return flame.Captured(ctx, result, ".").Save(folder, file)
 }

@@ -39,25 +39,16 @@ func (b *benchmark) label() string {
 }
 
 func (b *benchmark) workload() workload {
-	return workload{name: b.label(), capture: b.capture, binary: b.Package.BinaryWithSymbols}
+	return workload{name: b.label(), capture: b.capture, source: b.source, binary: b.Package.BinaryWithSymbols}
 }
 
-func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration time.Duration) (captured *profiling.Capture, err error) {
+func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
 	if mode == profiling.Count {
-		captured, err = b.captureCount(ctx)
-	} else {
-		ready := b.ForDisassembly()
-		ready.Revision = b.revision
-		captured, err = ready.Capture(ctx, mode, duration)
+		return b.captureCount(ctx)
 	}
-	// Facts are for whoever edits the code, and an old revision is past that.
-	if err != nil || mode == profiling.Trace || b.revision != "" || captured.Profile.Empty() {
-		return captured, err
-	}
-	if err := b.addFacts(ctx, captured, mode); err != nil {
-		return nil, err
-	}
-	return captured, ctx.Err()
+	ready := profiling.ForDisassembly(b.Benchmark)
+	ready.Revision = b.revision
+	return ready.Capture(ctx, mode, duration)
 }
 
 // count returns what an operation executes, or in its Err why that is not known.
@@ -84,12 +75,12 @@ func (b *benchmark) captureCount(ctx context.Context) (*profiling.Capture, error
 	if count.Err != nil {
 		return nil, fmt.Errorf("%s has no count: %w", b.label(), count.Err)
 	}
-	run := flame.Run{Name: b.Name, Package: b.Package.ImportPath, Revision: b.revision}
+	run := profiling.Run{Name: b.Name, Package: b.Package.ImportPath, Revision: b.revision}
 	run.Least, run.Most = rangeOf(count)
 	for _, sample := range count.Samples {
 		run.Operations += sample.Iterations
 	}
-	return profiling.OfProfile(ctx, profileOf(count.Lines, run.Operations), run, b.Package.Dir)
+	return profiling.OfProfile(profileOf(count.Lines, run.Operations), run), nil
 }
 
 // rangeOf bounds the statements of an operation over the count's samples.
@@ -117,12 +108,17 @@ func profileOf(lines []counts.Line, operations int) *profile.Profile {
 	return data
 }
 
-// addFacts only warns of facts that cannot be had, since the profile stands without them.
-func (b *benchmark) addFacts(ctx context.Context, captured *profiling.Capture, mode profiling.Mode) error {
+// source only warns of facts that cannot be had, since the profile stands without them.
+func (b *benchmark) source(ctx context.Context, captured *profiling.Capture, mode profiling.Mode) flame.Profile {
+	p := flame.Captured(ctx, captured, b.Package.Dir)
+	// Facts are for whoever edits the code, and an old revision is past that.
+	if b.revision != "" || p.Empty() {
+		return p
+	}
 	runs, varies := map[annotate.Line]float64{}, false
 	switch count := b.count(ctx); {
 	case ctx.Err() != nil:
-		return nil // the profile is still saved
+		return p // it is still saved
 	case count.Err != nil:
 		b.progress.Printf("warning: the lines have no counts: %v", count.Err)
 	case mode != profiling.Count: // where they are the figures
@@ -133,12 +129,12 @@ func (b *benchmark) addFacts(ctx context.Context, captured *profiling.Capture, m
 		}
 	}
 	done := b.progress.While("reading the compiler's decisions")
-	decisions, err := annotate.Decisions(ctx, b.Package, captured.Profile.SourceFiles())
+	decisions, err := annotate.Decisions(ctx, b.Package, p.SourceFiles())
 	done()
 	if err != nil && ctx.Err() == nil {
 		b.progress.Printf("warning: the lines lack the compiler's decisions: %v", err)
 	}
-	return captured.AddFacts(func(path string, number int) flame.Facts {
+	return p.WithFacts(func(path string, number int) flame.Facts {
 		line := annotate.Line{File: path, Number: number}
 		return flame.Facts{Runs: runs[line], Varies: varies, Decisions: decisions[line]}
 	})

@@ -46,6 +46,8 @@ type target interface {
 type workload struct {
 	name    string
 	capture func(context.Context, profiling.Mode, time.Duration) (*profiling.Capture, error)
+	// source returns a capture with its source, and with what else is known of each line.
+	source func(context.Context, *profiling.Capture, profiling.Mode) flame.Profile
 	// binary returns the path of the program that is profiled. It is nil if that is this one.
 	binary func(context.Context) (string, error)
 	// keptAs is the path of its copy beside the profiles, or empty.
@@ -188,12 +190,12 @@ func (j *job) files() (files []string) {
 		if mode == profiling.Trace {
 			continue
 		}
-		files = append(files, pageFile(mode))
+		files = append(files, mode.File()+flame.SourceSuffix, pageFile(mode))
 		if mode == profiling.Memory {
 			files = append(files, liveHeapPage)
 		}
 		if j.base() != "" {
-			files = append(files, j.baseFile(mode), j.diffFile(mode))
+			files = append(files, j.baseFile(mode), j.baseFile(mode)+flame.SourceSuffix, j.diffFile(mode))
 		}
 	}
 	return files
@@ -241,27 +243,28 @@ func (j *job) capture(ctx context.Context, mode profiling.Mode, w workload, file
 	if captured == nil {
 		return flame.Profile{}, err
 	}
-	if err := j.dir.Write(file, captured.Contents); err != nil {
-		return flame.Profile{}, err
-	}
 	if nanoseconds, ok := captured.Reported["ns/op"]; ok {
 		fmt.Printf("%s: %s/op over %d operations, while profiled\n", w.name, units.Seconds(nanoseconds/1e9), captured.Operations)
 	}
 	path := shellquote.Join(j.dir.Path(file))
 	if mode == profiling.Trace {
 		fmt.Printf("open it with: go tool trace %s\n", path)
-		return flame.Profile{}, nil
+		return flame.Profile{}, j.dir.Write(file, captured.Trace)
 	}
-	if captured.Profile.Empty() {
+	p := w.source(ctx, captured, mode)
+	if err := p.Save(j.dir, file); err != nil {
+		return flame.Profile{}, err
+	}
+	if p.Empty() {
 		fmt.Printf("the %s profile has no samples: %s\n", mode, mode.WhyEmpty())
 	} else {
-		fmt.Print(flame.Of(captured.Profile).Text())
+		fmt.Print(flame.Of(p).Text())
 	}
 	fmt.Printf("explore it with: go tool pprof -http=localhost: %s\n", path)
-	if symbol := captured.Profile.HottestSymbol(); symbol != "" && w.keptAs != "" {
+	if symbol := p.HottestSymbol(); symbol != "" && w.keptAs != "" {
 		fmt.Printf("see its machine code with: go tool pprof %s\n", shellquote.Join("-disasm", symbolPattern(symbol), w.keptAs, j.dir.Path(file)))
 	}
-	return captured.Profile, nil
+	return p, nil
 }
 
 // symbolPattern matches a function, or every instance of a generic one. pprof

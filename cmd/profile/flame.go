@@ -92,12 +92,7 @@ func loadProfile(ctx context.Context, c *cli.Command, path, countFlag string) (f
 	if err := cmp.Or(focusErr, ignoreErr); err != nil {
 		return flame.Profile{}, err
 	}
-	file, name, err := command.Open(path)
-	if err != nil {
-		return flame.Profile{}, err
-	}
-	defer file.Close()
-	p, err := flame.Read(file, name)
+	p, name, err := readProfile(path)
 	if err != nil {
 		return flame.Profile{}, err
 	}
@@ -134,4 +129,13 @@ func pattern(c *cli.Command, flag string) (*regexp.Regexp, error) {
 		return nil, command.Usagef("-%s: %w", flag, err)
 	}
 	return compiled, nil
+}
+
+func readProfile(path string) (p flame.Profile, name string, err error) {
+	if command.IsStandard(path) {
+		p, err = flame.Read(os.Stdin, command.Stdin)
+		return p, command.Stdin, err
+	}
+	p, err = flame.ReadFile(path)
+	return p, path, err
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/pkg/profile"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
@@ -72,14 +71,14 @@ func runOnce(ctx context.Context, c *bench.Case, mode profiling.Mode, effort pro
 	if err != nil {
 		return nil, err
 	}
-	captured, err := finish(ctx, mode, contents, before, run)
+	captured, err := finish(mode, contents, before, run)
 	if err != nil {
 		return nil, err
 	}
 	return captured, ctx.Err()
 }
 
-func finish(ctx context.Context, mode profiling.Mode, contents, before []byte, run flame.Run) (*profiling.Capture, error) {
+func finish(mode profiling.Mode, contents, before []byte, run profiling.Run) (*profiling.Capture, error) {
 	if mode == profiling.Trace {
 		return profiling.OfTrace(contents, run)
 	}
@@ -87,7 +86,7 @@ func finish(ctx context.Context, mode profiling.Mode, contents, before []byte, r
 	if err != nil {
 		return nil, fmt.Errorf("the profile was not written whole: %w", err)
 	}
-	return profiling.OfProfile(ctx, data, run, ".")
+	return profiling.OfProfile(data, run), nil
 }
 
 // snapshot returns what a cumulative profile holds so far, and nil for any other.
@@ -105,7 +104,7 @@ func snapshot(mode profiling.Mode) ([]byte, error) {
 // patience is how long a cycle may go on after Ctrl-C before it is abandoned.
 const patience = time.Second
 
-func await(ctx context.Context, c *bench.Case, duration time.Duration) (flame.Run, error) {
+func await(ctx context.Context, c *bench.Case, duration time.Duration) (profiling.Run, error) {
 	var stop atomic.Bool
 	var cycles atomic.Int64
 	done := make(chan error, 1)
@@ -125,7 +124,7 @@ func await(ctx context.Context, c *bench.Case, duration time.Duration) (flame.Ru
 		}
 	}
 	elapsed := time.Since(start)
-	run := flame.Run{Name: c.Name, Operations: int(cycles.Load()) * c.Operations}
+	run := profiling.Run{Name: c.Name, Operations: int(cycles.Load()) * c.Operations}
 	if run.Operations > 0 {
 		operations := float64(run.Operations)
 		bytes := float64(allocated() - allocatedBefore)

@@ -12,7 +12,6 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
@@ -51,11 +50,10 @@ func captureUntil(t *testing.T, c *bench.Case, mode profiling.Mode, first time.D
 		if err != nil {
 			t.Fatal(err)
 		}
-		if recorded, _ := flame.Parse(result.Contents, ""); recorded.Name != c.Name || recorded.Operations != result.Operations || result.Operations == 0 {
-			t.Errorf("recorded %d operations of %q", recorded.Operations, recorded.Name)
+		if result.Name != c.Name || result.Operations == 0 {
+			t.Errorf("recorded %d operations of %q", result.Operations, result.Name)
 		}
-		p, _ := profile.ParseData(result.Contents)
-		samples = append(samples, p.Sample...)
+		samples = append(samples, result.Data.Sample...)
 		if enough(samples) {
 			break
 		}
@@ -67,7 +65,7 @@ func captureUntil(t *testing.T, c *bench.Case, mode profiling.Mode, first time.D
 func (p pool) through(pattern string) (total int64) {
 	matches := regexp.MustCompile(pattern).MatchString
 	for _, sample := range p {
-		if slices.ContainsFunc(flame.Stack(sample), matches) {
+		if slices.ContainsFunc(profiling.Stack(sample), matches) {
 			total += sample.Value[1]
 		}
 	}
@@ -117,7 +115,7 @@ func TestInterruptLeavesAValidProfile(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	if _, err := flame.Parse(result.Contents, "cpu.pprof"); err != nil {
+	if err := result.Data.CheckValid(); err != nil {
 		t.Error(err)
 	}
 }
@@ -136,7 +134,7 @@ func TestWorkUnderALabelIsKept(t *testing.T) {
 		t.Fatal(err)
 	}
 	kept, err := workloadOnly(contents.Bytes(), nil)
-	if err != nil || len(kept.Sample) != 1 || flame.Stack(kept.Sample[0])[0] != "runtime/pprof.Do" {
+	if err != nil || len(kept.Sample) != 1 || profiling.Stack(kept.Sample[0])[0] != "runtime/pprof.Do" {
 		t.Errorf("kept %v, %v", kept, err)
 	}
 }

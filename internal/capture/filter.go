@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
@@ -31,7 +30,7 @@ func workloadOnly(contents, snapshot []byte) (*profile.Profile, error) {
 		for i, value := range sample.Value {
 			sample.Value[i] = max(value, 0) // memory from before the snapshot may have been freed
 		}
-		stack := flame.Stack(sample)
+		stack := profiling.Stack(sample)
 		if sample.Value[0] == 0 || profiling.IsProfiler(stack) || slices.ContainsFunc(stack, isCapture) {
 			return true
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/gotest"
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
 // maxUncountedShare is how much of a benchmark's time may lie outside the count before it is said so.
@@ -47,7 +47,7 @@ func (bin *Binary) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bo
 
 // uncountedPlace returns what kind of code a sample fell in, or "" if that has counters.
 func (bin *Binary) uncountedPlace(sample *profile.Sample) string {
-	lines := flame.Innermost(sample)
+	lines := profiling.Innermost(sample)
 	if len(lines) == 0 {
 		return "C code"
 	}

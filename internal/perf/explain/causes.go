@@ -12,9 +12,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/measure"
 	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/profiling"
 	"github.com/algolab/algolab/internal/perf/race"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/side"
@@ -32,7 +34,7 @@ type Job struct {
 	OldName string
 	// Counts has those that the comparison took, which may be none.
 	Counts measure.Counts
-	Out    Folder
+	Out    flame.Folder
 }
 
 // Changes gives each row its causes, or else advice. It saves both sides' profiles, for [Stored].
@@ -83,11 +85,11 @@ func byBenchmark(rows []*verdict.Row) (groups [][]*verdict.Row) {
 }
 
 // explainRow takes the old side first. A profile may be nil.
-func explainRow(row *verdict.Row, programs [2]*program, profiles [2]*sampled, missing []error) {
+func explainRow(row *verdict.Row, programs [2]*program, profiles [2]*profiling.Capture, missing []error) {
 	ch := change{unit: row.Unit, less: min(*row.Old, *row.New), more: max(*row.Old, *row.New)}
 	for i, p := range profiles {
 		if p != nil && row.Unit != results.Statements {
-			ch.profiles[i] = programs[i].readProfile(p.data, questionOf(row).measure, p.operations)
+			ch.profiles[i] = programs[i].readProfile(p.Data, questionOf(row).measure, p.Operations)
 		}
 	}
 	c := comparison{less: programs[0], more: programs[1]}

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/pprof/profile"
-
+	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/gotest"
 	"github.com/algolab/algolab/internal/perf/measure"
 	"github.com/algolab/algolab/internal/perf/profiling"
@@ -20,13 +19,8 @@ import (
 // ProfileTime gives a hundred samples a core.
 const ProfileTime = time.Second
 
-// A Folder is where results are stored.
-type Folder interface {
-	Write(file string, contents []byte) error
-}
-
 // ProfileEach saves a CPU profile of each benchmark that a side has listed.
-func ProfileEach(ctx context.Context, plan *measure.Plan, s *side.Side, out Folder) error {
+func ProfileEach(ctx context.Context, plan *measure.Plan, s *side.Side, out flame.Folder) error {
 	p := newProfiler(plan, out)
 	for _, b := range s.Benchmarks {
 		if _, err := p.save(ctx, b, "", profiling.CPU, p.newStem(b, profiling.CPU)+".pprof"); err != nil {
@@ -39,11 +33,11 @@ func ProfileEach(ctx context.Context, plan *measure.Plan, s *side.Side, out Fold
 // A profiler captures benchmarks that a plan has measured.
 type profiler struct {
 	plan  *measure.Plan
-	out   Folder
+	out   flame.Folder
 	taken map[string]bool // the stems of files, in lower case as some systems compare them
 }
 
-func newProfiler(plan *measure.Plan, out Folder) *profiler {
+func newProfiler(plan *measure.Plan, out flame.Folder) *profiler {
 	return &profiler{plan, out, map[string]bool{}}
 }
 
@@ -62,15 +56,9 @@ func (p *profiler) newStem(b *gotest.Benchmark, mode profiling.Mode) string {
 	return stem
 }
 
-// A sampled is a profile of some operations.
-type sampled struct {
-	data       *profile.Profile
-	operations int
-}
-
 // savePairs takes the profiles that a benchmark's rows need, the old side's first.
-func (p *profiler) savePairs(ctx context.Context, old, fresh *gotest.Benchmark, oldName string, rows []*verdict.Row) (map[profiling.Mode][2]*sampled, error) {
-	pairs := map[profiling.Mode][2]*sampled{}
+func (p *profiler) savePairs(ctx context.Context, old, fresh *gotest.Benchmark, oldName string, rows []*verdict.Row) (map[profiling.Mode][2]*profiling.Capture, error) {
+	pairs := map[profiling.Mode][2]*profiling.Capture{}
 	for _, q := range questions(rows) {
 		if _, saved := pairs[q.mode]; saved { // one profile has several measures
 			continue
@@ -84,15 +72,15 @@ func (p *profiler) savePairs(ctx context.Context, old, fresh *gotest.Benchmark, 
 		if err != nil {
 			return nil, err
 		}
-		pairs[q.mode] = [2]*sampled{before, after}
+		pairs[q.mode] = [2]*profiling.Capture{before, after}
 	}
 	return pairs, nil
 }
 
 // save only warns of a benchmark that fails now, since its measurements still stand.
-func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision string, mode profiling.Mode, file string) (*sampled, error) {
+func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision string, mode profiling.Mode, file string) (*profiling.Capture, error) {
 	p.plan.Progress.Printf("profiling %s", file)
-	ready := b.ForProfiling(ProfileTime)
+	ready := profiling.For(b, ProfileTime)
 	ready.Name, ready.Revision = b.ID().Name, revision
 	captured, err := ready.Capture(ctx, mode, min(ProfileTime, p.plan.Time))
 	if ctx.Err() != nil {
@@ -102,9 +90,5 @@ func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision strin
 		p.plan.Progress.Printf("warning: no %s profile of %q: %q", mode, ready.Name, err)
 		return nil, nil
 	}
-	data, err := profile.ParseData(captured.Contents)
-	if err != nil {
-		return nil, err
-	}
-	return &sampled{data, captured.Operations}, p.out.Write(path.Join(ProfilesFolder, file), captured.Contents)
+	return captured, flame.Captured(ctx, captured, b.Package.Dir).Save(p.out, path.Join(ProfilesFolder, file))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/algolab/algolab/internal/perf/compiled"
 	"github.com/algolab/algolab/internal/perf/counts"
+	"github.com/algolab/algolab/internal/perf/profiling"
 	"github.com/algolab/algolab/internal/perf/results"
 	"github.com/algolab/algolab/internal/perf/verdict"
 )
@@ -32,7 +33,7 @@ import (
 // Its first line is line 1 of p.go. A line such as "-- q.go" starts another file; "-- lib/l.go" is outside the repository.
 type sketch string
 
-func (s sketch) facts() (facts, *sampled) {
+func (s sketch) facts() (facts, *profiling.Capture) {
 	f := facts{count: new(counts.Count), allocs: math.Inf(1)}
 	data := &profile.Profile{Period: 1, SampleType: []*profile.ValueType{{Type: "alloc_objects"}, {Type: "cpu"}}}
 	for _, part := range strings.Split("p.go\n"+strings.TrimPrefix(string(s), "\n"), "-- ") {
@@ -54,7 +55,7 @@ func (s sketch) facts() (facts, *sampled) {
 	if len(data.Sample) == 0 {
 		return f, nil
 	}
-	return f, &sampled{data, 100}
+	return f, &profiling.Capture{Run: profiling.Run{Operations: 100}, Data: data}
 }
 
 var sketchedKinds = map[string]compiled.DecisionKind{
@@ -107,7 +108,7 @@ func explainSketches(old, fresh sketch, unit string, figures [2]float64) *verdic
 	}
 	var programs [2]*program
 	programs[0], programs[1] = newPrograms(oldFacts, newFacts)
-	explainRow(row, programs, [2]*sampled{oldProfile, newProfile}, nil)
+	explainRow(row, programs, [2]*profiling.Capture{oldProfile, newProfile}, nil)
 	return row
 }
 
@@ -433,7 +434,7 @@ func TestMissingFactsLeaveTheOthers(t *testing.T) {
 		var programs [2]*program
 		programs[0], programs[1] = newPrograms(oldFacts, newFacts)
 		row := &verdict.Row{Unit: results.Time, Old: new(1.0), New: new(2.0), Verdict: verdict.Worse}
-		explainRow(row, programs, [2]*sampled{oldProfile, newProfile}, nil)
+		explainRow(row, programs, [2]*profiling.Capture{oldProfile, newProfile}, nil)
 		if len(row.Causes) == 0 || row.Causes[0].Kind != want {
 			t.Errorf("without the old side's %s, got %q, want %s first", missing, describe(row.Causes), want)
 		}

@@ -26,13 +26,8 @@ func ReadProfiles(dir string) (map[string]flame.Profile, error) {
 		if filepath.Ext(entry.Name()) != ".pprof" {
 			continue
 		}
-		file, err := os.Open(filepath.Join(dir, ProfilesFolder, entry.Name()))
-		if err != nil {
-			return nil, err
-		}
-		profiles[entry.Name()], err = flame.Read(file, file.Name())
-		file.Close()
-		if err != nil {
+		var err error
+		if profiles[entry.Name()], err = flame.ReadFile(filepath.Join(dir, ProfilesFolder, entry.Name())); err != nil {
 			return nil, err
 		}
 	}

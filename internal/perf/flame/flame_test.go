@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
 // cpu builds a profile from lines such as "p.outer;p.inner@/src/p/p.go:3:5 120". A frame
@@ -43,7 +45,7 @@ func cpu(t *testing.T, operations int, stacks ...string) Profile {
 		}
 		data.Sample = append(data.Sample, sample)
 	}
-	return newProfile(data, Run{Name: "B", Operations: operations})
+	return newProfile(data, profiling.Run{Name: "B", Operations: operations})
 }
 
 // sampled marks a profile as taken at 100 Hz.
@@ -116,7 +118,7 @@ func TestTheHarnessIsNotDrawn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	release, err := Parse(stored, "")
+	release, err := parse(stored, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -194,9 +196,9 @@ func counted(t *testing.T, least, most float64, stacks ...string) Profile {
 	p := cpu(t, 10, stacks...)
 	*p.kind() = profile.ValueType{Type: Statements, Unit: Statements}
 	p.Least, p.Most = least, most
-	stored, err := p.Encode()
+	stored, err := p.encode()
 	if err == nil {
-		p, err = Parse(stored, "")
+		p, err = parse(stored, "")
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -302,7 +304,7 @@ func TestLimits(t *testing.T) {
 		location.Line = append(location.Line, location.Line[0])
 		deep.data.Sample[0].Location = append(deep.data.Sample[0].Location, location)
 	}
-	inlined, err := deep.Encode()
+	inlined, err := deep.encode()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -310,7 +312,7 @@ func TestLimits(t *testing.T) {
 		contents []byte
 		want     string
 	}{{bomb, "is too large: the limit is 64 MiB"}, {inlined, "is too large"}, {compress(t, bomb), "compressed twice"}} {
-		_, err := Parse(test.contents, "file")
+		_, err := parse(test.contents, "file")
 		expect(t, fmt.Sprint(err), test.want)
 	}
 }

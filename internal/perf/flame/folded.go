@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
 // Folded returns a line for each stack, with full names and in the profile's unit, as
@@ -17,7 +19,7 @@ func (g Graph) Folded() []byte {
 	costs := map[string]cost{}
 	for i, side := range g.sides {
 		for _, s := range side.stacks {
-			names := Stack(s.sample)
+			names := profiling.Stack(s.sample)
 			slices.Reverse(names)
 			for k, name := range names {
 				names[k] = strings.ReplaceAll(printable(name), ";", ":")

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/profiling"
 	"github.com/algolab/algolab/internal/perf/units"
 )
 
@@ -104,13 +105,13 @@ func (g Graph) total() (total cost) {
 // Title says what the graph shows.
 func (g Graph) Title() string {
 	p := g.sides[newSide]
-	title := p.label()
+	title := label(p.Run)
 	if g.isDiff() {
 		old := g.sides[oldSide]
 		if old.Name == p.Name && old.Revision != "" {
 			title += " against " + old.Revision
 		} else {
-			title += " against " + old.label()
+			title += " against " + label(old.Run)
 		}
 	}
 	basis := "totals"
@@ -120,7 +121,7 @@ func (g Graph) Title() string {
 	return printable(fmt.Sprintf("%s: %s, %s", title, p.kind().Type, basis))
 }
 
-func (r Run) label() string {
+func label(r profiling.Run) string {
 	if r.Revision == "" {
 		return r.Name
 	}

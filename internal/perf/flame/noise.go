@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
 // A sampled figure has changed if it moved by this share of the larger side, and by enough standard deviations.
@@ -27,7 +29,7 @@ func (g Graph) changed(c cost, deviations float64) bool {
 	if g.isCount() {
 		// All that varies in a count may lie in one line.
 		const roundOff = 1e-9
-		return change > g.sides[newSide].spread()+g.sides[oldSide].spread()+roundOff*c.larger()
+		return change > spread(g.sides[newSide].Run)+spread(g.sides[oldSide].Run)+roundOff*c.larger()
 	}
 	if change == 0 || change < leastChange*c.larger() {
 		return false
@@ -53,7 +55,7 @@ func surprise(count, expected float64) float64 {
 	return count * math.Log(count/expected)
 }
 
-func (r Run) spread() float64 { return r.Most - r.Least }
+func spread(r profiling.Run) float64 { return r.Most - r.Least }
 
 // worth returns what one sample adds to a side's figure, or 0 if chance has no part in it.
 // A side without samples would have had some like the other's.
@@ -85,9 +87,7 @@ func (p Profile) sampling(entry *profile.Sample) (samples, variance float64) {
 	value, period := math.Abs(float64(entry.Value[p.measure])), float64(p.data.Period)
 	periodUnit, valueUnit := unitOf(p.data.PeriodType.Unit), unitOf(p.kind().Unit)
 	if sizes := entry.NumLabel["bytes"]; periodUnit.base == byteUnit && len(sizes) == 1 && sizes[0] > 0 {
-		// Go samples bytes, so a small object is seldom seen and a large one always.
-		size := float64(sizes[0])
-		chance := -math.Expm1(-size / period)
+		size, chance := float64(sizes[0]), profiling.ChanceOfSampling(sizes[0], p.data.Period)
 		worth := 1 / chance
 		if valueUnit.base == byteUnit {
 			worth *= size

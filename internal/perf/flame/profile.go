@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
 // A profile past these limits is refused. Real ones have a few megabytes.
@@ -27,7 +29,7 @@ var errTooLarge = fmt.Errorf("the limit is %d MiB after decompression, and %d mi
 
 // A Profile is one measure of a pprof profile.
 type Profile struct {
-	Run
+	profiling.Run
 
 	data    *profile.Profile
 	measure int // an index of data.SampleType
@@ -36,11 +38,6 @@ type Profile struct {
 	onDisk   map[string]string
 	// focus and ignore are nil unless the profile is filtered.
 	focus, ignore *regexp.Regexp
-}
-
-// Parse is [Read] for a profile in memory.
-func Parse(contents []byte, file string) (Profile, error) {
-	return Read(bytes.NewReader(contents), file)
 }
 
 // Read reads the default measure of a profile. The name of its file serves in
@@ -53,12 +50,12 @@ func Read(r io.Reader, file string) (Profile, error) {
 	if err != nil {
 		return Profile{}, fmt.Errorf("%s is not a pprof profile: %w", file, err)
 	}
-	p := newProfile(data, Run{Name: baseName(file)})
+	p := newProfile(data, profiling.Run{Name: baseName(file)})
 	p.readComments()
 	return p, nil
 }
 
-func newProfile(data *profile.Profile, run Run) Profile {
+func newProfile(data *profile.Profile, run profiling.Run) Profile {
 	p := Profile{Run: run, data: data, measure: len(data.SampleType) - 1, excerpts: map[place]excerpt{}}
 	if preferred, err := p.Measuring(data.DefaultSampleType); err == nil {
 		return preferred
@@ -152,7 +149,7 @@ func (p Profile) samples() []*profile.Sample {
 func matcher(pattern *regexp.Regexp) func(*profile.Sample) bool {
 	matches := map[string]bool{}
 	return func(sample *profile.Sample) bool {
-		return slices.ContainsFunc(Stack(sample), func(name string) bool {
+		return slices.ContainsFunc(profiling.Stack(sample), func(name string) bool {
 			if _, seen := matches[name]; !seen {
 				matches[name] = pattern.MatchString(name) || pattern.MatchString(shortName(name))
 			}

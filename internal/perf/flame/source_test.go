@@ -1,6 +1,7 @@
 package flame
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,9 @@ import (
 	"testing"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/cli/outdir"
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
 
 const sumSource = `package p
@@ -62,24 +66,21 @@ func TestOtherSourceIsNotShown(t *testing.T) {
 	}
 }
 
-func TestAStoredProfileHasItsSourceAndNoPaths(t *testing.T) {
+func TestAStoredProfileHasNoSourceAndNoPaths(t *testing.T) {
 	dir, file := module(t, sumSource)
 	data := cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5;sync.runtime_Semacquire@C:/Go/src/runtime/sema.go:1:2 1",
 		"runtime.gc@C:/Go/src/runtime/mgc.go:1:2 1", "memcpy@/home/build/libc/memcpy.S:1:2 1").data
 	data.Mapping = []*profile.Mapping{{ID: 1, File: filepath.Join(dir, "p.test")}}
-	run := Run{"Sum/n=1", "example.com/m/p", "HEAD", 7, map[string]float64{"ns/op": 1.5}, 2, 2.5}
-	contents, err := Captured(t.Context(), data, run, dir).Encode()
-	if err != nil {
-		t.Fatal(err)
-	}
+	run := profiling.Run{Name: "Sum/n=1", Package: "example.com/m/p", Revision: "HEAD", Operations: 7, Reported: map[string]float64{"ns/op": 1.5}, Least: 2, Most: 2.5}
+	path := saved(t, Captured(t.Context(), profiling.OfProfile(data, run), dir))
 	if err := os.Remove(file); err != nil {
 		t.Fatal(err)
 	}
-	p, err := Parse(contents, "cpu.pprof")
+	p, err := ReadFile(path)
 	if err != nil || !reflect.DeepEqual(p.Run, run) {
 		t.Fatalf("read %v, %v", p.Run, err)
 	}
-	expect(t, p.data.String(), " example.com/m/p/p.go:", " runtime/sema.go:", " memcpy.S:", " p.test", "!"+dir, "!C:/", "!/home")
+	expect(t, p.data.String(), " example.com/m/p/p.go:", " runtime/sema.go:", " memcpy.S:", " p.test", "!"+dir, "!C:/", "!/home", "!sum += x")
 	expect(t, Of(p).Text(), "p.go:5 sum += x")
 }
 
@@ -87,10 +88,7 @@ func TestFactsAreStoredAndStandBesideTheirLines(t *testing.T) {
 	dir, file := module(t, sumSource)
 	p := cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5 70", "example.com/m/p.Sum@"+file+":3:4 30").WithSource(t.Context(), dir)
 	facts := map[string]map[int]Facts{filepath.FromSlash(file): {4: {Runs: 1}, 5: {Runs: 1000, Varies: true, Decisions: []string{"a <b> check"}}}}
-	contents, err := p.WithFacts(func(path string, line int) Facts { return facts[path][line] }).Encode()
-	if err == nil {
-		p, err = Parse(contents, "")
-	}
+	p, err := ReadFile(saved(t, p.WithFacts(func(path string, line int) Facts { return facts[path][line] })))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,5 +120,29 @@ func TestEveryStandardPackageIsKnown(t *testing.T) {
 		if layerOf(path+"/file.go") == userCode {
 			t.Errorf("%s is taken for the user's code", path)
 		}
+	}
+}
+
+func parse(contents []byte, file string) (Profile, error) {
+	return Read(bytes.NewReader(contents), file)
+}
+
+// saved returns the path of a stored profile.
+func saved(t *testing.T, p Profile) string {
+	dir := outdir.Dir(t.TempDir())
+	if err := p.Save(dir, "cpu.pprof"); err != nil {
+		t.Fatal(err)
+	}
+	return dir.Path("cpu.pprof")
+}
+
+func TestTheSourceOfAnotherProfileIsNotTaken(t *testing.T) {
+	dir, file := module(t, sumSource)
+	path := saved(t, cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5 70").WithSource(t.Context(), dir))
+	if err := os.Rename(saved(t, cpu(t, 1, "example.com/m/p.Sum@"+file+":3:5 71")), path); err != nil {
+		t.Fatal(err)
+	}
+	if p, err := ReadFile(path); err != nil || len(p.excerpts) > 0 {
+		t.Error(p.excerpts, err)
 	}
 }

@@ -2,48 +2,12 @@ package flame
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
-
-// Stack returns the names of a sample's functions, the innermost first.
-func Stack(sample *profile.Sample) []string {
-	var names []string
-	for _, location := range sample.Location {
-		for _, line := range linesOf(location) {
-			names = append(names, line.Function.Name)
-		}
-	}
-	return names
-}
-
-// Innermost returns the line that a sample fell in, and then those that it was inlined into. Without symbols there are none.
-func Innermost(sample *profile.Sample) []profile.Line {
-	locations := withoutPreemption(sample.Location)
-	if len(locations) == 0 {
-		return nil
-	}
-	return locations[0].Line
-}
-
-// withoutPreemption gives a sample that arrived with the scheduler's signal to the code that was interrupted.
-// On a busy machine, half of the samples may arrive so.
-func withoutPreemption(locations []*profile.Location) []*profile.Location {
-	if len(locations) > 1 && linesOf(locations[0])[0].Function.Name == "runtime.asyncPreempt" {
-		return locations[1:]
-	}
-	return locations
-}
-
-// linesOf returns a location's lines, the innermost first. Without symbols, its address is the name.
-func linesOf(location *profile.Location) []profile.Line {
-	if len(location.Line) == 0 {
-		return []profile.Line{{Function: &profile.Function{Name: fmt.Sprintf("%#x", location.Address)}}}
-	}
-	return location.Line
-}
 
 // A place is a function, without type arguments, and the portable name of its file.
 type place struct {
@@ -76,7 +40,7 @@ func (p Profile) stacks() []stack {
 	portable := portableFiles(p.data)
 	framesAt := map[*profile.Location][]*frame{}
 	for _, location := range p.data.Location {
-		lines := linesOf(location)
+		lines := profiling.LinesOf(location)
 		symbol := lines[len(lines)-1].Function.Name
 		for _, line := range slices.Backward(lines) {
 			at := place{cmp.Or(withoutTypeArguments(line.Function.Name), unknownFunction), portable[line.Function.Filename]}
@@ -87,7 +51,7 @@ func (p Profile) stacks() []stack {
 	var stacks []stack
 	for _, sample := range p.samples() {
 		var frames []*frame
-		for _, location := range slices.Backward(withoutPreemption(sample.Location)) {
+		for _, location := range slices.Backward(profiling.WithoutPreemption(sample.Location)) {
 			frames = append(frames, framesAt[location]...)
 		}
 		for len(frames) > 1 && frames[0].inHarness {

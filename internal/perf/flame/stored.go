@@ -5,27 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/google/pprof/profile"
+	"github.com/algolab/algolab/internal/perf/profiling"
 )
-
-// A Run says what a profile was taken of.
-type Run struct {
-	// Name is the benchmark, or else the name of the profile's file.
-	Name string
-	// Package and Revision are empty where they are not known or do not matter.
-	Package, Revision string
-	// Operations is how many times the benchmark ran, or 0 if that is not known.
-	Operations int
-	// Reported is the benchmark's own figures for the run, by unit, such as "ns/op".
-	Reported map[string]float64
-	// Least and Most bound the [Statements] of an operation, over the runs that were counted.
-	Least, Most float64
-}
 
 // A stored profile is plain pprof, with the rest in comments that have these prefixes.
 // pprof's own tools hide a comment that starts with "#".
@@ -36,18 +25,71 @@ const (
 	operationsComment = "operations: "
 	reportedComment   = "reported: " // a value and its unit
 	rangeComment      = "range: "    // Least and Most
-	sourceComment     = "#source: "  // an excerpt, as JSON
+	sourceComment     = "#source: "  // an excerpt as JSON, in format versions 2 and 3
 )
 
 // Captured returns a profile that was just taken, with its source. The go command
 // looks for that from the folder dir.
-func Captured(ctx context.Context, data *profile.Profile, run Run, dir string) Profile {
-	return newProfile(data, run).WithSource(ctx, dir)
+func Captured(ctx context.Context, c *profiling.Capture, dir string) Profile {
+	return newProfile(c.Data, c.Run).WithSource(ctx, dir)
 }
 
-// Encode returns the profile as a file to store. That holds its run and its source,
-// and no path of this machine.
-func (p Profile) Encode() ([]byte, error) {
+// SourceSuffix is added to a profile's name for the file beside it that holds its source.
+// People share a .pprof file, and nobody expects code in it.
+const SourceSuffix = ".source.json"
+
+// storedSource is the contents of that file.
+type storedSource struct {
+	// Profile is the checksum of the profile, in case another takes its name.
+	Profile  uint32    `json:"profile"`
+	Excerpts []excerpt `json:"excerpts"`
+}
+
+// A Folder is where profiles are stored.
+type Folder interface {
+	Write(file string, contents []byte) error
+}
+
+// Save stores the profile, and its source beside it. Neither holds a path of this machine.
+func (p Profile) Save(out Folder, file string) error {
+	contents, err := p.encode()
+	if err == nil {
+		err = out.Write(file, contents)
+	}
+	if err != nil || len(p.excerpts) == 0 {
+		return err
+	}
+	byPlace := func(a, b excerpt) int { return comparePlaces(a.place, b.place) }
+	source, err := json.Marshal(storedSource{crc32.ChecksumIEEE(contents), slices.SortedFunc(maps.Values(p.excerpts), byPlace)})
+	if err != nil {
+		return err
+	}
+	return out.Write(file+SourceSuffix, source)
+}
+
+// ReadFile is [Read] for a profile that may have been saved with its source.
+func ReadFile(path string) (Profile, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Profile{}, err
+	}
+	defer file.Close()
+	checksum := crc32.NewIEEE()
+	p, err := Read(io.TeeReader(file, checksum), path)
+	if err != nil {
+		return p, err
+	}
+	var source storedSource
+	contents, _ := os.ReadFile(path + SourceSuffix) // a profile stands without it
+	if json.Unmarshal(contents, &source) == nil && source.Profile == checksum.Sum32() {
+		for _, e := range source.Excerpts {
+			p.excerpts[e.place] = e
+		}
+	}
+	return p, nil
+}
+
+func (p Profile) encode() ([]byte, error) {
 	data := p.data.Copy()
 	portable := portableFiles(data)
 	for _, function := range data.Function {
@@ -56,20 +98,13 @@ func (p Profile) Encode() ([]byte, error) {
 	for _, mapping := range data.Mapping {
 		mapping.File = baseName(mapping.File)
 	}
-	data.Comments = p.Run.comments()
-	for _, at := range slices.SortedFunc(maps.Keys(p.excerpts), comparePlaces) {
-		encoded, err := json.Marshal(p.excerpts[at])
-		if err != nil {
-			return nil, err
-		}
-		data.Comments = append(data.Comments, sourceComment+string(encoded))
-	}
+	data.Comments = comments(p.Run)
 	var contents bytes.Buffer
 	err := data.Write(&contents)
 	return contents.Bytes(), err
 }
 
-func (r Run) comments() []string {
+func comments(r profiling.Run) []string {
 	comments := []string{benchmarkComment + r.Name, operationsComment + strconv.Itoa(r.Operations)}
 	if r.Package != "" {
 		comments = append(comments, packageComment+r.Package)

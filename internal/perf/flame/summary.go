@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/profiling"
 	"github.com/algolab/algolab/internal/perf/units"
 )
 
@@ -31,9 +32,6 @@ func (g Graph) headline() string {
 	return figures + supported(units.Ratio(total.larger()/smaller), ratioError) + " " + g.direction(total)
 }
 
-// FewSamples leave a total in doubt by more than a tenth, and its parts by more.
-const FewSamples = 80
-
 // evidence says what the figures rest on, or is empty if the profile does not say.
 func (g Graph) evidence() string {
 	if g.isCount() {
@@ -50,18 +48,18 @@ func (g Graph) evidence() string {
 	switch {
 	case fresh == 0:
 		return ""
-	case fresh < FewSamples && g.total().relativeError(newSide) > tolerance:
+	case fresh < profiling.FewSamples && g.total().relativeError(newSide) > tolerance:
 		return fmt.Sprintf("Samples: only %d, which show no more than the largest costs. A longer run has more.", fresh)
 	}
 	return fmt.Sprintf("Samples: %d.", fresh)
 }
 
 // steadiness says whether a count varied.
-func (g Graph) steadiness(r Run) string {
+func (g Graph) steadiness(r profiling.Run) string {
 	switch {
 	case r.Most == 0:
 		return ""
-	case r.spread() == 0:
+	case spread(r) == 0:
 		return "The count was the same in every run."
 	}
 	return fmt.Sprintf("The count varies, from %s to %s in its runs, so these are means.", g.format(r.Least), g.format(r.Most))

@@ -7,7 +7,7 @@ import (
 )
 
 // hidden stands for a value that is not shown or stored.
-const hidden = "***"
+const hidden = "REDACTED"
 
 // publicSettings are Go's own, and cannot hold a password as GOPROXY or GOAUTH can.
 var publicSettings = strings.Fields(`CGO_ENABLED GO386 GOAMD64 GOARCH GOARM GOARM64 GODEBUG GOEXPERIMENT GOFIPS140 GOFLAGS GOGC

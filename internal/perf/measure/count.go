@@ -131,9 +131,9 @@ func (s *session) warnOfUncounted(ctx context.Context, binary *counts.Binary, b 
 // shortProfile has some 30 samples, which show where most of the time goes.
 func shortProfile(ctx context.Context, b *gotest.Benchmark) (*profile.Profile, error) {
 	const length = 300 * time.Millisecond
-	captured, err := b.ForProfiling(length).Capture(ctx, profiling.CPU, length)
+	captured, err := profiling.For(b, length).Capture(ctx, profiling.CPU, length)
 	if err != nil {
 		return nil, err
 	}
-	return profile.ParseData(captured.Contents)
+	return captured.Data, nil
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/benchsource"
-	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/perf/gotest"
+	"github.com/algolab/algolab/internal/perf/profiling"
 	"github.com/algolab/algolab/internal/perf/results"
 )
 
@@ -60,7 +60,7 @@ func hasEmptyLoop(ctx context.Context, b *gotest.Benchmark) bool {
 	}
 	spent := map[string]int64{}
 	for _, sample := range cpu.Sample {
-		if inlinedInto := flame.Innermost(sample); len(inlinedInto) > 0 {
+		if inlinedInto := profiling.Innermost(sample); len(inlinedInto) > 0 {
 			spent[inlinedInto[len(inlinedInto)-1].Function.Name] += sample.Value[0]
 		}
 	}

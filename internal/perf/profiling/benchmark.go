@@ -11,7 +11,6 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/algolab/algolab/internal/perf/flame"
 	"github.com/algolab/algolab/internal/process"
 )
 
@@ -64,7 +63,7 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	if err != nil {
 		return nil, err
 	}
-	run := flame.Run{Name: b.Name, Package: b.Package, Revision: b.Revision, Operations: long.finalN, Reported: long.reported}
+	run := Run{Name: b.Name, Package: b.Package, Revision: b.Revision, Operations: long.finalN, Reported: long.reported}
 	if mode == Trace {
 		return OfTrace(long.contents, run)
 	}
@@ -75,7 +74,7 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	}
 	keepTimed(longData, shortData, long.operations, readTestFunctions(b.Dir))
 	run.Operations -= short.finalN
-	return OfProfile(ctx, longData, run, b.Dir)
+	return OfProfile(longData, run), nil
 }
 
 func (b Benchmark) try(ctx context.Context, mode Mode, effort Effort, operations int) (trial, error) {

@@ -2,9 +2,10 @@ package profiling
 
 import (
 	"cmp"
+	"math"
 	"time"
 
-	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/google/pprof/profile"
 )
 
 // An Effort decides how many samples a capture has.
@@ -25,6 +26,9 @@ const (
 	minRetaken = time.Second
 )
 
+// FewSamples leave a total in doubt by more than a tenth, and its parts by more.
+const FewSamples = 80
+
 // WithEnoughSamples takes a capture, and if that has too few samples a second one: of
 // the CPU for longer, and of memory at a finer rate. If that fails, the first comes with the error.
 func WithEnoughSamples(mode Mode, duration time.Duration, take func(Effort) (*Capture, error)) (*Capture, error) {
@@ -33,8 +37,8 @@ func WithEnoughSamples(mode Mode, duration time.Duration, take func(Effort) (*Ca
 	if err != nil || duration < minRetaken || mode != CPU && mode != Memory {
 		return first, err
 	}
-	switch samples := first.Profile.Samples(); {
-	case samples >= flame.FewSamples:
+	switch samples := countSamples(first.Data); {
+	case samples >= FewSamples:
 		return first, nil
 	case mode == CPU && samples > 0:
 		effort.Duration = min(duration*enoughSamples/time.Duration(samples), duration*maxLengthening)
@@ -46,3 +50,19 @@ func WithEnoughSamples(mode Mode, duration time.Duration, take func(Effort) (*Ca
 	second, err := take(effort)
 	return cmp.Or(second, first), err
 }
+
+// countSamples takes a CPU or memory profile of Go's, whose first value is samples or objects.
+func countSamples(data *profile.Profile) int {
+	total := 0.0
+	for _, entry := range data.Sample {
+		chance := 1.0
+		if sizes := entry.NumLabel["bytes"]; len(sizes) == 1 {
+			chance = ChanceOfSampling(sizes[0], data.Period)
+		}
+		total += chance * float64(entry.Value[0])
+	}
+	return int(math.Round(total))
+}
+
+// ChanceOfSampling is that of an object. Go samples bytes, so a small one is seldom seen and a large one always.
+func ChanceOfSampling(size, rate int64) float64 { return -math.Expm1(-float64(size) / float64(rate)) }

@@ -3,7 +3,6 @@ package profiling
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +10,6 @@ import (
 
 	"github.com/google/pprof/profile"
 	"golang.org/x/exp/trace"
-
-	"github.com/algolab/algolab/internal/perf/flame"
 )
 
 // A Mode is a kind of profile.
@@ -51,41 +48,45 @@ func (m Mode) WhyEmpty() string {
 	}[m]
 }
 
-// A Capture is a profile or a trace that was just taken.
-type Capture struct {
-	flame.Run
-	// Contents is the file to store.
-	Contents []byte
-	// Profile is not set for a trace.
-	Profile flame.Profile
+// A Run says what a profile was taken of.
+type Run struct {
+	// Name is the benchmark, or else the name of the profile's file.
+	Name string
+	// Package and Revision are empty where they are not known or do not matter.
+	Package, Revision string
+	// Operations is how many times the benchmark ran, or 0 if that is not known.
+	Operations int
+	// Reported is the benchmark's own figures for the run, by unit, such as "ns/op".
+	Reported map[string]float64
+	// Least and Most bound the statements of an operation, over the runs that were counted.
+	Least, Most float64
 }
 
-// OfProfile finishes a profile. The go command looks for its source from the folder dir.
-func OfProfile(ctx context.Context, data *profile.Profile, run flame.Run, dir string) (*Capture, error) {
+// A Capture is a profile or a trace that was just taken.
+type Capture struct {
+	Run
+	// Either Data or Trace is set.
+	Data  *profile.Profile
+	Trace []byte
+}
+
+// OfProfile finishes a profile.
+func OfProfile(data *profile.Profile, run Run) *Capture {
 	if slices.ContainsFunc(data.SampleType, func(t *profile.ValueType) bool { return t.Type == "alloc_space" }) {
 		data.DefaultSampleType = "alloc_space"
 	}
-	p := flame.Captured(ctx, data.Compact(), run, dir)
-	contents, err := p.Encode()
-	return &Capture{run, contents, p}, err
-}
-
-// AddFacts puts facts beside the lines of a profile, and in its file.
-func (c *Capture) AddFacts(of func(path string, line int) flame.Facts) (err error) {
-	c.Profile = c.Profile.WithFacts(of)
-	c.Contents, err = c.Profile.Encode()
-	return err
+	return &Capture{Run: run, Data: data.Compact()}
 }
 
 // OfTrace checks that a trace is whole. Go's tracer reports no failed write.
-func OfTrace(contents []byte, run flame.Run) (*Capture, error) {
+func OfTrace(contents []byte, run Run) (*Capture, error) {
 	events, err := trace.NewReader(bytes.NewReader(contents))
 	count := -1
 	for ; err == nil; count++ {
 		_, err = events.ReadEvent()
 	}
 	if errors.Is(err, io.EOF) && count > 1 { // a reader makes up one event for a trace that has none
-		return &Capture{Run: run, Contents: contents}, nil
+		return &Capture{Run: run, Trace: contents}, nil
 	}
 	return nil, fmt.Errorf("the trace was not written whole, or its Go is newer than this program's: %w", err)
 }

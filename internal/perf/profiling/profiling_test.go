@@ -18,8 +18,6 @@ import (
 	"time"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/algolab/algolab/internal/perf/flame"
 )
 
 const period = 10_000_000
@@ -50,7 +48,7 @@ func (m *model) spend(samples float64, stack ...string) {
 
 func (m *model) samplesIn(function string) (samples float64) {
 	for _, sample := range m.data.Sample {
-		if slices.Contains(flame.Stack(sample), function) {
+		if slices.Contains(Stack(sample), function) {
 			samples += float64(sample.Value[measure]) / period
 		}
 	}
@@ -243,7 +241,7 @@ func TestTooFewSamplesAreTakenAgain(t *testing.T) {
 			last = effort
 			kind := &profile.ValueType{Type: "samples"}
 			data := &profile.Profile{Period: period, PeriodType: kind, SampleType: []*profile.ValueType{kind}, Sample: []*profile.Sample{{Value: []int64{test.samples}}}}
-			return OfProfile(t.Context(), data, flame.Run{Reported: map[string]float64{"B/op": test.bytes}}, ".")
+			return OfProfile(data, Run{Reported: map[string]float64{"B/op": test.bytes}}), nil
 		})
 		if err != nil || last != test.last {
 			t.Errorf("%v ends with %v, %v", test, last, err)
@@ -253,14 +251,14 @@ func TestTooFewSamplesAreTakenAgain(t *testing.T) {
 
 func TestAFailedRetakeKeepsTheFirstCapture(t *testing.T) {
 	var first *Capture
-	kept, err := WithEnoughSamples(Memory, time.Second, func(Effort) (_ *Capture, err error) {
+	kept, err := WithEnoughSamples(Memory, time.Second, func(Effort) (*Capture, error) {
 		if first != nil {
 			return nil, context.Canceled
 		}
 		kind := &profile.ValueType{Type: "samples"}
 		data := &profile.Profile{Period: 1, PeriodType: kind, SampleType: []*profile.ValueType{kind}}
-		first, err = OfProfile(t.Context(), data, flame.Run{Reported: map[string]float64{"B/op": 32}}, ".")
-		return first, err
+		first = OfProfile(data, Run{Reported: map[string]float64{"B/op": 32}})
+		return first, nil
 	})
 	if kept == nil || kept != first || !errors.Is(err, context.Canceled) {
 		t.Errorf("%v, %v", kept, err)
@@ -319,12 +317,12 @@ func TestACutTraceIsRefused(t *testing.T) {
 		t.Skip(err)
 	}
 	trace.Stop()
-	if _, err := OfTrace(whole.Bytes(), flame.Run{}); err != nil {
+	if _, err := OfTrace(whole.Bytes(), Run{}); err != nil {
 		t.Fatal(err)
 	}
 	const header = 16
 	for _, length := range []int{0, header, whole.Len() / 2, whole.Len() - 1} {
-		if _, err := OfTrace(whole.Bytes()[:length], flame.Run{}); !strings.Contains(fmt.Sprint(err), "not written whole") {
+		if _, err := OfTrace(whole.Bytes()[:length], Run{}); !strings.Contains(fmt.Sprint(err), "not written whole") {
 			t.Errorf("%d bytes of %d: %v", length, whole.Len(), err)
 		}
 	}

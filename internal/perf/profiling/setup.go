@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/algolab/algolab/internal/perf/flame"
 )
 
 // keepTimed reduces the profile of a long run to its operations, less the short run's.
@@ -26,7 +24,7 @@ func keepTimed(long, short *profile.Profile, operations int, functions []testFun
 	}
 	preparesEach := untimedLong > 2*untimedShort+kept/10
 	if preparesEach || long.SampleType[measure].Type != "cpu" {
-		long.Sample = slices.DeleteFunc(long.Sample, func(s *profile.Sample) bool { return isBackground(flame.Stack(s)) })
+		long.Sample = slices.DeleteFunc(long.Sample, func(s *profile.Sample) bool { return isBackground(Stack(s)) })
 	}
 }
 
@@ -62,7 +60,7 @@ func dropSetUp(long, short *profile.Profile, operations int) {
 	// The runtime's own threads serve the set-up and the timed code alike, so they are only reduced.
 	var program, background call
 	end := func(sample *profile.Sample, grow func(*call)) *call {
-		if isBackground(flame.Stack(sample)) {
+		if isBackground(Stack(sample)) {
 			grow(&background)
 			return &background
 		}

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/algolab/algolab/internal/perf/flame"
 )
 
 // dropUntimed removes the samples that the benchmark's timer plainly did not cover, and
@@ -21,7 +19,7 @@ func dropUntimed(p *profile.Profile, functions []testFunction) (dropped int64) {
 		return slices.ContainsFunc(declared[line.Function].untimed, func(s span) bool { return s.covers(int(line.Line)) })
 	}
 	p.Sample = slices.DeleteFunc(p.Sample, func(sample *profile.Sample) bool {
-		drop := isHarness(flame.Stack(sample))
+		drop := isHarness(Stack(sample))
 		for _, location := range sample.Location {
 			drop = drop || slices.ContainsFunc(location.Line, isUntimed)
 		}
