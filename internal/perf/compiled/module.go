@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -21,6 +23,19 @@ type Module struct {
 	Root      string // the copy's repository root, absolute
 	GoVersion string // of the toolchain, such as "go1.26.8"
 	Gcflags   string // the user's last -gcflags value, which ours join
+	PGO       string // the user's -pgo value
+}
+
+// UsesPGO reports whether a profile guides the compiler in the test binary of a package, which may be nil.
+func (m Module) UsesPGO(tested *Package) bool {
+	if m.PGO != "" && m.PGO != "auto" {
+		return m.PGO != "off"
+	}
+	if tested == nil || tested.Name != "main" {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(tested.Dir, "default.pgo"))
+	return err == nil
 }
 
 // listed is what we ask of go list.

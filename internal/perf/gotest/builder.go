@@ -145,7 +145,7 @@ func (b *Builder) Go(ctx context.Context, verb []string, args ...string) (stdout
 
 // Compiled returns the module, to ask what the compiler makes of it.
 func (b *Builder) Compiled() compiled.Module {
-	return compiled.Module{Go: b.Go, Root: b.Tree.Root, GoVersion: b.release(), Gcflags: b.Flag("gcflags")}
+	return compiled.Module{Go: b.Go, Root: b.Tree.Root, GoVersion: b.release(), Gcflags: b.Flag("gcflags"), PGO: b.Flag("pgo")}
 }
 
 // Tool runs one of the toolchain's own programs, such as cover.

@@ -34,6 +34,8 @@ func (z *analyzer) compareInputs(b *binary) string {
 	}
 
 	before, after := byPath(b.packages[0]), byPath(b.packages[1])
+	// A profile names a call by its line in the function, so even a comment can undo an optimisation.
+	ignoresLayout := !z.new.UsesPGO(after[b.path])
 	b.listed = map[string]bool{}
 	for i, s := range z.sides() {
 		for _, p := range b.packages[i] {
@@ -45,7 +47,7 @@ func (z *analyzer) compareInputs(b *binary) string {
 				imported := s.graph.Packages[id]
 				return imported != nil && b.listed[imported.Path]
 			})
-			if importsListed || !z.sameGo(before[p.Path], after[p.Path]) {
+			if importsListed || !z.sameGo(before[p.Path], after[p.Path], ignoresLayout) {
 				b.listed[p.Path] = true
 			}
 		}
@@ -83,7 +85,7 @@ func byPath(packages []*compiled.Package) map[string]*compiled.Package {
 func (z *analyzer) compareSettings(pkg string) string {
 	before, after := z.old.graph, z.new.graph
 	switch {
-	case before.Packages["testing"].Dir != after.Packages["testing"].Dir:
+	case z.old.GoVersion != z.new.GoVersion:
 		return "the sides use different Go toolchains"
 	case z.old.Gcflags != z.new.Gcflags:
 		return "the sides have different compiler flags"
@@ -131,13 +133,13 @@ func (z *analyzer) opaqueChange(before, after *compiled.Package) string {
 	return ""
 }
 
-// sameGo reports whether a package has the same Go code on both sides, apart from comments and layout.
-func (z *analyzer) sameGo(before, after *compiled.Package) bool {
+// sameGo reports whether a package has the same Go code on both sides.
+func (z *analyzer) sameGo(before, after *compiled.Package, ignoresLayout bool) bool {
 	if before == nil || after == nil || before.Language != after.Language || !slices.Equal(before.GoFiles, after.GoFiles) {
 		return false
 	}
 	return before.Dir == after.Dir || slices.EqualFunc(before.Sources(), after.Sources(), func(a, b string) bool {
-		return z.sameFile(a, b, true)
+		return z.sameFile(a, b, ignoresLayout)
 	})
 }
 
