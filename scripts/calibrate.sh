@@ -91,7 +91,7 @@ compare_by_benchstat() {
 # compare_times takes turns between go test and the lab, so that both meet the machine at several speeds.
 compare_times() {
   local turn
-  repository zoo "$root/internal/perf/measure/testdata/zoo/zoo_test.go"
+  repository zoo "$root/internal/perf/timing/measure/testdata/zoo/zoo_test.go"
   for ((turn = 1; turn <= 2 * peer; turn++)); do
     echo "times beside go test's: turn $turn of $((2 * peer))" >&2
     go test -run '^$' -bench . -benchtime "${benchtime:-300ms}" >>"$scratch/go-test.txt"

@@ -9,8 +9,8 @@ import (
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/sideflags"
-	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/rank"
+	"github.com/algolab/algolab/internal/perf/judge/rank"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
 	"github.com/algolab/algolab/internal/process"
 )
 

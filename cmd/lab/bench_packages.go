@@ -8,10 +8,10 @@ import (
 
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
-	"github.com/algolab/algolab/internal/perf/escape"
-	"github.com/algolab/algolab/internal/perf/explain"
-	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/perf/causes/explain"
+	"github.com/algolab/algolab/internal/perf/render/escape"
+	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
 )
 
 // racePackages builds the packages where they are, so it needs no repository.

@@ -15,10 +15,10 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/lineup"
-	"github.com/algolab/algolab/internal/perf/escape"
-	"github.com/algolab/algolab/internal/perf/explain"
-	"github.com/algolab/algolab/internal/perf/race"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/causes/explain"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/render/escape"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
 // The problems have many workloads, so each gets less than a package's benchmark does.

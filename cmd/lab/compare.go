@@ -8,9 +8,9 @@ import (
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/perf/report"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/render/report"
 )
 
 func compareCommand() *cli.Command {

@@ -3,11 +3,11 @@ package main
 import (
 	"path/filepath"
 
+	"github.com/algolab/algolab/internal/perf/causes/explain"
 	"github.com/algolab/algolab/internal/perf/diff"
-	"github.com/algolab/algolab/internal/perf/explain"
-	"github.com/algolab/algolab/internal/perf/flame"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/render/flame"
 )
 
 // storedFlames draws the profiles that lab bench saved beside a file of results.

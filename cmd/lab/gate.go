@@ -7,10 +7,10 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/perf/escape"
-	"github.com/algolab/algolab/internal/perf/policy"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/policy"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/render/escape"
 )
 
 // gateFlags returns the flags that say what counts as a regression.

@@ -15,10 +15,10 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
-	"github.com/algolab/algolab/internal/perf/checkout"
-	"github.com/algolab/algolab/internal/perf/escape"
 	"github.com/algolab/algolab/internal/perf/history"
-	"github.com/algolab/algolab/internal/perf/report"
+	"github.com/algolab/algolab/internal/perf/render/escape"
+	"github.com/algolab/algolab/internal/perf/render/report"
+	"github.com/algolab/algolab/internal/perf/source/checkout"
 	"github.com/algolab/algolab/internal/process"
 )
 

@@ -15,9 +15,9 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
-	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/race"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
 // The files that the measuring commands write.

@@ -10,9 +10,9 @@ import (
 	"github.com/algolab/algolab/internal/capture"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/lineup"
-	"github.com/algolab/algolab/internal/perf/explain"
-	"github.com/algolab/algolab/internal/perf/flame"
-	"github.com/algolab/algolab/internal/perf/profiling"
+	"github.com/algolab/algolab/internal/perf/causes/explain"
+	"github.com/algolab/algolab/internal/perf/render/flame"
+	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
 
 // profileRivals captures each built-in implementation once: on its problem's

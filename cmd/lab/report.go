@@ -15,10 +15,10 @@ import (
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/perf/escape"
-	"github.com/algolab/algolab/internal/perf/rank"
-	"github.com/algolab/algolab/internal/perf/report"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/judge/rank"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/render/escape"
+	"github.com/algolab/algolab/internal/perf/render/report"
 )
 
 // glossary explains the names of the problems' benchmarks.

@@ -15,11 +15,11 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
-	"github.com/algolab/algolab/internal/perf/checkout"
 	"github.com/algolab/algolab/internal/perf/diff"
-	"github.com/algolab/algolab/internal/perf/policy"
-	"github.com/algolab/algolab/internal/perf/report"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/judge/policy"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/render/report"
+	"github.com/algolab/algolab/internal/perf/source/checkout"
 )
 
 // reviewFile holds a review's Markdown, whatever the format.

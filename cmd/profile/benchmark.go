@@ -10,13 +10,13 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/algolab/algolab/internal/perf/annotate"
-	"github.com/algolab/algolab/internal/perf/counts"
-	"github.com/algolab/algolab/internal/perf/flame"
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/profiling"
-	"github.com/algolab/algolab/internal/perf/race"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/causes/annotate"
+	"github.com/algolab/algolab/internal/perf/causes/counts"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/render/flame"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/timing/profiling"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
 // A benchmark is one of a test binary, ready to be profiled in any mode.

@@ -18,9 +18,9 @@ import (
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
-	"github.com/algolab/algolab/internal/perf/flame"
-	"github.com/algolab/algolab/internal/perf/profiling"
-	"github.com/algolab/algolab/internal/perf/units"
+	"github.com/algolab/algolab/internal/perf/render/flame"
+	"github.com/algolab/algolab/internal/perf/render/units"
+	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
 
 const liveHeapPage = "mem-live.html"

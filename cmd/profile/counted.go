@@ -12,8 +12,8 @@ import (
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // A countedProblem is a problem's implementation in count mode. This program has no counters,

@@ -12,7 +12,7 @@ import (
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/perf/render/flame"
 )
 
 func flameCommand() *cli.Command {

@@ -13,8 +13,8 @@ import (
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
-	"github.com/algolab/algolab/internal/perf/flame"
-	"github.com/algolab/algolab/internal/perf/profiling"
+	"github.com/algolab/algolab/internal/perf/render/flame"
+	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
 
 // A problemTarget is an implementation of a built-in problem.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/perf/flame"
+	"github.com/algolab/algolab/internal/perf/render/flame"
 )
 
 // listen takes HOST:PORT, :PORT or PORT. With no host it stays on loopback,

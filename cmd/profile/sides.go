@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
-	"github.com/algolab/algolab/internal/perf/race"
-	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 	"github.com/algolab/algolab/internal/process"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/pkg/profile"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/perf/profiling"
+	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
 
 // option is how pkg/profile starts a mode.

@@ -12,7 +12,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/perf/profiling"
+	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
 
 func eachCase(t *testing.T, test func(t *testing.T, c *bench.Case, subject string)) {

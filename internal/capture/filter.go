@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/algolab/algolab/internal/perf/profiling"
+	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
 
 // workloadOnly returns a profile less an earlier snapshot of it, if there is one,

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/judge/results"
 )
 
 // Loop is the timing loop of go test -bench and of lab bench alike. It runs

@@ -14,9 +14,9 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/race"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 	"github.com/algolab/algolab/internal/process"
 )
 

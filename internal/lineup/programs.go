@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/process"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/algolab/algolab/bench"
-	"github.com/algolab/algolab/internal/perf/race"
-	"github.com/algolab/algolab/internal/perf/results"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 	"github.com/algolab/algolab/internal/process"
 )
 

@@ -13,7 +13,7 @@ func TestTheInstrumentsKnowNoProblem(t *testing.T) {
 		t.Fatal(err)
 	}
 	const module = "github.com/algolab/algolab/"
-	if !strings.Contains(string(output), module+"internal/perf/race\n") {
+	if !strings.Contains(string(output), module+"internal/perf/timing/race\n") {
 		t.Fatalf("the instruments are not among:\n%s", output)
 	}
 	for line := range strings.Lines(string(output)) {

@@ -15,12 +15,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/algolab/algolab/internal/perf/explain"
-	"github.com/algolab/algolab/internal/perf/impact"
-	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/side"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/causes/explain"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/source/impact"
+	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
 	"github.com/algolab/algolab/internal/process"
 )
 

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/benchsource"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
+	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // EditedIn returns a package's benchmark functions whose code differs between the sides, each with a declaration that does.

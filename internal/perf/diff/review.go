@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/benchsource"
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/impact"
-	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/policy"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/perf/judge/policy"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/impact"
+	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
 )
 
 // A Review is how a branch is judged, beyond a plain comparison.

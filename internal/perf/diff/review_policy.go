@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/policy"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/side"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/policy"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // readDecisions takes what the branch itself says of its review: its trailers, and whether it changes the policy.

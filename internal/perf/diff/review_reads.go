@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/algolab/algolab/internal/perf/benchsource"
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/policy"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/perf/judge/policy"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // findReaders gives a reason to the functions whose code is unaffected, but that read a changed file or may do so unseen.

@@ -3,9 +3,9 @@ package diff
 import (
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/impact"
-	"github.com/algolab/algolab/internal/perf/measure"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/impact"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
 )
 
 // uncovered returns the changed functions that no benchmark executes, or none if that is unknown.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/algolab/algolab/internal/perf/checkout"
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/side"
+	"github.com/algolab/algolab/internal/perf/source/checkout"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // Names are what the user calls the two revisions.

@@ -10,12 +10,12 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/algolab/algolab/internal/perf/diff"
-	"github.com/algolab/algolab/internal/perf/escape"
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/side"
-	"github.com/algolab/algolab/internal/perf/units"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/render/escape"
+	"github.com/algolab/algolab/internal/perf/render/units"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // A benchmark is the [judge] that really builds and measures.

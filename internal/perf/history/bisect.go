@@ -14,7 +14,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
 )
 
 // A judge is one benchmark at every commit. Commits are indexes, the oldest first.

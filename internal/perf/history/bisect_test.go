@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
 )
 
 const threshold = 0.05

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/checkout"
 	"github.com/algolab/algolab/internal/perf/diff"
-	"github.com/algolab/algolab/internal/perf/measure"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/ordered"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/side"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/source/checkout"
+	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
 )
 
 // ComparisonsFolder holds the results of each pair of commits that was compared.

@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"github.com/algolab/algolab/internal/cli/outdir"
-	"github.com/algolab/algolab/internal/perf/checkout"
-	"github.com/algolab/algolab/internal/perf/gotest"
-	"github.com/algolab/algolab/internal/perf/measure"
-	"github.com/algolab/algolab/internal/perf/race"
-	"github.com/algolab/algolab/internal/perf/results"
-	"github.com/algolab/algolab/internal/perf/side"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/source/checkout"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
 // source reports an exact cost, so one sample decides.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
 )
 
 // finish reports the changes that no one commit was found to make, and what is left in doubt. Nothing may be pending.

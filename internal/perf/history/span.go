@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
 )
 
 // A span is what is known of one benchmark between two commits that have it.

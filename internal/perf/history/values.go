@@ -1,8 +1,8 @@
 package history
 
 import (
-	"github.com/algolab/algolab/internal/perf/side"
-	"github.com/algolab/algolab/internal/perf/verdict"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // addValues places a commit by its ratio to an earlier one, which the machine's drift does not touch.

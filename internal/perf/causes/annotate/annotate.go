@@ -1,0 +1,154 @@
+// Package annotate says what the compiler did with each line of a benchmark's code: which
+// bounds it checks, what it allocates, and which calls it left in.
+package annotate
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/source/compiled"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+)
+
+// A Line is a line of a file, which has an absolute path.
+type Line struct {
+	File   string
+	Number int
+}
+
+// Decisions returns the compiler's decisions in words, for the lines of some files of a package's
+// test binary. It leaves out those of other modules, which would have to be compiled with their tests.
+func Decisions(ctx context.Context, p *gotest.Package, files []string) (map[Line][]string, error) {
+	dirs, err := ownPackages(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	var packages []string
+	for path, dir := range dirs {
+		if slices.ContainsFunc(files, func(file string) bool { return filepath.Dir(file) == dir }) {
+			packages = append(packages, path)
+		}
+	}
+	calls, err := remainingCalls(ctx, p, packages, files)
+	if err != nil {
+		return nil, err
+	}
+	for _, callees := range calls {
+		for _, callee := range callees {
+			if path, _ := splitSymbol(callee); dirs[path] != "" {
+				packages = append(packages, path)
+			}
+		}
+	}
+	slices.Sort(packages)
+	decisions, err := p.Builder.Compiled().DecisionsInTest(ctx, p.ImportPath, slices.Compact(packages))
+	if err != nil {
+		return nil, err
+	}
+	return describe(decisions, calls, dirs), nil
+}
+
+// ownPackages returns the folders of p and of what its tests import from the main modules, by import path.
+func ownPackages(ctx context.Context, p *gotest.Package) (map[string]string, error) {
+	const format = "-f={{if and .Module .Module.Main .GoFiles}}{{.Dir}}\t{{.ImportPath}}{{end}}"
+	output, _, err := p.Builder.Go(ctx, []string{"list", "-deps", "-test", format}, p.ImportPath)
+	dirs := map[string]string{p.ImportPath: p.Dir}
+	for line := range strings.Lines(string(output)) {
+		dir, path, found := strings.Cut(strings.TrimSpace(line), "\t")
+		path, _, _ = strings.Cut(path, " ") // a variant for the tests
+		if found && path != p.ImportPath+".test" && path != p.ImportPath+"_test" {
+			dirs[path] = dir
+		}
+	}
+	return dirs, err
+}
+
+// A declaration is a function, as "F" or "(*T).M", and its package's folder.
+type declaration struct{ dir, name string }
+
+func describe(decisions []compiled.Decision, calls map[Line][]string, dirs map[string]string) map[Line][]string {
+	checks := map[Line]int{}
+	allocations := map[Line][]string{}
+	inlining := map[declaration]compiled.Decision{}
+	for _, d := range decisions {
+		line := Line{d.File, d.Line}
+		switch _, function, _ := strings.Cut(d.Function, "."); d.Kind {
+		case compiled.BoundsCheck:
+			checks[line]++
+		case compiled.MovedToHeap, compiled.EscapesToHeap:
+			if !d.IsOfLiteral() {
+				allocations[line] = append(allocations[line], describeAllocation(d))
+			}
+		case compiled.CanInline, compiled.CannotInline:
+			key := declaration{filepath.Dir(d.File), function}
+			// The first is at the declaration. Later ones are of its literals, or of calls in it.
+			if _, seen := inlining[key]; !seen && compiled.WithoutTypeArguments(d.Subject) == function {
+				inlining[key] = d
+			}
+		}
+	}
+	words := maps.Clone(allocations)
+	for line, count := range checks {
+		text := fmt.Sprintf("%d bounds checks", count)
+		if count == 1 {
+			text = "1 bounds check"
+		}
+		words[line] = slices.Insert(words[line], 0, text)
+	}
+	for line, callees := range calls {
+		for _, callee := range callees {
+			path, name := splitSymbol(callee)
+			words[line] = append(words[line], describeCall(callee, inlining[declaration{dirs[path], name}]))
+		}
+	}
+	for line := range words {
+		words[line] = ordered.Distinct(words[line])
+	}
+	return words
+}
+
+// describeAllocation gives the last step of the value's way to the heap, which is the one that decides.
+func describeAllocation(d compiled.Decision) string {
+	text := "allocates " + d.Subject
+	switch {
+	case d.Kind == compiled.MovedToHeap:
+		text = "moves " + d.Subject + " to the heap"
+	case d.Subject == "append":
+		text = "allocates a larger slice when append needs one"
+	}
+	if len(d.Flow) == 0 {
+		return text
+	}
+	last := d.Flow[len(d.Flow)-1]
+	switch {
+	case last.File != d.File || last.Line != d.Line:
+		return fmt.Sprintf("%s, because of %s at %s:%d", text, last.Text, filepath.Base(last.File), last.Line)
+	// These two would only repeat the line.
+	case strings.HasSuffix(last.Text, "(assign)"):
+		return text + ", since it is stored where it outlives its scope"
+	case strings.HasSuffix(last.Text, "(return)"):
+		return text + ", since it is returned"
+	}
+	return text + ", because of " + last.Text
+}
+
+// describeCall takes what the compiler decided at the callee's declaration, if that is known.
+func describeCall(callee string, d compiled.Decision) string {
+	if callee == indirect {
+		return "a call through an interface or a function value is not inlined"
+	}
+	path, name := splitSymbol(callee)
+	text := path[strings.LastIndexByte(path, '/')+1:] + "." + name + " is not inlined"
+	switch d.Kind {
+	case compiled.CannotInline:
+		return text + ": " + d.Reason
+	case compiled.CanInline:
+		return fmt.Sprintf("%s here, though at a cost of %d it can be elsewhere", text, d.Cost)
+	}
+	return text
+}

@@ -1,0 +1,68 @@
+package counts
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/timing/profiling"
+)
+
+// maxUncountedShare is how much of a benchmark's time may lie outside the count before it is said so.
+// Code that merely allocates spends up to about this much in the runtime.
+const maxUncountedShare = 0.5
+
+const provesLittle = ", which the count cannot see, so a count that stays the same proves little"
+
+// Uncounted says where much of a benchmark's time goes that no counter sees, or returns "".
+// It takes a CPU profile of the ordinary binary, and whether the benchmark was seen to wait.
+func (bin *Binary) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bool) string {
+	switch {
+	case waits && b.StartsAProgram():
+		return "it runs another program" + provesLittle
+	case waits:
+		return "it spends time waiting" + provesLittle
+	}
+	var total, uncounted int64
+	byPlace := map[string]int64{}
+	for _, sample := range cpu.Sample {
+		spent := sample.Value[len(sample.Value)-1]
+		total += spent
+		if place := bin.uncountedPlace(sample); place != "" {
+			uncounted += spent
+			byPlace[place] += spent
+		}
+	}
+	if float64(uncounted) <= maxUncountedShare*float64(total) {
+		return ""
+	}
+	mostly := slices.MaxFunc(slices.Sorted(maps.Keys(byPlace)), func(a, b string) int { return int(byPlace[a] - byPlace[b]) })
+	// A short profile supports no finer figure.
+	return fmt.Sprintf("about %d0%% of its time is in code without counters, mostly %s%s", (10*uncounted+total/2)/total, mostly, provesLittle)
+}
+
+// uncountedPlace returns what kind of code a sample fell in, or "" if that has counters.
+func (bin *Binary) uncountedPlace(sample *profile.Sample) string {
+	lines := profiling.Innermost(sample)
+	if len(lines) == 0 {
+		return "C code"
+	}
+	leaf := lines[0].Function
+	switch {
+	case bin.counts(leaf.Name, leaf.Filename), strings.HasPrefix(leaf.Name, "testing."): // the latter is b.Loop, beside a very short operation
+		return ""
+	case leaf.Name == "runtime.cgocall":
+		return "C code (cgo)"
+	case strings.Contains(leaf.Name, "syscall"):
+		return "system calls"
+	case strings.HasSuffix(leaf.Filename, ".s") && !strings.HasPrefix(leaf.Name, "runtime."):
+		return "assembly"
+	case strings.HasSuffix(leaf.Filename, ".s"):
+		return "the runtime's assembly"
+	}
+	return "the runtime"
+}

@@ -1,0 +1,138 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/algolab/algolab/internal/perf/causes/counts"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/source/checkout"
+	"github.com/algolab/algolab/internal/perf/source/compiled"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
+	"github.com/algolab/algolab/internal/perf/timing/race"
+)
+
+// A gatherer collects facts, and asks about each package once.
+type gatherer struct {
+	progress *race.Progress
+	// counts has those that were taken before.
+	counts   measure.Counts
+	binaries map[*gotest.Package]*counts.Binary
+	packages map[*gotest.Package]*packageFacts
+}
+
+// packageFacts are those that the benchmarks of a package share.
+type packageFacts struct {
+	// files has every Go file of the test binary, by absolute path.
+	files     map[string]*file
+	decisions []compiled.Decision
+	// err says why there are no decisions.
+	err error
+}
+
+func newGatherer(progress *race.Progress, known measure.Counts) *gatherer {
+	return &gatherer{progress, known, map[*gotest.Package]*counts.Binary{}, map[*gotest.Package]*packageFacts{}}
+}
+
+// programs returns what is known of a benchmark's sides, the old one first, and why any facts are missing.
+func (g *gatherer) programs(ctx context.Context, old, fresh *gotest.Benchmark) (programs [2]*program, missing []error) {
+	defer g.progress.While("looking for causes in %q", fresh.ID().Name)()
+	trees := [2]*checkout.Tree{old.Package.Builder.Tree, wholeTree(fresh.Package.Builder.Tree, old.Package.Builder.Tree)}
+	var known [2]facts
+	for i, b := range []*gotest.Benchmark{old, fresh} {
+		count, err := g.count(ctx, b, counts.Step(old, fresh))
+		if err != nil {
+			missing = append(missing, fmt.Errorf("its statements were not counted: %w", err))
+		}
+		if g.packages[b.Package] == nil {
+			g.packages[b.Package] = readPackage(ctx, b.Package, trees[i])
+		}
+		shared := g.packages[b.Package]
+		if shared.err != nil {
+			missing = append(missing, fmt.Errorf("the compiler's decisions were not read: %w", shared.err))
+		}
+		allocs, _ := b.Listed.Sample(b.Listed.Elapsed).Value(results.Allocs)
+		known[i] = facts{shared.filesFor(count), count, shared.decisions, allocs}
+	}
+	programs[0], programs[1] = newPrograms(known[0], known[1])
+	return programs, missing
+}
+
+// wholeTree gives files that are used in place the root of their repository, which a copy of it knows.
+func wholeTree(tree, copied *checkout.Tree) *checkout.Tree {
+	up, err := filepath.Rel(copied.Dir, copied.Root)
+	if err != nil || tree.Root != tree.Dir || up == "." {
+		return tree
+	}
+	return checkout.InPlace(filepath.Join(tree.Dir, up))
+}
+
+func (g *gatherer) count(ctx context.Context, b *gotest.Benchmark, step int) (*counts.Count, error) {
+	if count := g.counts[b]; count != nil {
+		return count, nil
+	}
+	if g.binaries[b.Package] == nil {
+		binary, err := counts.Build(ctx, b.Package)
+		if err != nil {
+			return nil, err
+		}
+		g.binaries[b.Package] = binary
+	}
+	found, err := g.binaries[b.Package].Count(ctx, []*gotest.Benchmark{b}, func(*gotest.Benchmark) int { return step })
+	if err != nil {
+		return nil, err
+	}
+	if found[0].Err != nil {
+		return nil, found[0].Err
+	}
+	return found[0], nil
+}
+
+func readPackage(ctx context.Context, p *gotest.Package, tree *checkout.Tree) *packageFacts {
+	module := p.Builder.Compiled()
+	importPaths, err := module.GoFiles(ctx, p.ImportPath)
+	if err != nil {
+		return &packageFacts{err: err}
+	}
+	shared := &packageFacts{files: map[string]*file{}}
+	own := map[string]bool{p.ImportPath: true}
+	for absolute, importPath := range importPaths {
+		f := &file{absolute: absolute, importPath: importPath}
+		if f.path, f.inRepository = tree.Relative(absolute); f.inRepository {
+			own[importPath] = true
+		} else {
+			f.path = path.Join(importPath, filepath.Base(absolute))
+		}
+		shared.files[absolute] = f
+	}
+	shared.decisions, shared.err = module.DecisionsInTest(ctx, p.ImportPath, slices.Sorted(maps.Keys(own)))
+	return shared
+}
+
+// filesFor reads the repository's files, and the others that run. The count may be nil.
+func (p *packageFacts) filesFor(count *counts.Count) (files []*file) {
+	runs := map[string]bool{}
+	if count != nil {
+		for _, l := range count.Lines {
+			runs[l.File] = true
+		}
+	}
+	for _, absolute := range slices.Sorted(maps.Keys(p.files)) {
+		f := *p.files[absolute]
+		if !f.inRepository && !runs[absolute] {
+			continue
+		}
+		if text, err := os.ReadFile(absolute); err == nil { // one that only an overlay has goes unexplained
+			f.text = strings.ReplaceAll(string(text), "\r\n", "\n")
+			files = append(files, &f)
+		}
+	}
+	return files
+}

@@ -1,0 +1,43 @@
+package verdict
+
+import (
+	"slices"
+
+	"github.com/algolab/algolab/internal/perf/judge/results"
+)
+
+// A Gate says which changes count as a regression.
+type Gate struct {
+	// Threshold is a fraction, such as 0.05.
+	Threshold float64
+	// Units are those that can fail the gate. Nil means all.
+	Units []string
+	// PassesFirstBenchmarks passes a change that adds benchmarks where there were none.
+	// It suits only results that were just measured, since an empty file may be a lost one.
+	PassesFirstBenchmarks bool
+	// Review judges a branch. Where the clock is unsure, the count of statements decides.
+	// A new skip is not judged, while a failure of the old side alone passes, and so does having nothing to compare.
+	Review bool
+	// IsShard is true if other runs review the other benchmarks.
+	IsShard bool
+	// Adjust, if not nil, may change a row's rule. The name has no GOMAXPROCS suffix.
+	Adjust func(benchmark results.ID, unit string, rule Rule) Rule
+}
+
+// A Rule is how the gate treats one row.
+type Rule struct {
+	Threshold float64
+	// Gated is true if the row can fail the gate.
+	Gated bool
+	// Accepted is the reason for which the row passes though it is worse, unsure or skipped.
+	Accepted string
+}
+
+// RuleFor returns the rule for a benchmark, named without its GOMAXPROCS suffix, in a unit.
+func (g Gate) RuleFor(benchmark results.ID, unit string) Rule {
+	rule := Rule{Threshold: g.Threshold, Gated: g.Units == nil || slices.Contains(g.Units, unit)}
+	if g.Adjust == nil {
+		return rule
+	}
+	return g.Adjust(benchmark, unit, rule)
+}

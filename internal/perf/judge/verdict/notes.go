@@ -1,0 +1,112 @@
+package verdict
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/algolab/algolab/internal/perf/judge/results"
+)
+
+// collectNotes takes a warning that both sides have only once, as the new side has it.
+func (c *Comparison) collectNotes(old, fresh *results.File) {
+	warned := map[results.Note]bool{}
+	for side, file := range slices.Backward([]*results.File{old, fresh}) {
+		for _, note := range file.Notes {
+			subject := note
+			if note.Name != "" {
+				subject.Text = ""
+			}
+			switch {
+			case note.Kind == results.Built:
+				c.Built[side] = note.Text
+			case warned[subject]:
+			case note.Kind == results.Unmeasured:
+				c.Unmeasured = append(c.Unmeasured, note)
+			case note.Kind == results.Chosen:
+				c.Chosen = append(c.Chosen, note)
+			case note.Kind == results.Unaffected:
+				c.Unaffected = append(c.Unaffected, note)
+			case note.Kind == results.Skipped && file == old: // it is added, or skipped on both
+			case note.Kind.IsWarning():
+				c.Warnings = append(c.Warnings, note)
+			}
+			warned[subject] = true
+		}
+	}
+	if c.Built[0] != c.Built[1] && !slices.Contains(c.Built[:], "") {
+		c.Notes = append(c.Notes, fmt.Sprintf("OLD was built with %s. NEW was built with %s.", c.Built[0], c.Built[1]))
+	}
+}
+
+var procsSuffix = regexp.MustCompile(`-\d+$`)
+
+// skipOf returns why the side skipped a benchmark, or one of its parents.
+func (s *side) skipOf(id results.ID) (why string, skipped bool) {
+	for _, note := range s.skips {
+		suffix := procsSuffix.FindString(note.Name)
+		isParent := strings.HasPrefix(id.Name, note.Name+"/") ||
+			strings.HasPrefix(id.Name, strings.TrimSuffix(note.Name, suffix)+"/") && strings.HasSuffix(id.Name, suffix)
+		if note.Package == id.Package && (note.Name == id.Name || isParent) {
+			return strings.TrimSuffix("it now skips itself: "+note.Text, ": "), true
+		}
+	}
+	return "", false
+}
+
+// addOldOnly adds a row, without figures, for each benchmark that the old side's own tests run and the new side's do not.
+// It is in a gated unit, if there is one.
+func (c *Comparison) addOldOnly(sides [2]*side) {
+	for _, note := range sides[0].Notes {
+		if note.Kind != results.OldOnly {
+			continue
+		}
+		// The note's text is the name without its suffix.
+		row := &Row{Package: note.Package, Name: note.Text, Benchmark: note.Name, Unit: results.Time, Verdict: Removed}
+		for _, unit := range append([]string{results.Time}, c.Gate.Units...) {
+			if rule := c.Gate.RuleFor(results.ID{Package: note.Package, Name: note.Text}, unit); rule.Gated && !row.Gated {
+				row.Unit, row.Rule = unit, rule
+			}
+		}
+		if why, skipped := sides[1].skipOf(note.ID); skipped {
+			row.Verdict, row.Note = Skipped, why
+		}
+		c.Rows = append(c.Rows, row)
+	}
+}
+
+// Warned returns the benchmarks that have a warning of some kind, with its text.
+func (c *Comparison) Warned(kind results.NoteKind) map[results.ID]string {
+	warned := map[results.ID]string{}
+	for _, warning := range c.Warnings {
+		if warning.Kind == kind {
+			warned[warning.ID] = warning.Text
+		}
+	}
+	return warned
+}
+
+// distrust takes back the good verdicts on benchmarks that do not measure what they seem to.
+func (c *Comparison) distrust() {
+	for _, kind := range []results.NoteKind{results.Dependent, results.Dead} {
+		warned := c.Warned(kind)
+		for _, row := range c.Rows {
+			_, found := warned[row.ID()]
+			if found && slices.Contains([]Verdict{Same, Better, Unsure}, row.Verdict) {
+				row.Verdict, row.distrusted = Unsure, true
+				row.Note = fmt.Sprintf("the benchmark is %s, so its figures prove nothing", kind)
+			}
+		}
+	}
+}
+
+// noteUncounted says on a count's own row what it cannot see.
+func (c *Comparison) noteUncounted() {
+	uncounted := c.Warned(results.Uncounted)
+	for _, row := range c.Rows {
+		if text, found := uncounted[row.ID()]; found && row.Unit == results.Statements && !row.Unjudged && !row.distrusted {
+			row.Note = text
+		}
+	}
+}

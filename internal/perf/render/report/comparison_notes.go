@@ -1,0 +1,169 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/render/units"
+)
+
+// namer returns a function that names a benchmark as its rows do, with a GOMAXPROCS suffix only where they have one.
+func (c Comparison) namer() func(results.ID) string {
+	names, suffixes := map[results.ID]string{}, map[string]bool{}
+	for _, row := range c.Rows {
+		names[row.ID()] = row.Name
+		suffixes[strings.TrimPrefix(row.Benchmark, row.Name)] = true
+	}
+	return func(id results.ID) string {
+		if name, found := names[id]; found {
+			return name
+		}
+		for suffix := range suffixes {
+			id.Name = strings.TrimSuffix(id.Name, suffix)
+		}
+		return id.Name
+	}
+}
+
+// byText has a line for each different text of some notes, with the benchmarks that have it.
+func (c Comparison) byText(notes []results.Note, line func(kind results.NoteKind, names, text string) string) (lines []string) {
+	var names ordered.Map[results.Note, []string]
+	nameOf := c.namer()
+	for _, note := range notes {
+		name := nameOf(note.ID)
+		if name == "" {
+			name = note.Package
+		}
+		ordered.Append(&names, results.Note{Kind: note.Kind, Text: note.Text}, name)
+	}
+	for _, note := range names.Keys {
+		lines = append(lines, line(note.Kind, joinedWithAnd(names.Get(note)), note.Text))
+	}
+	return lines
+}
+
+// warnings leaves out those that a row's own note repeats.
+func (c Comparison) warnings() []string {
+	onRows := map[results.Note]bool{}
+	for _, row := range c.Rows {
+		if row.Verdict == verdict.Skipped {
+			onRows[results.Note{Kind: results.Skipped, ID: row.ID()}] = true
+		}
+		if row.Unit == results.Statements && row.Old != nil && row.New != nil {
+			onRows[results.Note{Kind: results.Uncounted, ID: row.ID()}] = true
+		}
+	}
+	shown := slices.DeleteFunc(slices.Clone(c.Warnings), func(n results.Note) bool { return onRows[results.Note{Kind: n.Kind, ID: n.ID}] })
+	return c.byText(shown, func(kind results.NoteKind, names, text string) string {
+		parts := slices.DeleteFunc([]string{fmt.Sprintf("warning (%s)", kind), names, text}, func(part string) bool { return part == "" })
+		return strings.Join(parts, ": ")
+	})
+}
+
+// choices says why a review measured what it did.
+func (c Comparison) choices() []string {
+	return c.byText(c.Chosen, func(_ results.NoteKind, names, text string) string { return "Chose " + names + ": " + text })
+}
+
+func (c Comparison) unaffected() []string {
+	if len(c.Unaffected) == 0 {
+		return nil
+	}
+	return []string{"Not timed, as the change cannot affect them: " + counted(len(c.Unaffected), "unaffected benchmark function")}
+}
+
+func (c Comparison) uncovered() []string {
+	if len(c.Uncovered) == 0 {
+		return nil
+	}
+	var names []string
+	for _, f := range c.Uncovered {
+		names = append(names, f.String())
+	}
+	return []string{"Changed, and run by no benchmark: " + joinedWithAnd(names)}
+}
+
+// An explainedChange is the rows of one benchmark that moved the same way, with their causes.
+type explainedChange struct {
+	Rows     []*verdict.Row
+	Headline string
+	Causes   []verdict.Cause
+	Advice   string
+	// Link is the ID of the first row in a page.
+	Link string
+}
+
+// maxCauses keeps the list short enough to be read.
+const maxCauses = 4
+
+// explained has the worst first. A review's has every row that is worse, even if no cause was looked for.
+func (c Comparison) explained() (changes []explainedChange) {
+	type direction struct {
+		results.ID
+		verdict.Verdict
+	}
+	var rows ordered.Map[direction, []*verdict.Row]
+	for _, row := range c.worstFirst() {
+		if len(row.Causes) > 0 || row.Advice != "" || c.Gate.Review && row.Verdict == verdict.Worse && row.Gated {
+			ordered.Append(&rows, direction{row.ID(), row.Verdict}, row)
+		}
+	}
+	for _, group := range rows.Values {
+		e := explainedChange{Rows: *group}
+		slices.SortStableFunc(e.Rows, func(a, b *verdict.Row) int { return slices.Index(c.Rows, a) - slices.Index(c.Rows, b) })
+		var phrases []string
+		for _, row := range e.Rows {
+			// Beside a gated row, one that is not mostly says the same again, unless it gave the verdict.
+			if row.Gated || !e.Rows[0].Gated || row.Unit == results.Statements && e.Rows[0].DecidedByCount {
+				phrases = append(phrases, changePhrase(row))
+			}
+			for _, cause := range row.Causes {
+				isKnown := func(known verdict.Cause) bool {
+					return known.Kind == cause.Kind && known.File == cause.File && known.Line == cause.Line
+				}
+				if len(e.Causes) < maxCauses && !slices.ContainsFunc(e.Causes, isKnown) {
+					e.Causes = append(e.Causes, cause)
+				}
+			}
+		}
+		e.Headline, e.Advice = e.Rows[0].Name+" "+joinedWithAnd(phrases), e.Rows[0].Advice
+		if e.Rows[0].Accepted != "" {
+			e.Headline += " (accepted)"
+		}
+		changes = append(changes, e)
+	}
+	return changes
+}
+
+func (e explainedChange) sentences() (sentences []string) {
+	for _, cause := range e.Causes {
+		sentences = append(sentences, cause.Text)
+	}
+	if e.Advice != "" {
+		sentences = append(sentences, e.Advice)
+	}
+	return sentences
+}
+
+// changePhrase follows a benchmark's name.
+func changePhrase(row *verdict.Row) string {
+	if row.DecidedByCount {
+		return "is " + string(row.Verdict) + " by its count"
+	}
+	if row.Unit != results.Time || *row.Old <= 0 || *row.New <= 0 {
+		return fmt.Sprintf("goes from %s to %s", units.Value(*row.Old, row.Unit), units.Labelled(*row.New, row.Unit))
+	}
+	ratio, direction := *row.New / *row.Old, "slower"
+	if ratio < 1 {
+		ratio, direction = 1/ratio, "faster"
+	}
+	const leastFactor = 1.5 // below which people think in percent
+	if ratio < leastFactor {
+		return fmt.Sprintf("is %.1f%% %s", 100*(ratio-1), direction)
+	}
+	return fmt.Sprintf("is %.1f× %s", ratio, direction)
+}

@@ -1,0 +1,143 @@
+// Package measure races and counts the benchmarks of listed sides: two builds of
+// each against one another, or one build's against each other.
+package measure
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/algolab/algolab/internal/perf/causes/counts"
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/race"
+	"github.com/algolab/algolab/internal/perf/timing/sample"
+)
+
+// A Plan says what to measure, and for how long.
+type Plan struct {
+	side.Query
+
+	// Time is the most that one comparison may take.
+	Time time.Duration
+	// LeastRounds raises the least number of samples, and Rounds, if not 0, fixes it.
+	LeastRounds, Rounds int
+	// SampleTime, if not 0, fixes the length of a sample.
+	SampleTime time.Duration
+	// Portable takes samples as on macOS and Windows.
+	Portable bool
+	// Count adds [results.Statements]. If NeedsCount is set too, a benchmark that cannot be counted has failed.
+	Count, NeedsCount bool
+
+	Progress *race.Progress
+}
+
+// Counts has what each benchmark that was counted executes.
+type Counts map[*gotest.Benchmark]*counts.Count
+
+// leastRounds is one more than a verdict needs, which gives its interval a useful width.
+const leastRounds = 5
+
+// A session is one race of benchmarks, with its counts.
+type session struct {
+	*Plan
+	race    *race.Race
+	groups  []*group
+	writers map[*gotest.Benchmark]*results.Writer
+	pool    sample.Pool
+	counts  Counts
+	dead    map[*gotest.Benchmark]bool
+	// groupTime is what each group can expect, which under a deadline may be less than the plan's Time.
+	groupTime time.Duration
+}
+
+// A group is benchmarks that are compared with each other.
+type group struct {
+	benchmarks []*gotest.Benchmark
+	sampler    *sample.Sampler
+	// areBuilds is true if they are builds of one benchmark, the newest last, and not rivals.
+	areBuilds bool
+}
+
+func (p *Plan) newSession(inDoubt func(*race.Group) []bool) *session {
+	r := &race.Race{InDoubt: inDoubt, Progress: p.Progress, Time: p.Time, Rounds: p.Rounds, LeastRounds: max(p.LeastRounds, leastRounds)}
+	return &session{
+		Plan: p, race: r, groupTime: p.Time,
+		writers: map[*gotest.Benchmark]*results.Writer{}, counts: Counts{}, dead: map[*gotest.Benchmark]bool{},
+	}
+}
+
+// addSide starts a side's results with what is known before any sample is taken.
+func (s *session) addSide(of *side.Side, out io.Writer, header []results.Setting) error {
+	w := results.NewWriter(out, header...)
+	for _, b := range of.Benchmarks {
+		s.writers[b] = w
+	}
+	err := w.Procs(s.AllProcs())
+	for _, line := range of.UnitLines {
+		err = errors.Join(err, w.Line(line))
+	}
+	for _, note := range slices.Concat(of.Notes, of.Skips) {
+		err = errors.Join(err, w.Note(note))
+	}
+	for _, f := range of.Failures {
+		err = errors.Join(err, w.Failure(f.Package, f.Name, f.Reason))
+	}
+	return err
+}
+
+func (s *session) addGroup(benchmarks []*gotest.Benchmark, areBuilds bool, unitLines []string) *race.Group {
+	sampler := sample.NewSampler(benchmarks, sample.Options{
+		Time: s.groupTime, SampleTime: s.SampleTime, Iterations: s.Iterations, Portable: s.Portable,
+		SharedCount: areBuilds, UnitLines: unitLines, Pool: &s.pool,
+		Warn: func(contender int, warning results.Note) error { return s.writers[benchmarks[contender]].Note(warning) },
+	})
+	first := benchmarks[0].ID()
+	entry := &race.Group{Name: first.Name, Batch: first.Package, Sampler: sampler}
+	for _, b := range benchmarks {
+		entry.Contenders = append(entry.Contenders, &race.Contender{ID: b.ID(), Results: s.writers[b]})
+	}
+	s.groups = append(s.groups, &group{benchmarks, sampler, areBuilds})
+	s.race.Groups = append(s.race.Groups, entry)
+	return entry
+}
+
+// run does the most needed first, in case it is cut short: the samples for a verdict, the counts, and then more samples.
+func (s *session) run(ctx context.Context) (Counts, error) {
+	defer s.pool.Close()
+	if err := s.warnOfDead(ctx); err != nil {
+		return s.counts, errors.Join(err, s.race.NoteUnmeasured())
+	}
+	if err := s.race.RunLeast(ctx); err != nil {
+		return s.counts, err
+	}
+	if s.Count {
+		s.pool.Close()
+		if err := s.count(ctx); err != nil {
+			return s.counts, errors.Join(err, s.noteUncounted())
+		}
+	}
+	return s.counts, s.race.Run(ctx)
+}
+
+func (s *session) warn(b *gotest.Benchmark, kind results.NoteKind, text string) error {
+	return s.writers[b].Note(results.Note{Kind: kind, ID: b.ID(), Text: text})
+}
+
+// header returns that of a results file: go test's own, and how many builds took turns.
+func header(sides ...*side.Side) []results.Setting {
+	var all gotest.Listing
+	for _, s := range sides {
+		all.Add(gotest.Listing{Machine: s.Machine})
+	}
+	machine := results.NewConfig(all.Machine...)
+	return []results.Setting{
+		{Key: "goos", Value: machine.Get("goos")}, {Key: "goarch", Value: machine.Get("goarch")},
+		{Key: "pkg", Value: "none"}, {Key: "cpu", Value: machine.Get("cpu")},
+		{Key: results.LayoutsKey, Value: strconv.Itoa(gotest.Layouts)},
+	}
+}

@@ -1,0 +1,77 @@
+package measure
+
+import (
+	"bytes"
+	"io"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/race"
+)
+
+// measured runs a plan on each benchmark of a package in testdata, and reads the results.
+func measured(t *testing.T, plan Plan, pkg string) *results.File {
+	t.Helper()
+	plan.Bench, plan.Timeout, plan.Progress = ".", time.Minute, race.NewProgress(io.Discard, false)
+	s, err := side.Open(t.Context(), side.Spec{Scope: side.Scope{Patterns: []string{"./testdata/" + pkg}}}, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	if err := plan.List(t.Context(), s); err != nil {
+		t.Fatal(err)
+	}
+	var contests [][]*gotest.Benchmark
+	for _, b := range s.Benchmarks {
+		contests = append(contests, []*gotest.Benchmark{b})
+	}
+	var text bytes.Buffer
+	if err := plan.Rivals(t.Context(), s, &text, contests); err != nil {
+		t.Fatal(err)
+	}
+	file, err := results.Read(&text, pkg)
+	if err != nil || len(file.Failures) > 0 {
+		t.Fatal(err, file)
+	}
+	return file
+}
+
+func TestFiguresAreThoseOfGoTest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs many benchmarks")
+	}
+	t.Parallel()
+	output, err := exec.Command("go", "test", "./testdata/zoo", "-run=^$", "-bench=.", "-benchmem", "-benchtime=10ms").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	truth, err := results.Read(bytes.NewReader(output), "go test")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lab := measured(t, Plan{Rounds: 1, SampleTime: 20 * time.Millisecond}, "zoo")
+	if len(lab.Benchmarks) != len(truth.Benchmarks) {
+		t.Fatalf("%d benchmarks, where go test has %d", len(lab.Benchmarks), len(truth.Benchmarks))
+	}
+	for i, want := range truth.Benchmarks {
+		got := lab.Benchmarks[i]
+		for _, unit := range want.Units {
+			// The runtime's own allocations are spread over the iterations, of which a sleeper has few.
+			slack := map[string]float64{results.Bytes: 16}[unit]
+			if unit == results.Time || want.Name == "Sleeps" || want.Name == "Pauses" && unit == results.Bytes {
+				continue
+			}
+			if len(got.Samples[unit]) == 0 || got.ID() != want.ID() || max(got.Samples[unit][0]-want.Samples[unit][0], want.Samples[unit][0]-got.Samples[unit][0]) > slack {
+				t.Errorf("%s has %v %s, where go test gives %s %v", got.Name, got.Samples[unit], unit, want.Name, want.Samples[unit])
+			}
+		}
+		if want.Name == "NeedsLoaded" && !strings.Contains(got.Method, "after the benchmarks before it") {
+			t.Errorf("%s was measured %s", got.Name, got.Method)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package sample
+
+import (
+	"slices"
+	"time"
+
+	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
+)
+
+// A reason is why the processes of a round run in turn, by the clock, and not together on one core, by CPU time.
+type reason string
+
+const (
+	noReason     reason = ""
+	portable     reason = "the portable method"
+	tooMany      reason = "too many rivals to run at once"
+	ownFigures   reason = "it reports figures of its own"
+	waits        reason = "it sleeps or waits"
+	severalCores reason = "it uses several cores"
+	collects     reason = "the garbage collector or a goroutine keeps a second core busy"
+	pausesOften  reason = "its timer is often stopped"
+	hasDeadline  reason = "it goes by the clock"
+	collides     reason = "two copies cannot run at once"
+)
+
+// CPU time stands for the clock only while a benchmark keeps exactly one core busy. These are all the thresholds that decide so.
+const (
+	// maxAtOnce bounds the memory that a round takes.
+	maxAtOnce = 8
+
+	// maxWaitShare is how long a benchmark may wait, as a share of its CPU time. Stopping the world for the collector takes up to 1%.
+	maxWaitShare = 0.02
+	// minIdleProbes keeps a few probes that fell between two threads from counting as a wait.
+	minIdleProbes = 5
+
+	// maxCPUOverClock allows for the runtime's own threads, and for a collector that is lightly used.
+	maxCPUOverClock = 1.2
+	// startCPU is allowed on top: the runtime's idle threads spin for about half of it as the timer starts.
+	startCPU = time.Millisecond
+	// minCollectedBytes is about the least heap at which the collector starts.
+	minCollectedBytes = 3 << 20
+	// On a busy machine no program gets two cores, so threads are counted too. A thread is busy if it has
+	// minThreadShare of the CPU time, which the runtime's monitor never has, though it often queues for a core.
+	minThreadShare = 0.15
+	// maxParallelShare is how often two busy threads may be runnable. That happens in a plain loop when it changes threads.
+	maxParallelShare = 0.6
+	// minProbes is how many it takes to know that share to about a tenth.
+	minProbes = 30
+
+	// minTimerRun is the least mean time between two stops of the timer, of which reading the CPU time takes under 1%.
+	minTimerRun = 200 * time.Microsecond
+
+	// Work that ends by the clock takes the same time in any two runs alone. On a shared core it gets
+	// about half the CPU time, and overruns only while it waits for the core, where other work takes twice as long.
+	deadlineTolerance, maxDeadlineCPU, maxDeadlineStretch = 0.04, 0.7, 1.5
+	// minAloneShare is how much of a core those two runs need. With less, sharing it stretches no work enough to tell.
+	minAloneShare = 0.75
+)
+
+// reasonInResult looks at a run that had the machine to itself.
+func reasonInResult(r *gotest.Result, procs int, isExact func(unit string) bool) reason {
+	switch {
+	// A time that a benchmark takes for itself would include the other processes'.
+	case slices.ContainsFunc(r.Metrics, func(v results.Value) bool { return !isExact(v.Unit) }):
+		return ownFigures
+	case r.UsesRunParallel && procs > 1:
+		return severalCores
+	case r.Pauses > 1 && r.Elapsed/time.Duration(r.Pauses) < minTimerRun:
+		return pausesOften
+	case (r.CPU - startCPU).Seconds() > maxCPUOverClock*r.Elapsed.Seconds():
+		return reasonForSecondCore(r.AllocatedBytes >= minCollectedBytes)
+	}
+	return noReason
+}
+
+// reasonForSecondCore does not blame the benchmark for what may be the collector's work.
+func reasonForSecondCore(mayCollect bool) reason {
+	if mayCollect {
+		return collects
+	}
+	return severalCores
+}
+
+// activity is what probes of a process found while its timer ran.
+type activity struct {
+	// idleProbes found no thread runnable, and parallelProbes several busy ones.
+	probes, idleProbes, parallelProbes int
+	// clock and cpu are the time that the probes were spread over.
+	clock, cpu time.Duration
+	// mayCollect is true if a run allocated enough to start the collector.
+	mayCollect bool
+}
+
+func (a activity) plus(b activity) activity {
+	return activity{a.probes + b.probes, a.idleProbes + b.idleProbes, a.parallelProbes + b.parallelProbes, a.clock + b.clock, a.cpu + b.cpu, a.mayCollect || b.mayCollect}
+}
+
+// reason sets the time spent waiting against CPU time, which the machine's load does not stretch.
+func (a activity) reason() reason {
+	waited := a.clock.Seconds() * float64(a.idleProbes) / float64(max(a.probes, 1))
+	switch {
+	case a.idleProbes >= minIdleProbes && waited > maxWaitShare*a.cpu.Seconds():
+		return waits
+	case a.probes >= minProbes && float64(a.parallelProbes) > maxParallelShare*float64(a.probes):
+		return reasonForSecondCore(a.mayCollect)
+	}
+	return noReason
+}
+
+// describe says how samples are taken.
+func (s *Sampler) describe() string {
+	method := "together on one core, by CPU time"
+	if s.reason != noReason {
+		method = "in turn (" + string(s.reason) + ")"
+	}
+	if s.isDependent {
+		method += ", after the benchmarks before it"
+	}
+	if s.long {
+		method += ", in long samples (short ones miss some of its cost)"
+	}
+	return method
+}
