@@ -66,7 +66,7 @@ func split(text string) ([]string, error) {
 	if _, isSource := languages[filepath.Ext(text)]; isSource && isFile(text) {
 		return []string{text}, nil
 	}
-	words, err := shellquote.Split(text)
+	words, err := process.SplitWords(text)
 	if err == nil && len(words) == 0 {
 		err = errors.New("it is empty")
 	}

@@ -128,3 +128,33 @@ func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
+
+func TestADescendantInItsOwnSessionIsKilled(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shows another process's environment")
+	}
+	cmd := Shell(t.Context(), "setsid sh -c 'echo started; read -r _' <&3 &")
+	input, keptOpen, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer keptOpen.Close()
+	cmd.Env, cmd.ExtraFiles = os.Environ(), []*os.File{input}
+	kill := MarkDescendants(cmd)
+	_, awaitAllEnded := start(t, cmd)
+	if err := cmd.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	kill()
+	awaitAllEnded()
+}
+
+func TestOnWindowsABackslashIsPartOfAPath(t *testing.T) {
+	const line = `-pgo=C:\pgo\cpu "-overlay=C:\My Files\" -gcflags='-N -l'`
+	if got, err := splitWords(line, true); err != nil || strings.Join(got, "|") != `-pgo=C:\pgo\cpu|-overlay=C:\My Files\|-gcflags=-N -l` {
+		t.Errorf("%q, %v", got, err)
+	}
+	if got, err := splitWords(`a\ b`, false); err != nil || len(got) != 1 || got[0] != "a b" {
+		t.Errorf("%q, %v", got, err)
+	}
+}

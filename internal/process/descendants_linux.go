@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // A status is what /proc/ID/stat says of a process.
@@ -45,4 +46,18 @@ func readStatus(entry string) (s status, ok bool) {
 	parent, _ := strconv.Atoi(fields[parentField])
 	pages, _ := strconv.ParseInt(fields[residentPagesField], 10, 64)
 	return status{id, parent, pages * int64(os.Getpagesize())}, true
+}
+
+// killMarked kills the processes that were started with a setting in their environment.
+func killMarked(setting string) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		id, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		if environment, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); bytes.Contains(environment, []byte(setting)) {
+			_ = syscall.Kill(id, syscall.SIGKILL) // it may have just ended
+		}
+	}
 }

@@ -18,3 +18,6 @@ func (g guest) killAll() { killSurvivors(g.leader) }
 
 // largestDescendant is not known here, so memory is judged only once a program has ended.
 func largestDescendant() int64 { return 0 }
+
+// killMarked cannot see another process's environment here.
+func killMarked(string) {}

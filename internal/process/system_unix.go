@@ -3,6 +3,7 @@
 package process
 
 import (
+	"context"
 	"errors"
 	"math"
 	"os"
@@ -83,3 +84,6 @@ func peakBytes(state *os.ProcessState) int64 {
 	}
 	return peak << 10
 }
+
+// Shell is [Command] for a line of the system's shell.
+func Shell(ctx context.Context, line string) *exec.Cmd { return Command(ctx, "sh", "-c", line) }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"strconv"
@@ -29,3 +30,10 @@ func setStack(int64) error { return nil }
 
 // peakBytes is not known once a process has ended.
 func peakBytes(*os.ProcessState) int64 { return 0 }
+
+// Shell is [Command] for a line of the system's shell. It quotes the line itself, as cmd does not read the quoting of os/exec.
+func Shell(ctx context.Context, line string) *exec.Cmd {
+	cmd := Command(ctx, "cmd")
+	cmd.SysProcAttr.CmdLine = `cmd /S /C "` + line + `"`
+	return cmd
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/source/checkout"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/process"
 )
 
 // Flags returns those that hold for every side.
@@ -141,7 +142,7 @@ func Spec(c *cli.Command, patterns []string, which string) (spec side.Spec, err 
 
 // buildFlags splits a flag's value as a shell would.
 func buildFlags(c *cli.Command, name string) ([]string, error) {
-	words, err := shellquote.Split(c.String(name))
+	words, err := process.SplitWords(c.String(name))
 	if err != nil {
 		return nil, command.Usagef("-%s: %w", name, err)
 	}
