@@ -44,7 +44,10 @@ func (p *packagePattern) matches(row Row) bool {
 // A benchPattern is the value of go test -bench: alternatives, each with an expression for every level of a name.
 type benchPattern struct{ alternatives [][]*regexp.Regexp }
 
-func parseBenchPattern(text string) (*benchPattern, error) {
+func parseBenchPattern(text string) (*benchPattern, error) { return parsePattern(text, "%s") }
+
+// parsePattern puts each level's expression in a format.
+func parsePattern(text, format string) (*benchPattern, error) {
 	if text == "" {
 		return nil, errors.New("the regular expression is empty")
 	}
@@ -52,7 +55,7 @@ func parseBenchPattern(text string) (*benchPattern, error) {
 	for _, alternative := range splitOutsideBrackets(underscored(text), '|') {
 		var levels []*regexp.Regexp
 		for _, level := range splitOutsideBrackets(alternative, '/') {
-			expression, err := regexp.Compile(level)
+			expression, err := regexp.Compile(fmt.Sprintf(format, level))
 			if err != nil {
 				return nil, err
 			}
@@ -107,7 +110,11 @@ func splitOutsideBrackets(expression string, separator rune) (parts []string) {
 
 // matches reports whether go test would measure a benchmark, or with anyBelow whether it would look into it.
 func (p *benchPattern) matches(name string, anyBelow bool) bool {
-	names := strings.Split("Benchmark"+name, "/")
+	return p.matchesLevels("Benchmark"+name, anyBelow)
+}
+
+func (p *benchPattern) matchesLevels(name string, anyBelow bool) bool {
+	names := strings.Split(name, "/")
 	return slices.ContainsFunc(p.alternatives, func(levels []*regexp.Regexp) bool {
 		for i, level := range levels {
 			if i == len(names) {

@@ -229,6 +229,27 @@ func TestAcceptance(t *testing.T) {
 	}
 }
 
+func TestATrailerMatchesWholeLevels(t *testing.T) {
+	for pattern, names := range map[string]map[string]bool{
+		"Sum":           {"Sum": true, "Sum/n=10": true, "Summary": false, "CheckSum": false},
+		"^BenchmarkSum": {"Sum": true, "Summary": false},
+		"Sum/n=1":       {"Sum/n=1": true, "Sum/n=10": false},
+		"Sum.*|Add":     {"Summary": true, "Add": true, "AddAll": false},
+	} {
+		for name, want := range names {
+			if (Acceptance{Pattern: pattern}).Matches(Row{Name: name}) != want {
+				t.Errorf("%s accepts %s: %v", pattern, name, !want)
+			}
+		}
+	}
+	for _, name := range []string{"", "Sub/(odd)_[name|", "Route//users/"} {
+		a, err := ParseAcceptance(strings.TrimPrefix(Trailer(name), AcceptKey+":"))
+		if err != nil || !a.Matches(Row{Name: name}) || a.Matches(Row{Name: name + "x"}) {
+			t.Errorf("%s: %v", Trailer(name), err)
+		}
+	}
+}
+
 func TestThresholdsAndUnits(t *testing.T) {
 	for text, want := range map[string]float64{"5%": 0.05, "5": 0.05, "0": 0, "0.5%": 0.005} {
 		if got, err := ParseThreshold(text); err != nil || got != want {
