@@ -34,7 +34,7 @@ func benchPackageFlags() []cli.Flag {
 // A benchRun is what both forms of the command share.
 type benchRun struct {
 	flags   *cli.Command
-	plan    *measure.Plan
+	options *measure.Options
 	names   rank.Options
 	scratch string
 }
@@ -46,7 +46,7 @@ func runBench(ctx context.Context, c *cli.Command) (err error) {
 		return err
 	}
 	run := benchRun{flags: c}
-	if run.plan, err = parsePlan(c); err != nil {
+	if run.options, err = parseOptions(c); err != nil {
 		return err
 	}
 	if run.names, err = parseRivalFlags(c); err != nil {
@@ -61,7 +61,7 @@ func runBench(ctx context.Context, c *cli.Command) (err error) {
 	if onPackages {
 		return run.racePackages(cmdline.Interruptible(ctx))
 	}
-	if run.plan.Iterations > 0 {
+	if run.options.Iterations > 0 {
 		return command.Usagef("-benchtime %s needs a PACKAGE; for a problem, give a time", c.String("benchtime"))
 	}
 	return run.raceProblems(ctx)

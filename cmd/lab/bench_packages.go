@@ -21,13 +21,14 @@ func (run benchRun) racePackages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	run.plan.Progress.Printf("building")
-	s, err := side.Open(ctx, spec, filepath.Join(run.scratch, "side"))
+	run.options.Progress.Printf("building")
+	opened, err := side.Open(ctx, spec, filepath.Join(run.scratch, "side"))
 	if err != nil {
 		return err
 	}
-	defer s.Close()
-	if err := run.list(ctx, s); err != nil {
+	defer opened.Close()
+	s, err := run.list(ctx, opened)
+	if err != nil {
 		return err
 	}
 	contests, err := measure.Contests(s, run.names)
@@ -42,9 +43,9 @@ func (run benchRun) racePackages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stopped := errors.Join(run.plan.Rivals(ctx, s, file, contests), file.Close())
+	stopped := errors.Join(run.options.Rivals(ctx, s, file, contests), file.Close())
 	if stopped == nil && run.flags.Bool("profile") {
-		stopped = explain.ProfileEach(ctx, run.plan, s, dir)
+		stopped = explain.ProfileEach(ctx, run.options, s, dir)
 	}
 	measured, summaryErr := summariseRun(dir.Path(benchFile), run.names)
 	if stopped == nil && measured != nil && len(measured.Failures) > 0 {
@@ -53,12 +54,13 @@ func (run benchRun) racePackages(ctx context.Context) error {
 	return cmp.Or(stopped, summaryErr)
 }
 
-func (run benchRun) list(ctx context.Context, s *side.Side) error {
-	if err := run.plan.List(ctx, s); err != nil {
-		return err
+func (run benchRun) list(ctx context.Context, s *side.Side) (*side.Listed, error) {
+	listed, err := run.options.List(ctx, s)
+	if err != nil {
+		return nil, err
 	}
-	if err := run.plan.Check(s); err != nil || !run.flags.Bool("test") {
-		return err
+	if err := run.options.Check(listed...); err != nil || !run.flags.Bool("test") {
+		return listed[0], err
 	}
-	return s.Test(ctx)
+	return listed[0], side.Test(ctx, listed[0].Benchmarks)
 }

@@ -48,7 +48,7 @@ func (run benchRun) raceProblems(ctx context.Context) error {
 		return err
 	}
 	ctx = cmdline.Interruptible(ctx)
-	entered := &lineup.Lineup{Contests: contests, SampleTime: cmp.Or(run.plan.SampleTime, problemSampleTime), Scratch: run.scratch}
+	entered := &lineup.Lineup{Contests: contests, SampleTime: cmp.Or(run.options.SampleTime, problemSampleTime), Scratch: run.scratch}
 	timed, stopped := run.record(ctx, entered, dir)
 	if stopped == nil && run.flags.Bool("profile") {
 		stopped = profileRivals(ctx, contests, dir)
@@ -80,11 +80,11 @@ func (run benchRun) record(ctx context.Context, entered *lineup.Lineup, dir outd
 	var measured bytes.Buffer
 	out := io.MultiWriter(file, &measured)
 	r := race.Race{
-		Groups: entered.Groups(results.NewWriter(out)), InDoubt: race.UntilRanked(0), Progress: run.plan.Progress,
-		Time: problemTime, Rounds: run.plan.Rounds, LeastRounds: max(run.plan.LeastRounds, problemLeastRounds),
+		Groups: entered.Groups(results.NewWriter(out)), InDoubt: race.UntilRanked(0), Progress: run.options.Progress,
+		Time: problemTime, Rounds: run.options.Rounds, LeastRounds: max(run.options.LeastRounds, problemLeastRounds),
 	}
 	if run.flags.IsSet("time") {
-		r.Time = run.plan.Time
+		r.Time = run.options.Time
 	}
 	if _, err = io.WriteString(out, lineup.Header(run.flags.Uint64("seed"))); err == nil {
 		err = r.Run(ctx)

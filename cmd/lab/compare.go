@@ -66,7 +66,7 @@ func compare(_ context.Context, c *cli.Command) error {
 	if err := cmdline.WriteOutput(c.String("o"), contents); err != nil {
 		return err
 	}
-	return gateError(comparison)
+	return gateError(comparison.Outcome())
 }
 
 // compareFiles lets one side be empty, so that the table still shows what the other has.

@@ -16,6 +16,7 @@ import (
 	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/causes/explain"
 	"github.com/algolab/algolab/internal/perf/diff"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/render/escape"
 	"github.com/algolab/algolab/internal/perf/render/report"
 	"github.com/algolab/algolab/internal/perf/source/checkout"
@@ -61,7 +62,21 @@ func runDiff(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return asUsage(err)
 	}
-	return runComparison(ctx, c, config, title, format)
+	dir, err := startComparison(c, config, title, format)
+	if err != nil {
+		return err
+	}
+	defer removeIfUnused(c, dir)
+	config.Out = dir
+	comparison, stopped := config.Run(ctx, config.PlanAll)
+	if comparison == nil {
+		return stopped
+	}
+	page, table, err := presentations(c, report.Comparison{Comparison: comparison, Title: title + ", in " + config.Sides.New.Repository.Name()}, format, dir)
+	if err != nil {
+		return cmp.Or(stopped, err)
+	}
+	return cmp.Or(publish(page, table, format, dir), stopped, gateError(page.Outcome()))
 }
 
 func asUsage(err error) error {
@@ -72,65 +87,56 @@ func asUsage(err error) error {
 }
 
 func parseComparison(ctx context.Context, c *cli.Command) (config diff.Config, err error) {
-	config.Test, config.Explain = c.Bool("test"), c.Bool("profile")
+	config.Test = c.Bool("test")
+	if c.Bool("profile") {
+		config.Explain = []verdict.Verdict{verdict.Worse, verdict.Better}
+	}
 	if config.Gate, err = parseGate(c); err != nil {
 		return config, err
 	}
 	config.Gate.PassesFirstBenchmarks = true
-	if config.Plan, err = parsePlan(c); err != nil {
+	if config.Options, err = parseOptions(c); err != nil {
 		return config, err
 	}
 	patterns, _ := sideflags.Arguments(c)
-	for i, which := range []string{"old", "new"} {
-		if config.Sides[i], err = sideflags.Spec(c, patterns, which); err != nil {
-			return config, err
-		}
+	if config.Sides.Old, err = sideflags.Spec(c, patterns, "old"); err != nil {
+		return config, err
+	}
+	if config.Sides.New, err = sideflags.Spec(c, patterns, "new"); err != nil {
+		return config, err
 	}
 	repository, err := checkout.Find(ctx, ".")
-	config.Sides[0].Repository, config.Sides[1].Repository = repository, repository
+	config.Sides.Old.Repository, config.Sides.New.Repository = repository, repository
 	return config, err
 }
 
-// runComparison runs the pipeline, shows what it found, and gives the exit code.
-func runComparison(ctx context.Context, c *cli.Command, config diff.Config, title, format string) error {
-	repository := config.Sides[1].Repository
-	// The title is the text's first line, before the wait. The other formats have standard output to themselves.
-	remarks := os.Stderr
+// startComparison prints the title, before the wait, and makes the output folder unless nothing will be written.
+func startComparison(c *cli.Command, config diff.Config, title, format string) (outdir.Dir, error) {
+	remarks := os.Stderr // the other formats have standard output to themselves
 	if format == "text" {
 		remarks = os.Stdout
 	}
-	if _, err := fmt.Fprintln(remarks, escape.Printable(title+", in "+repository.Root)); err != nil {
-		return err
+	if _, err := fmt.Fprintln(remarks, escape.Printable(title+", in "+config.Sides.New.Repository.Root)); err != nil || config.DryRun {
+		return "", err
 	}
-	dir, err := outdir.PrepareInCache(c.String("out"), c.Name, diff.OldFile, diff.NewFile, reportFile, reviewFile, explain.ProfilesFolder)
-	if err != nil {
-		return err
-	}
-	if !c.IsSet("out") {
-		defer os.Remove(string(dir)) // only if it is empty
-	}
-	config.Out = dir
-	result, stopped := diff.Run(ctx, config)
-	if result == nil {
-		return stopped
-	}
-	page := report.Comparison{Comparison: result.Comparison, Title: title + ", in " + repository.Name()}
-	for _, f := range result.Uncovered {
-		page.Uncovered = append(page.Uncovered, report.Function{Package: f.Package, Name: f.Name, File: f.File, Line: f.Line})
-	}
-	return cmp.Or(showComparison(page, format, dir, config.Explain), stopped, gateError(result.Comparison))
+	return outdir.PrepareInCache(c.String("out"), c.Name, diff.OldFile, diff.NewFile, reportFile, reviewFile, explain.ProfilesFolder)
 }
 
-func showComparison(page report.Comparison, format string, dir outdir.Dir, withProfiles bool) error {
-	explanations, err := explain.Stored(page.Comparison, string(dir))
+// removeIfUnused removes an empty folder that the lab has named itself.
+func removeIfUnused(c *cli.Command, dir outdir.Dir) {
+	if !c.IsSet("out") {
+		os.Remove(string(dir))
+	}
+}
+
+// presentations returns a comparison as a page has it, with its flame graphs, and as it is printed.
+func presentations(c *cli.Command, comparison report.Comparison, format string, dir outdir.Dir) (page, table report.Comparison, err error) {
+	explanations, err := explain.Stored(comparison.Comparison, string(dir))
 	if err != nil {
-		return err
+		return page, table, err
 	}
-	if page.Flames, err = pagesOf(explanations); err != nil {
-		return err
-	}
-	table := page
-	if withProfiles {
+	page, table = comparison, comparison
+	if c.Bool("profile") {
 		table.Details = textOf(explanations)
 	}
 	if format == "text" {
@@ -138,8 +144,6 @@ func showComparison(page report.Comparison, format string, dir outdir.Dir, withP
 	} else {
 		fmt.Fprint(os.Stderr, table.Details)
 	}
-	if page.Gate.Review {
-		return publishReview(page, table, format, dir)
-	}
-	return publish(page, table, format, dir)
+	page.Flames, err = pagesOf(explanations)
+	return page, table, err
 }

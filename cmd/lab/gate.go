@@ -39,8 +39,7 @@ func parseGate(c *cli.Command) (verdict.Gate, error) {
 func splitList(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
 // gateError returns nil for a comparison that passed, and else an error with its exit code.
-func gateError(c *verdict.Comparison) error {
-	outcome, reason := c.Outcome()
+func gateError(outcome verdict.Outcome, reason string) error {
 	switch outcome {
 	case verdict.Passed, verdict.Inconclusive:
 		return nil

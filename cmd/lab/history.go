@@ -76,7 +76,7 @@ func newSearch(ctx context.Context, c *cli.Command) (s *history.Search, err erro
 		return nil, command.Usagef("usage: lab history %s, as in: lab history HEAD~20..HEAD", c.ArgsUsage)
 	}
 	s = &history.Search{All: c.Bool("all")}
-	if s.Plan, err = parsePlan(c); err != nil {
+	if s.Options, err = parseOptions(c); err != nil {
 		return nil, err
 	}
 	if s.Gate, err = parseGate(c); err != nil {

@@ -61,14 +61,13 @@ func parseTableFormat(c *cli.Command) (string, error) {
 	return cmdline.Choice(c, "format", "text", "markdown", "json")
 }
 
-func parsePlan(c *cli.Command) (plan *measure.Plan, err error) {
-	plan = &measure.Plan{
+func parseOptions(c *cli.Command) (options *measure.Options, err error) {
+	options = &measure.Options{
 		Time: c.Duration("time"), Rounds: c.Int("rounds"), LeastRounds: c.Int("min-rounds"), Portable: c.Bool("portable"),
 		Progress: race.NewProgress(os.Stderr, cmdline.IsTerminal(os.Stderr)),
 	}
-	plan.Timeout = c.Duration("timeout")
-	plan.Count = slices.Contains(splitList(c.String("units")), results.Statements)
-	plan.NeedsCount = plan.Count
+	options.Timeout = c.Duration("timeout")
+	options.Count = slices.Contains(splitList(c.String("units")), results.Statements)
 	for _, flag := range []string{"time", "timeout", "budget"} {
 		if c.IsSet(flag) && c.Duration(flag) <= 0 {
 			return nil, command.Usagef("-%s must be positive", flag)
@@ -79,18 +78,18 @@ func parsePlan(c *cli.Command) (plan *measure.Plan, err error) {
 			return nil, command.Usagef("-%s must be positive", flag)
 		}
 	}
-	if plan.Selection, err = sideflags.Selection(c); err != nil {
+	if options.Selection, err = sideflags.Selection(c); err != nil {
 		return nil, err
 	}
 	if c.IsSet("benchtime") {
-		if plan.SampleTime, plan.Iterations, err = parseBenchtime(c.String("benchtime")); err != nil {
+		if options.SampleTime, options.Iterations, err = parseBenchtime(c.String("benchtime")); err != nil {
 			return nil, err
 		}
 	}
 	if c.IsSet("cpu") {
-		plan.Procs, err = parseProcs(c.String("cpu"))
+		options.Procs, err = parseProcs(c.String("cpu"))
 	}
-	return plan, err
+	return options, err
 }
 
 func parseBenchtime(text string) (length time.Duration, iterations int, err error) {

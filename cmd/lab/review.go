@@ -1,11 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,26 +11,25 @@ import (
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
-	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
-	"github.com/algolab/algolab/internal/perf/diff"
 	"github.com/algolab/algolab/internal/perf/judge/policy"
 	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/render/report"
-	"github.com/algolab/algolab/internal/perf/source/checkout"
+	"github.com/algolab/algolab/internal/perf/review"
+	"github.com/algolab/algolab/internal/perf/source/side"
 )
-
-// reviewFile holds a review's Markdown, whatever the format.
-const reviewFile = "review.md"
 
 func reviewCommand() *cli.Command {
 	return &cli.Command{
 		Name: "review", Usage: "say whether a branch may be merged, by the benchmarks that it can affect", ArgsUsage: "[PACKAGE...] [-- TEST-BINARY-FLAG...]",
-		Description: "By default it looks at every package of every module. It follows " + policy.FileName + ", if the repository has one.\n" +
+		Description: "By default it looks at every package of every module. It follows the base's " + policy.FileName + ", if there is one.\n" +
 			"Writes DIR/old.txt, DIR/new.txt, DIR/review.md and DIR/report.html, and nothing in your repository.\n\n" +
 			"Example: lab review -base main -budget 10m",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "base", Usage: "compare with where the branch forked from `REV`", DefaultText: "the pull request's base, the remote's default branch, main or master"},
+			&cli.BoolFlag{Name: "n", Usage: "print what would be timed, why, and for about how long", HideDefault: true},
+			&cli.StringFlag{Name: "policy", Usage: "judge by the policy in `FILE`", DefaultText: "the base's"},
 			&cli.DurationFlag{Name: "budget", Usage: "end within about `D`, builds included", HideDefault: true},
 			&cli.StringFlag{Name: "shard", Value: "1/1", Usage: "do only part `K/N` of the work"},
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "`FORMAT` is text, markdown, json or github"},
@@ -47,112 +44,81 @@ func runReview(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	review, err := parseShard(c.String("shard"))
+	r, err := parseReview(ctx, c)
 	if err != nil {
 		return err
 	}
-	config, err := parseComparison(ctx, c)
-	if err != nil {
-		return err
-	}
-	repository := config.Sides[1].Repository
-	config.Review, config.Budget = review, c.Duration("budget")
-	config.Gate.Review, config.Plan.Count = true, true
-	config.Gate.IsShard = review.Shards > 1
-	patterns, _ := sideflags.Arguments(c)
-	review.WholeRepository = len(patterns) == 0
-	for i := range config.Sides {
-		config.Sides[i].CrossesModules = true
-		if review.WholeRepository {
-			config.Sides[i].Patterns = []string{filepath.Join(repository.Root, "...")}
-		}
-	}
-	base := c.String("base")
-	if base == "" {
-		if base, err = baseBranch(ctx, repository); err != nil {
-			return err
-		}
-	}
-	title, err := config.Resolve(ctx, diff.Names{Base: base, New: c.String("new")})
+	title, base, err := r.Resolve(ctx, c.String("base"), c.String("new"))
 	if err != nil {
 		return asUsage(err)
 	}
-	if review.Policy, err = readPolicy(ctx, repository, config.Sides[1].Revision); err != nil {
+	own, err := r.ReadPolicies(ctx, base, c.String("policy"))
+	if err != nil {
 		return command.WithCode(command.BadUsage, err)
 	}
-	applyPolicy(c, &config)
-	return runComparison(ctx, c, config, title, format)
+	applyPolicies(c, r, own)
+	if err := r.ReadTrailers(ctx, base); err != nil {
+		return err
+	}
+	dir, err := startComparison(c, r.Config, title, format)
+	if err != nil {
+		return err
+	}
+	defer removeIfUnused(c, dir)
+	r.Out = dir
+	result, stopped := r.Run(ctx)
+	if result == nil {
+		return stopped
+	}
+	comparison := report.Comparison{Comparison: result.Comparison, Title: title + ", in " + r.Sides.New.Repository.Name(), Review: presentReview(ctx, r, result)}
+	if r.DryRun {
+		return printPlan(comparison, format)
+	}
+	page, table, err := presentations(c, comparison, format, dir)
+	if err != nil {
+		return cmp.Or(stopped, err)
+	}
+	return cmp.Or(publishReview(page, table, format, dir), stopped, gateError(page.Outcome()))
 }
 
-func parseShard(text string) (*diff.Review, error) {
-	r := new(diff.Review)
-	_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &r.Shard, &r.Shards)
-	if err != nil || r.Shard < 1 || r.Shard > r.Shards {
-		return nil, command.Usagef("-shard takes K/N with K from 1 to N, such as 2/4, not %q", text)
+func parseReview(ctx context.Context, c *cli.Command) (r *review.Review, err error) {
+	r = new(review.Review)
+	if _, err := fmt.Sscanf(c.String("shard")+"\n", "%d/%d\n", &r.Shard, &r.Shards); err != nil || r.Shard < 1 || r.Shard > r.Shards {
+		return nil, command.Usagef("-shard takes K/N with K from 1 to N, such as 2/4, not %q", c.String("shard"))
+	}
+	if r.Config, err = parseComparison(ctx, c); err != nil {
+		return nil, err
+	}
+	r.Budget, r.DryRun, r.Explain = c.Duration("budget"), c.Bool("n"), append(r.Explain, verdict.Worse)
+	r.Bench, r.Skip, r.InvitesSkips = cmp.Or(r.Options.Bench, "^$"), r.Options.Skip, c.Bool("short") || c.IsSet("cpu")
+	patterns, _ := sideflags.Arguments(c)
+	r.WholeRepository = len(patterns) == 0
+	for _, s := range []*side.Spec{&r.Sides.Old, &r.Sides.New} {
+		s.CrossesModules = true
+		if r.WholeRepository {
+			s.Patterns = []string{filepath.Join(s.Repository.Root, "...")}
+		}
 	}
 	return r, nil
 }
 
-func baseBranch(ctx context.Context, repository *checkout.Repository) (string, error) {
-	base, err := repository.BaseBranch(ctx)
-	if errors.Is(err, checkout.ErrUnknownRevision) {
-		return "", command.Usagef("%w; or give -base", err)
+// applyPolicies takes what no flag has given: how to judge from the review's policy, and how to build and run from the branch's own.
+func applyPolicies(c *cli.Command, r *review.Review, own *policy.Policy) {
+	if r.Policy.Threshold != nil && !c.IsSet("threshold") {
+		r.Gate.Threshold = *r.Policy.Threshold
 	}
-	return base, err
-}
-
-func readPolicy(ctx context.Context, repository *checkout.Repository, at checkout.Revision) (*policy.Policy, error) {
-	contents, err := repository.ReadFile(ctx, at, policy.FileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return new(policy.Policy), nil
+	if r.Policy.Units != nil && !c.IsSet("units") {
+		r.Gate.Units = policy.ParseUnits(r.Policy.Units)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return policy.Parse(policy.FileName, contents)
-}
-
-// applyPolicy takes from the policy what no flag has given.
-func applyPolicy(c *cli.Command, config *diff.Config) {
-	p := config.Review.Policy
-	if p.Threshold != nil && !c.IsSet("threshold") {
-		config.Gate.Threshold = *p.Threshold
-	}
-	if p.Units != nil && !c.IsSet("units") {
-		config.Gate.Units = policy.ParseUnits(p.Units)
-		config.Plan.NeedsCount = slices.Contains(config.Gate.Units, results.Statements)
-	}
+	gatesCount := func(rule policy.Rule) bool { return rule.Unit == results.Statements && !rule.Skip }
+	r.Options.Count = slices.Contains(r.Gate.Units, results.Statements) || slices.ContainsFunc(r.Policy.Rules, gatesCount)
 	_, testFlags := sideflags.Arguments(c)
-	for i := range config.Sides {
-		s := &config.Sides[i]
+	for _, s := range []*side.Spec{&r.Sides.Old, &r.Sides.New} {
 		if !c.IsSet("prepare") {
-			s.Prepare = p.Prepare
+			s.Prepare = own.Prepare
 		}
 		if testFlags == nil {
-			s.TestFlags = slices.Concat(s.TestFlags, p.Args)
+			s.TestFlags = slices.Concat(s.TestFlags, own.Args)
 		}
 	}
-}
-
-// publishReview also saves the Markdown, for a comment. In GitHub's format, that goes to the job's summary too.
-func publishReview(page, table report.Comparison, format string, dir outdir.Dir) error {
-	comment := page.Markdown()
-	saveErr := dir.Write(reviewFile, comment)
-	if format != "github" {
-		return errors.Join(saveErr, publish(page, table, format, dir))
-	}
-	return errors.Join(saveErr, publish(page, table, "markdown", dir), cmdline.WriteOutput("", page.Annotations()), addToJobSummary(comment))
-}
-
-func addToJobSummary(markdown []byte) error {
-	path := os.Getenv("GITHUB_STEP_SUMMARY")
-	if path == "" {
-		return nil
-	}
-	summary, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = summary.Write(markdown)
-	return errors.Join(err, summary.Close())
 }

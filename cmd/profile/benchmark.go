@@ -27,8 +27,7 @@ type benchmark struct {
 	// step is as for [counts.Binary.Count].
 	step     int
 	progress *race.Progress
-
-	counted *counts.Count // nil until it is needed
+	counts   *counts.Cache
 }
 
 func (b *benchmark) label() string {
@@ -51,29 +50,17 @@ func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration t
 	return ready.Capture(ctx, mode, duration)
 }
 
-// count returns what an operation executes, or in its Err why that is not known.
-func (b *benchmark) count(ctx context.Context) *counts.Count {
-	if b.counted != nil {
-		return b.counted
+func (b *benchmark) count(ctx context.Context) (*counts.Count, error) {
+	if !b.counts.Has(b.Benchmark) {
+		defer b.progress.While("counting %s (the first time, this compiles the standard library again)", b.label())()
 	}
-	defer b.progress.While("counting %s (the first time, this compiles the standard library again)", b.label())()
-	binary, err := counts.Build(ctx, b.Package)
-	if err != nil {
-		b.counted = &counts.Count{Err: err}
-		return b.counted
-	}
-	found, err := binary.Count(ctx, []*gotest.Benchmark{b.Benchmark}, func(*gotest.Benchmark) int { return b.step })
-	if err != nil {
-		return &counts.Count{Err: err}
-	}
-	b.counted = found[0]
-	return b.counted
+	return b.counts.Of(ctx, b.Benchmark, b.step)
 }
 
 func (b *benchmark) captureCount(ctx context.Context) (*profiling.Capture, error) {
-	count := b.count(ctx)
-	if count.Err != nil {
-		return nil, fmt.Errorf("%s has no count: %w", b.label(), count.Err)
+	count, err := b.count(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("%s has no count: %w", b.label(), err)
 	}
 	run := profiling.Run{Name: b.Name, Package: b.Package.ImportPath, Revision: b.revision}
 	run.Least, run.Most = rangeOf(count)
@@ -116,11 +103,11 @@ func (b *benchmark) source(ctx context.Context, captured *profiling.Capture, mod
 		return p
 	}
 	runs, varies := map[annotate.Line]float64{}, false
-	switch count := b.count(ctx); {
+	switch count, err := b.count(ctx); {
 	case ctx.Err() != nil:
 		return p // it is still saved
-	case count.Err != nil:
-		b.progress.Printf("warning: the lines have no counts: %v", count.Err)
+	case err != nil:
+		b.progress.Printf("warning: the lines have no counts: %v", err)
 	case mode != profiling.Count: // where they are the figures
 		least, most := rangeOf(count)
 		varies = least != most

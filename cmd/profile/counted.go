@@ -83,12 +83,13 @@ func (t *countedProblem) prepare(ctx context.Context) (workloads []workload, err
 	}
 	query := side.Query{Timeout: patience}
 	query.Bench = gotest.Pattern(t.workload.String()) + "/^impl=(" + strings.Join(t.implementations, "|") + ")$"
-	if err := query.List(ctx, t.opened...); err != nil {
+	listed, err := query.List(ctx, t.opened...)
+	if err != nil {
 		return nil, err
 	}
 	for _, name := range t.implementations {
 		query.Bench = t.workload.Name(name)
-		chosen, err := query.Only(t.opened[0])
+		chosen, err := query.Only(listed[0])
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +97,7 @@ func (t *countedProblem) prepare(ctx context.Context) (workloads []workload, err
 			return nil, fmt.Errorf("this checkout has no benchmark %s", query.Bench)
 		}
 		// Each iteration is a whole cycle of the same inputs.
-		b := &benchmark{Benchmark: chosen, step: 1, progress: newProgress()}
+		b := &benchmark{Benchmark: chosen, step: 1, progress: newProgress(), counts: &t.counts}
 		workloads = append(workloads, b.workload())
 	}
 	return workloads, nil

@@ -35,8 +35,9 @@ type packageTarget struct {
 	old   string // a revision, or empty
 
 	sides
-	chosen   []*gotest.Benchmark // on each side
-	progress *race.Progress
+	chosen    []*gotest.Benchmark // on each side
+	unitLines []string
+	progress  *race.Progress
 }
 
 func chooseBenchmark(c *cli.Command, pattern string) (t *packageTarget, err error) {
@@ -80,7 +81,7 @@ func (t *packageTarget) prepare(ctx context.Context) ([]workload, error) {
 	}
 	var workloads []workload
 	for i, chosen := range t.chosen {
-		b := &benchmark{Benchmark: chosen, step: counts.Step(t.chosen...), progress: t.progress}
+		b := &benchmark{Benchmark: chosen, step: counts.Step(t.chosen...), progress: t.progress, counts: &t.counts}
 		if i > 0 {
 			b.revision = t.old
 		}
@@ -103,15 +104,17 @@ func (t *packageTarget) openSides(ctx context.Context) error {
 }
 
 func (t *packageTarget) choose(ctx context.Context) error {
-	if err := t.query.List(ctx, t.opened...); err != nil {
+	listed, err := t.query.List(ctx, t.opened...)
+	if err != nil {
 		return err
 	}
-	chosen, err := t.query.Only(t.opened[0])
+	t.unitLines = listed[0].UnitLines
+	chosen, err := t.query.Only(listed[0])
 	if errors.Is(err, side.ErrNothingToMeasure) || errors.Is(err, side.ErrSeveral) {
 		return command.WithCode(command.BadUsage, err)
 	}
 	if err == nil && t.test {
-		err = t.opened[0].Test(ctx)
+		err = side.Test(ctx, listed[0].Benchmarks)
 	}
 	if err != nil {
 		return err
@@ -120,7 +123,7 @@ func (t *packageTarget) choose(ctx context.Context) error {
 	if t.old == "" {
 		return nil
 	}
-	twin, err := t.opened[1].Twin(chosen)
+	twin, err := listed[1].Twin(chosen)
 	if err != nil {
 		return fmt.Errorf("at %s: %w", t.old, err)
 	}
@@ -139,7 +142,7 @@ func (t *packageTarget) findEarlier(ctx context.Context) error {
 		t.progress.Printf("warning: %s: %s", warning.Name, warning.Text)
 		return nil
 	}
-	return sample.NewSampler(t.chosen, sample.Options{SharedCount: true, UnitLines: t.opened[0].UnitLines, Pool: &pool, Warn: warn}).Pilot(ctx)
+	return sample.NewSampler(t.chosen, sample.Options{SharedCount: true, UnitLines: t.unitLines, Pool: &pool, Warn: warn}).Pilot(ctx)
 }
 
 // explain only warns if it fails, since the profiles stand without it.
@@ -147,7 +150,7 @@ func (t *packageTarget) explain(ctx context.Context) {
 	if t.old == "" {
 		return
 	}
-	causes, err := explain.Causes(ctx, t.chosen[1], t.chosen[0], t.progress)
+	causes, err := explain.Causes(ctx, t.chosen[1], t.chosen[0], &t.counts, t.progress)
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:

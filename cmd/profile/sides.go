@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/algolab/algolab/internal/cli/cmdline"
+	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/source/side"
 	"github.com/algolab/algolab/internal/perf/timing/race"
 	"github.com/algolab/algolab/internal/process"
@@ -15,6 +16,7 @@ import (
 // sides are the trees that a target builds its test binaries from. They must be closed.
 type sides struct {
 	opened        []*side.Side
+	counts        counts.Cache
 	removeScratch func()
 }
 

@@ -15,7 +15,6 @@ import (
 
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/perf/judge/results"
-	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/perf/timing/race"
 	"github.com/algolab/algolab/internal/process"
 )
@@ -59,7 +58,7 @@ func (d Disqualification) String() string {
 
 // FullName returns a rival's benchmark name as it is stored, without "Benchmark".
 func (c *Contest) FullName(rival string) string {
-	return gotest.FullName(c.Name(rival), runtime.GOMAXPROCS(0))
+	return results.Key{Name: c.Name(rival), Procs: runtime.GOMAXPROCS(0)}.ID().Name
 }
 
 // Header returns the lines that go test -bench would print before the results.

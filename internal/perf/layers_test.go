@@ -22,3 +22,15 @@ func TestTheInstrumentsKnowNoProblem(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatRunsABinaryImportsNothingThatDraws(t *testing.T) {
+	output, err := exec.Command("go", "list", "-deps", "./source/...", "./timing/...").Output()
+	if err != nil || !strings.Contains(string(output), "/source/gotest\n") {
+		t.Fatalf("%v: %s", err, output)
+	}
+	for _, drawer := range []string{"/render/flame\n", "/render/report\n", "/render/table\n"} {
+		if strings.Contains(string(output), drawer) {
+			t.Errorf("they import %s", drawer)
+		}
+	}
+}

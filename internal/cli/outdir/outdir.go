@@ -67,5 +67,8 @@ func (d Dir) Write(file string, contents []byte) error {
 		return err
 	}
 	_, err = f.Write(contents)
-	return errors.Join(err, f.Close())
+	if err = errors.Join(err, f.Close()); err != nil {
+		os.Remove(f.Name()) // a part of a file would later be blamed for not being whole
+	}
+	return err
 }

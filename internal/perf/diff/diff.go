@@ -9,16 +9,15 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/causes/explain"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
-	"github.com/algolab/algolab/internal/perf/source/impact"
+	"github.com/algolab/algolab/internal/perf/pair"
+	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/perf/source/side"
 	"github.com/algolab/algolab/internal/perf/timing/measure"
 	"github.com/algolab/algolab/internal/process"
@@ -32,222 +31,141 @@ const (
 
 // A Folder is where a comparison is stored.
 type Folder interface {
-	Path(file string) string
 	Create(file string) (*os.File, error)
 	Write(file string, contents []byte) error
 }
 
-// A Config says what to compare, and how. Every pair in this package has the old side first.
+// A Config says what to compare, and how.
 type Config struct {
-	Sides [2]side.Spec
-	Plan  *measure.Plan
-	Gate  verdict.Gate
+	Sides   pair.Of[side.Spec]
+	Options *measure.Options
+	Gate    verdict.Gate
 	// Test first runs the new side's tests in the packages that are measured.
 	Test bool
-	// Explain finds the causes of every row that changed. A review finds those of the rows that are worse in any case.
-	Explain bool
-	// Review, if not nil, measures only what the change can affect.
-	Review *Review
+	// Explain has the verdicts whose rows get causes.
+	Explain []verdict.Verdict
 	// Budget, if not 0, is the most time that the whole run may take.
 	Budget time.Duration
+	// DryRun only makes the plan, and needs no Out.
+	DryRun bool
 	Out    Folder
 }
 
-// A Result is what a run found.
-type Result struct {
-	*verdict.Comparison
-	// Uncovered are the changed functions that no benchmark executes. Only a review finds them.
-	Uncovered []impact.Function
-}
-
-// A run is one of the pipeline.
-type run struct {
-	Config
-	sides [2]*side.Side
-	// review is nil unless the Config has one.
-	review *review
-}
+// A Planner opens the sides that it needs, and says what to compare.
+type Planner func(context.Context, *Workspace) (*measure.Plan, error)
 
 var errBudget = errors.New("the -budget ran out")
 
 // Run compares two sides. If ctx ends once measuring has begun, it returns what was measured with the error.
-func Run(ctx context.Context, config Config) (*Result, error) {
-	r := &run{Config: config}
-	if r.Budget > 0 {
+func (c Config) Run(ctx context.Context, planner Planner) (*verdict.Comparison, error) {
+	if c.Budget > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, r.Budget, errBudget)
+		ctx, cancel = context.WithTimeoutCause(ctx, c.Budget, errBudget)
 		defer cancel()
 	}
-	scratch, removeScratch, err := process.Scratch(fmt.Sprintf("diff-%08x", crc32.ChecksumIEEE([]byte(r.Sides[1].Repository.Root))))
+	scratch, removeScratch, err := process.Scratch(fmt.Sprintf("diff-%08x", crc32.ChecksumIEEE([]byte(c.Sides.New.Repository.Root))))
 	if err != nil {
 		return nil, err
 	}
 	defer removeScratch()
-	defer r.closeSides()
-	err = r.prepare(ctx, scratch)
-	if err != nil && context.Cause(ctx) == errBudget {
-		unmeasured := results.Note{Kind: results.Unmeasured, Text: fmt.Sprintf("the -budget of %v ran out before anything was measured", r.Budget)}
-		return &Result{Comparison: verdict.Compare(new(results.File), &results.File{Notes: []results.Note{unmeasured}}, r.Gate)}, nil
-	}
-	if err != nil {
+	workspace := &Workspace{scratch: scratch}
+	defer workspace.close()
+	switch plan, err := c.prepare(ctx, workspace, planner); {
+	case err != nil && context.Cause(ctx) == errBudget:
+		unmeasured := results.Note{Kind: results.Unmeasured, Text: fmt.Sprintf("the -budget of %v ran out before anything was measured", c.Budget)}
+		return verdict.Compare(new(results.File), &results.File{Notes: []results.Note{unmeasured}}, c.Gate), nil
+	case err != nil:
 		return nil, cmp.Or(ctx.Err(), err)
+	case c.DryRun:
+		known := pair.Map(plan.Preambles, func(p measure.Preamble) *results.File { return &results.File{Notes: p.Notes, Failures: p.Failures} })
+		return verdict.Compare(known.Old, known.New, c.Gate), nil
+	default:
+		return c.compare(ctx, plan)
 	}
-	return r.compare(ctx)
 }
 
-// prepare opens the sides, and lists what is to be measured.
-func (r *run) prepare(ctx context.Context, scratch string) (err error) {
-	done := r.Plan.Progress.While("building both sides")
-	defer done()
-	if err := r.openSides(ctx, scratch); err != nil {
-		return err
+func (c Config) prepare(ctx context.Context, w *Workspace, planner Planner) (*measure.Plan, error) {
+	defer c.Options.Progress.While("building both sides")()
+	plan, err := planner(ctx, w)
+	if err != nil || !c.Test || c.DryRun {
+		return plan, err
 	}
-	r.warnOfGenerated()
-	if r.Review != nil {
-		r.review = &review{Review: r.Review, Plan: r.Plan, sides: r.sides}
-		err = r.review.list(ctx)
-		r.Gate.Adjust = r.review.adjust
-	} else {
-		err = r.listAll(ctx)
-	}
-	if err != nil || !r.Test {
-		return err
-	}
-	return r.sides[1].Test(ctx)
-}
-
-func (r *run) openSides(ctx context.Context, scratch string) error {
-	var opening errgroup.Group
-	if r.Sides[1].Prepare != "" {
-		opening.SetLimit(1) // the user's command may not expect company
-	}
-	for i, name := range []string{"old", "new"} {
-		opening.Go(func() (err error) {
-			r.sides[i], err = side.Open(ctx, r.Sides[i], filepath.Join(scratch, name))
-			return err
-		})
-	}
-	return opening.Wait()
-}
-
-func (r *run) closeSides() {
-	for _, s := range r.sides {
-		if s != nil {
-			_ = s.Close() // what is left goes with the scratch folder
+	var tested []*gotest.Benchmark
+	for _, e := range plan.Entries {
+		if e.Builds.New != nil {
+			tested = append(tested, e.Builds.New)
 		}
 	}
-}
-
-func (r *run) listAll(ctx context.Context) error {
-	if err := r.Plan.List(ctx, r.sides[0], r.sides[1]); err != nil {
-		return err
-	}
-	for _, p := range r.sides[1].Packages {
-		warnOfEdits(r.sides[1], p.ImportPath, EditedIn(r.sides, p.ImportPath), func(string) string {
-			return "so a change may be the benchmark's and not the code's; lab review runs the new benchmark on both sides"
-		})
-	}
-	return r.Plan.Check(r.sides[0], r.sides[1])
-}
-
-func (r *run) warnOfGenerated() {
-	const maxNamed = 3
-	shared := r.sides[1].IgnoredSources
-	if len(shared) == 0 || r.Sides[1].Prepare != "" || r.Sides[0].Revision == r.Sides[1].Revision {
-		return
-	}
-	names := strings.Join(shared[:min(len(shared), maxNamed)], ", ")
-	if len(shared) > maxNamed {
-		names += fmt.Sprintf(" and %d more", len(shared)-maxNamed)
-	}
-	r.sides[1].Note(results.Generated, results.ID{},
-		"both sides were built with today's %s, which git ignores; to generate that for each side, give -prepare 'go generate ./...'", names)
+	return plan, side.Test(ctx, tested)
 }
 
 // explainingShare is the part of a budget that the race leaves for finding causes.
 const explainingShare = 0.15
 
-func (r *run) compare(ctx context.Context) (*Result, error) {
+func (c Config) compare(ctx context.Context, plan *measure.Plan) (*verdict.Comparison, error) {
 	racing := ctx
 	if deadline, limited := ctx.Deadline(); limited {
 		var cancel context.CancelFunc
-		racing, cancel = context.WithDeadlineCause(ctx, deadline.Add(-time.Duration(explainingShare*float64(r.Budget))), errBudget)
+		racing, cancel = context.WithDeadlineCause(ctx, deadline.Add(-time.Duration(explainingShare*float64(c.Budget))), errBudget)
 		defer cancel()
 	}
-	comparison, counts, stopped := Measure(racing, r.Plan, r.Gate, r.sides, r.Out, "")
+	counted := new(counts.Cache)
+	comparison, stopped := c.Measure(racing, plan, counted, "")
 	switch {
 	case comparison == nil:
 		return nil, stopped
 	case stopped != nil && context.Cause(racing) == errBudget:
-		comparison.Notes = append(comparison.Notes, fmt.Sprintf("The -budget of %v ran out, so some rows have fewer samples than they would have had.", r.Budget))
-		if outcome, _ := comparison.Outcome(); outcome == verdict.Inconclusive {
+		comparison.Notes = append(comparison.Notes, fmt.Sprintf("The -budget of %v ran out, so some rows have fewer samples than they would have had.", c.Budget))
+		if outcome, _ := comparison.OutcomeOfRows(); outcome == verdict.Inconclusive {
 			comparison.Unmeasured = []results.Note{{Kind: results.Unmeasured, Text: "the -budget ran out while a gated row could still hide a regression"}}
 		}
-		stopped = nil
 	case stopped != nil:
 		comparison.Notes = append(comparison.Notes, "The run ended early, so these rows rest on fewer samples than they would have had.")
-		return &Result{Comparison: comparison}, stopped
+		return comparison, stopped
 	}
-	result := &Result{Comparison: comparison}
-	if r.review != nil {
-		result.Uncovered = r.review.uncovered(counts)
-		comparison.Warnings = append(comparison.Warnings, r.review.unusedRules(comparison)...)
-	}
-	err := r.explain(ctx, comparison, counts)
+	err := c.explain(ctx, plan, comparison, counted)
 	if err != nil && context.Cause(ctx) == errBudget {
 		comparison.Notes = append(comparison.Notes, "The -budget ran out before every cause was found.")
 		err = nil
 	}
-	return result, err
+	return comparison, err
 }
 
-func (r *run) explain(ctx context.Context, comparison *verdict.Comparison, counts measure.Counts) error {
-	var rows []*verdict.Row
-	for _, row := range comparison.Rows {
-		if row.Verdict == verdict.Worse && (r.Explain || r.review != nil) || row.Verdict == verdict.Better && r.Explain {
-			rows = append(rows, row)
-		}
+func (c Config) explain(ctx context.Context, plan *measure.Plan, comparison *verdict.Comparison, counted *counts.Cache) error {
+	rows := slices.DeleteFunc(slices.Clone(comparison.Rows), func(row *verdict.Row) bool { return !slices.Contains(c.Explain, row.Verdict) })
+	if len(rows) == 0 && slices.Contains(c.Explain, verdict.Better) {
+		c.Options.Progress.Printf("no row got better or worse, so there is nothing to profile")
 	}
-	if len(rows) == 0 {
-		if r.Explain {
-			r.Plan.Progress.Printf("no row got better or worse, so there is nothing to profile")
-		}
-		return nil
-	}
-	oldName := r.Sides[0].Revision.String()
-	if !builtAlike(r.Sides) {
+	oldName := c.Sides.Old.Revision.String()
+	if !c.BuiltAlike() {
 		oldName = "the old build"
 	}
-	return explain.Changes(ctx, explain.Job{Plan: r.Plan, Sides: r.sides, OldName: oldName, Counts: counts, Out: r.Out}, rows)
+	return explain.Changes(ctx, explain.Job{Options: c.Options, Plan: plan, OldName: oldName, Counts: counted, Out: c.Out}, rows)
 }
 
-// Measure races the benchmarks that two sides have listed, stores the results under names with a prefix, and judges them.
+// Measure races a plan's entries, stores the results under names with a prefix, and judges them.
 // If ctx ends first, it returns the verdicts on what was measured with the error.
-func Measure(ctx context.Context, plan *measure.Plan, gate verdict.Gate, sides [2]*side.Side, out Folder, prefix string) (*verdict.Comparison, measure.Counts, error) {
-	names := [2]string{prefix + OldFile, prefix + NewFile}
-	counts, stopped := store(ctx, plan, gate, sides, out, names)
+func (c Config) Measure(ctx context.Context, plan *measure.Plan, counted *counts.Cache, prefix string) (*verdict.Comparison, error) {
+	oldFile, err := c.Out.Create(prefix + OldFile)
+	if err != nil {
+		return nil, err
+	}
+	newFile, err := c.Out.Create(prefix + NewFile)
+	if err != nil {
+		return nil, errors.Join(err, oldFile.Close())
+	}
+	stopped := c.Options.Change(ctx, plan, c.Gate, counted, pair.Of[io.Writer]{Old: oldFile, New: newFile})
+	stopped = errors.Join(stopped, oldFile.Close(), newFile.Close())
+	if stopped != nil && ctx.Err() == nil {
+		return nil, stopped // the files may lack a failure or a note, so a verdict on them could be a false "ok"
+	}
 	// It judges the stored files, so that lab compare cannot but agree.
-	var files [2]*results.File
-	for i, name := range names {
-		var err error
-		if files[i], err = readResults(out.Path(name)); err != nil {
-			return nil, nil, cmp.Or(stopped, err)
-		}
+	old, oldErr := readResults(oldFile.Name())
+	fresh, newErr := readResults(newFile.Name())
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return nil, cmp.Or(stopped, err)
 	}
-	return verdict.Compare(files[0], files[1], gate), counts, stopped
-}
-
-func store(ctx context.Context, plan *measure.Plan, gate verdict.Gate, sides [2]*side.Side, out Folder, names [2]string) (counts measure.Counts, err error) {
-	var writers [2]io.Writer
-	for i, name := range names {
-		file, createErr := out.Create(name)
-		if createErr != nil {
-			return nil, createErr
-		}
-		defer func() { err = errors.Join(err, file.Close()) }()
-		writers[i] = file
-	}
-	return plan.Change(ctx, sides, writers, gate)
+	return verdict.Compare(old, fresh, c.Gate), stopped
 }
 
 func readResults(path string) (*results.File, error) {

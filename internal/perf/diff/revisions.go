@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +20,6 @@ type Names struct {
 	Old string
 	// New is empty for the working tree.
 	New string
-	// Base, which a review gives in place of Old, is the branch that the new side is to be merged into.
-	Base string
 }
 
 // ErrNothingToCompare is wrapped by the error for a first commit with no changes.
@@ -30,25 +27,21 @@ var ErrNothingToCompare = errors.New("nothing to compare")
 
 // Resolve sets the revisions of the sides, and returns a title that says what is compared.
 func (c *Config) Resolve(ctx context.Context, names Names) (title string, err error) {
-	repository := c.Sides[1].Repository
+	repository := c.Sides.New.Repository
 	if names.New != "" {
-		if c.Sides[1].Revision, err = repository.Resolve(ctx, names.New); err != nil {
+		if c.Sides.New.Revision, err = repository.Resolve(ctx, names.New); err != nil {
 			return "", err
 		}
 	}
-	switch {
-	case names.Base != "":
-		names.Old, err = c.oldForBase(ctx, names)
-	case names.Old == "":
-		names.Old, err = c.defaultOld(ctx, names.New)
+	if names.Old == "" {
+		if names.Old, err = c.defaultOld(ctx, names.New); err != nil {
+			return "", err
+		}
 	}
-	if err != nil {
+	if c.Sides.Old.Revision, err = ResolveOld(ctx, repository, names.Old, c.Sides.New.Revision); err != nil {
 		return "", err
 	}
-	if c.Sides[0].Revision, err = ResolveOld(ctx, repository, names.Old, c.Sides[1].Revision); err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("old: %s, new: %s", describe(names.Old, c.Sides[0]), describe(names.New, c.Sides[1])), nil
+	return fmt.Sprintf("old: %s, new: %s", describe(names.Old, c.Sides.Old), describe(names.New, c.Sides.New)), nil
 }
 
 // ResolveOld returns the revision with a name, or for "NAME..." its merge base with the new side.
@@ -61,48 +54,35 @@ func ResolveOld(ctx context.Context, repository *checkout.Repository, name strin
 	return repository.MergeBase(ctx, revision, fresh)
 }
 
-// oldForBase is the merge base, unless the new side is on the base branch itself.
-func (c *Config) oldForBase(ctx context.Context, names Names) (string, error) {
-	repository := c.Sides[1].Repository
-	tip, err := repository.Resolve(ctx, cmp.Or(names.New, "HEAD"))
-	if err != nil {
-		return "", err
-	}
-	fork, err := ResolveOld(ctx, repository, names.Base+"...", tip)
-	if err != nil || fork != tip {
-		return names.Base + "...", err
-	}
-	if names.New != "" {
-		return c.parent(ctx, names.New)
-	}
-	return c.defaultOld(ctx, "")
-}
-
 // defaultOld is what the new side started from.
 func (c *Config) defaultOld(ctx context.Context, newName string) (string, error) {
-	repository := c.Sides[1].Repository
-	if !builtAlike(c.Sides) {
+	repository := c.Sides.New.Repository
+	switch {
+	case !c.BuiltAlike():
 		return "HEAD", nil
+	case newName != "":
+		if fork, err := ResolveOld(ctx, repository, "HEAD...", c.Sides.New.Revision); err != nil || fork != c.Sides.New.Revision {
+			return "HEAD...", err
+		}
+		return Parent(ctx, repository, newName)
 	}
-	if newName != "" {
-		return c.oldForBase(ctx, Names{Base: "HEAD", New: newName})
-	}
-	if clean, err := repository.IsClean(ctx); err != nil || !clean {
+	if edits, _, err := repository.Edits(ctx); err != nil || len(edits) > 0 {
 		return "HEAD", err
 	}
-	return c.parent(ctx, "HEAD")
+	return Parent(ctx, repository, "HEAD")
 }
 
-func (c *Config) parent(ctx context.Context, name string) (string, error) {
-	if _, err := c.Sides[1].Repository.Resolve(ctx, name+"^"); errors.Is(err, checkout.ErrUnknownRevision) {
+// Parent returns the name of a revision's first parent.
+func Parent(ctx context.Context, repository *checkout.Repository, name string) (string, error) {
+	if _, err := repository.Resolve(ctx, name+"^"); errors.Is(err, checkout.ErrUnknownRevision) {
 		return "", fmt.Errorf("%w: the new side is %s, which has no parent (in a shallow clone, run git fetch --deepen=1)", ErrNothingToCompare, name)
 	}
 	return name + "^", nil
 }
 
-// builtAlike reports whether two sides differ in nothing but their files.
-func builtAlike(sides [2]side.Spec) bool {
-	return slices.Equal(sides[0].Flags, sides[1].Flags) && slices.Equal(sides[0].Env, sides[1].Env)
+// BuiltAlike reports whether the sides differ in nothing but their files.
+func (c Config) BuiltAlike() bool {
+	return slices.Equal(c.Sides.Old.Flags, c.Sides.New.Flags) && slices.Equal(c.Sides.Old.Env, c.Sides.New.Env)
 }
 
 func describe(name string, spec side.Spec) string {

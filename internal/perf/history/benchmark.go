@@ -9,13 +9,14 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/diff"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/render/escape"
 	"github.com/algolab/algolab/internal/perf/render/units"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
-	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // A benchmark is the [judge] that really builds and measures.
@@ -24,13 +25,13 @@ type benchmark struct {
 	search *Search
 	series []*verdict.Series
 	// otherCauses has, for two commits that were compared, what else than the code may explain a step between them.
-	otherCauses map[[2]int]otherCauses
+	otherCauses map[pair.Of[int]]otherCauses
 }
 
 type otherCauses struct {
 	// edited is a declaration of the benchmark's that differs.
 	edited string
-	built  [2]string
+	built  pair.Of[string]
 }
 
 func (b *benchmark) has(ctx context.Context, commit int) (bool, error) {
@@ -53,19 +54,17 @@ func (b *benchmark) confirm(ctx context.Context, from, to int) ([]*verdict.Row, 
 func (b *benchmark) measure(ctx context.Context, doing string, from, to int) (rows []*verdict.Row, err error) {
 	s := b.search
 	s.comparisons++
-	s.Plan.Progress.Printf("[%s] %s %v..%v, %d apart, on %q", s.stage, doing, s.Commits[from], s.Commits[to], to-from, b.Name)
-	var sides [2]*side.Side
-	for i, commit := range []int{from, to} {
-		if sides[i], err = s.openWithOnly(ctx, commit, b.ID); err != nil {
-			return nil, err
-		}
-	}
-	prefix := fmt.Sprintf("%s/%03d-%v-%v.", ComparisonsFolder, s.comparisons, s.Commits[from], s.Commits[to])
-	comparison, _, err := diff.Measure(ctx, s.Plan, s.Gate, sides, s.Out, prefix)
+	s.Options.Progress.Printf("[%s] %s %v..%v, %d apart, on %q", s.stage, doing, s.Commits[from], s.Commits[to], to-from, b.Name)
+	plan, sides, err := s.planFor(ctx, b.ID, from, to)
 	if err != nil {
 		return nil, err
 	}
-	b.otherCauses[[2]int{from, to}] = otherCauses{b.editBetween(sides), comparison.Built}
+	prefix := fmt.Sprintf("%s/%03d-%v-%v.", ComparisonsFolder, s.comparisons, s.Commits[from], s.Commits[to])
+	comparison, err := diff.Config{Options: s.Options, Gate: s.Gate, Out: s.Out}.Measure(ctx, plan, new(counts.Cache), prefix)
+	if err != nil {
+		return nil, err
+	}
+	b.otherCauses[pair.Of[int]{Old: from, New: to}] = otherCauses{diff.EditedIn(sides, b.Package)[gotest.FunctionOf(b.Name)], comparison.Built}
 	for _, warning := range comparison.Warnings {
 		if warning.Name != "" {
 			warning.ID = b.ID
@@ -81,10 +80,6 @@ func (b *benchmark) measure(ctx context.Context, doing string, from, to int) (ro
 	return comparison.Rows, nil
 }
 
-func (b *benchmark) editBetween(sides [2]*side.Side) string {
-	return diff.EditedIn(sides, b.Package)[gotest.FunctionOf(b.Name)]
-}
-
 func (b *benchmark) found(step *verdict.Step) {
 	s := b.search
 	old, fresh := s.Commits[step.From].String(), s.Commits[step.To].String()
@@ -98,15 +93,15 @@ func (b *benchmark) found(step *verdict.Step) {
 		place = "in " + old + ".." + fresh
 	}
 	figures := units.Value(*step.Old, step.Unit) + " → " + units.Labelled(*step.New, step.Unit)
-	s.Plan.Progress.Printf("found: %q is %s %s: %s", b.Name, step.Verdict, place, escape.Printable(figures))
+	s.Options.Progress.Printf("found: %q is %s %s: %s", b.Name, step.Verdict, place, escape.Printable(figures))
 
-	causes := b.otherCauses[[2]int{step.From, step.To}]
+	causes := b.otherCauses[pair.Of[int]{Old: step.From, New: step.To}]
 	if causes.edited != "" {
 		s.warn(results.Note{Kind: results.Edited, ID: b.ID,
 			Text: fmt.Sprintf("the benchmark was edited %s (%s differs), so that step may be the benchmark's and not the code's", place, causes.edited)})
 	}
-	if causes.built[0] != causes.built[1] {
-		s.note("%s was built with %s, and %s with %s.", old, causes.built[0], fresh, causes.built[1])
+	if causes.built.Old != causes.built.New {
+		s.note("%s was built with %s, and %s with %s.", old, causes.built.Old, fresh, causes.built.New)
 	}
 	b.markSkipped(step)
 }

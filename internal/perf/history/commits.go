@@ -1,14 +1,17 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/perf/source/side"
+	"github.com/algolab/algolab/internal/perf/timing/measure"
 )
 
 // maxOpen bounds the temporary disk. It is room for the ends of a span, its middle, and the next middle.
@@ -16,7 +19,7 @@ const maxOpen = 4
 
 // An openCommit is one that is on disk.
 type openCommit struct {
-	*side.Side
+	*side.Listed
 	commit int
 	// listed has the import paths of the packages that have been listed since it was opened.
 	listed map[string]bool
@@ -25,7 +28,7 @@ type openCommit struct {
 // A listing is what is kept of a commit after it is closed. Its names have no GOMAXPROCS suffix.
 type listing struct {
 	benchmarks   []results.ID
-	fingerprints map[results.ID]side.Fingerprint
+	fingerprints map[results.ID]fingerprint
 	hasFailures  bool
 }
 
@@ -58,9 +61,10 @@ func (s *Search) open(ctx context.Context, commit int) (*openCommit, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &openCommit{opened, commit, map[string]bool{}}
+	c := &openCommit{side.Unlisted(opened), commit, map[string]bool{}}
 	s.opened = append(s.opened, c)
-	return c, nil
+	_, err = opened.Digests() // before a benchmark can write to the tree
+	return c, err
 }
 
 func (s *Search) closeAll() {
@@ -75,11 +79,11 @@ func (s *Search) listPackage(ctx context.Context, c *openCommit, importPath stri
 		return nil
 	}
 	c.listed[importPath] = true
-	return s.Plan.ListOn(ctx, []*side.Side{c.Side}, importPath, func(string) gotest.Part { return gotest.Estimate })
+	return s.Options.ListPackage(ctx, importPath, gotest.EstimateAll, c.Listed)
 }
 
 // openListed returns a commit with all its packages listed.
-func (s *Search) openListed(ctx context.Context, commit int) (*side.Side, error) {
+func (s *Search) openListed(ctx context.Context, commit int) (*side.Listed, error) {
 	c, err := s.open(ctx, commit)
 	if err != nil {
 		return nil, err
@@ -89,27 +93,32 @@ func (s *Search) openListed(ctx context.Context, commit int) (*side.Side, error)
 			return nil, err
 		}
 	}
-	return c.Side, nil
+	return c.Listed, nil
 }
 
-// openWithOnly returns a commit as if it had but one benchmark.
-func (s *Search) openWithOnly(ctx context.Context, commit int, id results.ID) (*side.Side, error) {
-	c, err := s.open(ctx, commit)
-	if err != nil {
-		return nil, err
+// build returns a commit's build of a benchmark, or nil, and what the commit's results say before any sample.
+func (s *Search) build(ctx context.Context, c *openCommit, id results.ID) (*gotest.Benchmark, measure.Preamble, error) {
+	err := s.listPackage(ctx, c, id.Package)
+	known := measure.Preamble{Notes: c.Notes, UnitLines: c.UnitLines, Machine: c.Machine}
+	if i := slices.IndexFunc(c.Benchmarks, func(b *gotest.Benchmark) bool { return idOf(b) == id }); i >= 0 {
+		return c.Benchmarks[i], known, err
 	}
-	if err := s.listPackage(ctx, c, id.Package); err != nil {
-		return nil, err
+	known.Failures = []results.Failure{{Package: id.Package, Name: id.Name, Reason: "it ran at first, but not when the commit was built again"}}
+	return nil, known, err
+}
+
+// planFor compares one benchmark at two commits.
+func (s *Search) planFor(ctx context.Context, id results.ID, from, to int) (*measure.Plan, pair.Of[*side.Side], error) {
+	old, oldErr := s.open(ctx, from)
+	fresh, newErr := s.open(ctx, to)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return nil, pair.Of[*side.Side]{}, err
 	}
-	i := slices.IndexFunc(c.Benchmarks, func(b *gotest.Benchmark) bool { return idOf(b) == id })
-	alone := *c.Side
-	alone.Benchmarks, alone.Failures, alone.Skips = nil, nil, nil
-	if i >= 0 {
-		alone.Benchmarks = []*gotest.Benchmark{c.Benchmarks[i]}
-	} else {
-		alone.Failures = []results.Failure{{Package: id.Package, Name: id.Name, Reason: "it ran at first, but not when the commit was built again"}}
-	}
-	return &alone, nil
+	e := &measure.Entry{Key: results.Key{Package: id.Package, Name: id.Name}}
+	plan := &measure.Plan{Entries: []*measure.Entry{e}}
+	e.Builds.Old, plan.Preambles.Old, oldErr = s.build(ctx, old, id)
+	e.Builds.New, plan.Preambles.New, newErr = s.build(ctx, fresh, id)
+	return plan, pair.Of[*side.Side]{Old: old.Side, New: fresh.Side}, cmp.Or(oldErr, newErr)
 }
 
 // list builds a commit and finds its benchmarks, unless that has been done.
@@ -117,24 +126,30 @@ func (s *Search) list(ctx context.Context, commit int) (*listing, error) {
 	if l := s.listings[commit]; l != nil {
 		return l, nil
 	}
-	defer s.Plan.Progress.While("[%s] building %v", s.stage, s.Commits[commit])()
+	defer s.Options.Progress.While("[%s] building %v", s.stage, s.Commits[commit])()
 	opened, err := s.openListed(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	fingerprints, err := opened.Fingerprints(ctx)
+	files, err := opened.Digests()
 	if err != nil {
 		return nil, err
 	}
-	l := &listing{fingerprints: map[results.ID]side.Fingerprint{}, hasFailures: len(opened.Failures) > 0}
+	l := &listing{fingerprints: map[results.ID]fingerprint{}, hasFailures: len(opened.Failures) > 0}
+	fingerprints := map[*gotest.Package]fingerprint{}
 	for _, b := range opened.Benchmarks {
+		if _, known := fingerprints[b.Package]; !known {
+			if fingerprints[b.Package], err = fingerprintOf(ctx, opened, files, b.Package); err != nil {
+				return nil, err
+			}
+		}
 		l.benchmarks = append(l.benchmarks, idOf(b))
-		l.fingerprints[idOf(b)] = fingerprints[b]
+		l.fingerprints[idOf(b)] = fingerprints[b.Package]
 	}
 	if l.hasFailures {
 		s.history.Commits[commit].Skipped = opened.Failures[0].Summary()
 	}
-	s.warnOfSide(opened)
+	s.warnOfSide(opened.Side)
 	s.listings[commit] = l
 	return l, nil
 }

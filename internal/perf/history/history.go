@@ -12,6 +12,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/source/checkout"
 	"github.com/algolab/algolab/internal/perf/source/side"
 	"github.com/algolab/algolab/internal/perf/timing/measure"
@@ -29,9 +30,9 @@ type Search struct {
 	// Flags and LastFlags stand before and after the package in a command that repeats a step.
 	Flags, LastFlags []string
 	// Test first runs the newest commit's tests.
-	Test bool
-	Plan *measure.Plan
-	Gate verdict.Gate
+	Test    bool
+	Options *measure.Options
+	Gate    verdict.Gate
 	// All compares every commit with the one before, which also finds changes that cancel.
 	All bool
 	// Scratch is a folder for the builds.
@@ -119,13 +120,13 @@ func (s *Search) testNewest(ctx context.Context) error {
 	if i := slices.IndexFunc(opened.Failures, func(f results.Failure) bool { return f.Name == "" }); i >= 0 {
 		return fmt.Errorf("the tests of %v cannot run, so nothing was measured: %s", s.Commits[newest], opened.Failures[i].Summary())
 	}
-	defer s.Plan.Progress.While("running the tests of %v", s.Commits[newest])()
-	return opened.Test(ctx)
+	defer s.Options.Progress.While("running the tests of %v", s.Commits[newest])()
+	return side.Test(ctx, opened.Benchmarks)
 }
 
 func (s *Search) bisectionOf(id results.ID) *bisection {
 	return s.benchmarks.At(id, func() searched {
-		b := &benchmark{ID: id, search: s, otherCauses: map[[2]int]otherCauses{}}
+		b := &benchmark{ID: id, search: s, otherCauses: map[pair.Of[int]]otherCauses{}}
 		return searched{b, &bisection{judge: b}}
 	}).bisection
 }
@@ -136,7 +137,7 @@ func (s *Search) bisect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ids := ordered.Distinct(slices.Concat(s.listings[ends[0]].benchmarks, s.listings[ends[1]].benchmarks))
+	ids := ordered.Distinct(slices.Concat(s.listings[ends.Old].benchmarks, s.listings[ends.New].benchmarks))
 	for i, id := range ids {
 		s.stage = fmt.Sprintf("the two ends, benchmark %d of %d", i+1, len(ids))
 		if err := s.start(ctx, id, ends); err != nil {
@@ -153,16 +154,16 @@ func (s *Search) bisect(ctx context.Context) error {
 }
 
 // start compares the first commit that has a benchmark with the last.
-func (s *Search) start(ctx context.Context, id results.ID, ends [2]int) error {
-	having := ends[1]
+func (s *Search) start(ctx context.Context, id results.ID, ends pair.Of[int]) error {
+	having := ends.New
 	if !s.listings[having].has(id) {
-		having = ends[0]
+		having = ends.Old
 	}
-	from, err := s.reach(ctx, id, having, ends[0])
+	from, err := s.reach(ctx, id, having, ends.Old)
 	if err != nil {
 		return err
 	}
-	to, err := s.reach(ctx, id, having, ends[1])
+	to, err := s.reach(ctx, id, having, ends.New)
 	if err != nil {
 		return err
 	}
@@ -185,29 +186,28 @@ func (s *Search) nextBisection() (first *bisection) {
 }
 
 // ends returns the oldest and the newest commit that are not wholly broken.
-func (s *Search) ends(ctx context.Context) (ends [2]int, err error) {
-	ends = [2]int{0, len(s.Commits) - 1}
-	var sides [2]*side.Side
-	for i, inwards := range []int{1, -1} {
-		for ; ends[0] < ends[1]; ends[i] += inwards {
-			l, err := s.list(ctx, ends[i])
-			if err != nil {
-				return ends, err
-			}
-			if len(l.benchmarks) > 0 || !l.hasFailures {
-				break
+func (s *Search) ends(ctx context.Context) (ends pair.Of[int], err error) {
+	ends.New = len(s.Commits) - 1
+	moveInwards := func(end *int, step int) error {
+		for ; ends.Old < ends.New; *end += step {
+			if l, err := s.list(ctx, *end); err != nil || len(l.benchmarks) > 0 || !l.hasFailures {
+				return err
 			}
 		}
+		return s.tooFewCommits()
 	}
-	if ends[0] == ends[1] {
-		return ends, s.tooFewCommits()
+	if err := moveInwards(&ends.Old, 1); err != nil {
+		return ends, err
 	}
-	for i, commit := range ends {
-		if sides[i], err = s.openListed(ctx, commit); err != nil {
-			return ends, err
-		}
+	if err := moveInwards(&ends.New, -1); err != nil {
+		return ends, err
 	}
-	return ends, s.Plan.Check(sides[0], sides[1])
+	old, oldErr := s.openListed(ctx, ends.Old)
+	fresh, newErr := s.openListed(ctx, ends.New)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return ends, err
+	}
+	return ends, s.Options.Check(old, fresh)
 }
 
 // scan compares each commit with the last one before it that had the benchmark.
@@ -236,11 +236,11 @@ func (s *Search) scan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.Plan.Check(newest)
+	return s.Options.Check(newest)
 }
 
 func (s *Search) tooFewCommits() error {
-	err := fmt.Errorf("%w: no benchmark that matches -bench %q runs at two of the commits", side.ErrNothingToMeasure, s.Plan.Bench)
+	err := fmt.Errorf("%w: no benchmark that matches -bench %q runs at two of the commits", side.ErrNothingToMeasure, s.Options.Bench)
 	for _, commit := range s.history.Commits {
 		if commit.Skipped != "" {
 			return fmt.Errorf("%w; %.12s: %s", err, commit.Hash, commit.Skipped)

@@ -42,7 +42,7 @@ func newSearch(t *testing.T, commits ...map[string]string) *Search {
 	s := &Search{
 		Spec: side.Spec{Repository: &checkout.Repository{Root: dir}, Scope: side.Scope{Patterns: []string{"."}}},
 		Gate: verdict.Gate{Threshold: 0.05, Units: []string{"cost"}},
-		Plan: &measure.Plan{
+		Options: &measure.Options{
 			Query:  side.Query{Selection: gotest.Selection{Bench: "."}, Timeout: time.Minute},
 			Rounds: 1, SampleTime: time.Nanosecond, Progress: race.NewProgress(io.Discard, false),
 		},
@@ -82,7 +82,7 @@ func TestRealCommitsAreSearched(t *testing.T) {
 	}
 	s := newSearch(t,
 		map[string]string{"go.mod": "module p\ngo 1.26\n", "p_test.go": source, "data": "1"},
-		map[string]string{"unread": "no matter"},
+		map[string]string{"README.md": "no matter"},
 		map[string]string{"data": "123"},
 		map[string]string{"p_test.go": source + "\noops"},
 		map[string]string{"p_test.go": strings.Replace(source, "1*", "2*", 1)},

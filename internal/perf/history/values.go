@@ -2,7 +2,6 @@ package history
 
 import (
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
-	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
 // addValues places a commit by its ratio to an earlier one, which the machine's drift does not touch.
@@ -26,7 +25,7 @@ func (b *benchmark) addValues(row *verdict.Row, from, to int) {
 
 // shareValues gives a commit that has no value that of one which runs the same thing.
 func (b *benchmark) shareValues(values []*verdict.Estimate) {
-	known := map[side.Fingerprint]*verdict.Estimate{}
+	known := map[fingerprint]*verdict.Estimate{}
 	for commit, l := range b.search.listings {
 		if values[commit] != nil {
 			known[l.fingerprints[b.ID]] = values[commit]

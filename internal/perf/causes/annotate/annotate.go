@@ -24,10 +24,7 @@ type Line struct {
 // Decisions returns the compiler's decisions in words, for the lines of some files of a package's
 // test binary. It leaves out those of other modules, which would have to be compiled with their tests.
 func Decisions(ctx context.Context, p *gotest.Package, files []string) (map[Line][]string, error) {
-	dirs, err := ownPackages(ctx, p)
-	if err != nil {
-		return nil, err
-	}
+	dirs := ownPackages(p)
 	var packages []string
 	for path, dir := range dirs {
 		if slices.ContainsFunc(files, func(file string) bool { return filepath.Dir(file) == dir }) {
@@ -46,26 +43,22 @@ func Decisions(ctx context.Context, p *gotest.Package, files []string) (map[Line
 		}
 	}
 	slices.Sort(packages)
-	decisions, err := p.Builder.Compiled().DecisionsInTest(ctx, p.ImportPath, slices.Compact(packages))
+	decisions, err := p.Module.DecisionsInTest(ctx, p.ImportPath, slices.Compact(packages))
 	if err != nil {
 		return nil, err
 	}
 	return describe(decisions, calls, dirs), nil
 }
 
-// ownPackages returns the folders of p and of what its tests import from the main modules, by import path.
-func ownPackages(ctx context.Context, p *gotest.Package) (map[string]string, error) {
-	const format = "-f={{if and .Module .Module.Main .GoFiles}}{{.Dir}}\t{{.ImportPath}}{{end}}"
-	output, _, err := p.Builder.Go(ctx, []string{"list", "-deps", "-test", format}, p.ImportPath)
+// ownPackages returns the folders of p and of what its tests import from modules that are not downloaded, by import path.
+func ownPackages(p *gotest.Package) map[string]string {
 	dirs := map[string]string{p.ImportPath: p.Dir}
-	for line := range strings.Lines(string(output)) {
-		dir, path, found := strings.Cut(strings.TrimSpace(line), "\t")
-		path, _, _ = strings.Cut(path, " ") // a variant for the tests
-		if found && path != p.ImportPath+".test" && path != p.ImportPath+"_test" {
-			dirs[path] = dir
+	for _, imported := range p.Dependencies() {
+		if !imported.Standard && imported.Version == "" {
+			dirs[imported.Tested()] = imported.Dir
 		}
 	}
-	return dirs, err
+	return dirs
 }
 
 // A declaration is a function, as "F" or "(*T).M", and its package's folder.

@@ -1,16 +1,14 @@
 package counts
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
+	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 )
 
@@ -20,57 +18,41 @@ type Binary struct {
 	// dirs has the folder of each package with counters, by import path.
 	dirs    map[string]string
 	sources map[string]*source
+	syntax  *benchsource.Cache
+	// counts are its cache's.
+	counts map[*gotest.Benchmark]*Count
 }
 
-// Build builds it. The first build on a machine compiles the standard library again.
-func Build(ctx context.Context, p *gotest.Package) (*Binary, error) {
+// build builds it. The first build on a machine compiles the standard library again.
+func build(ctx context.Context, p *gotest.Package) (*Binary, error) {
 	if p.Builder.IsBefore("go1.23") {
 		return nil, fmt.Errorf("counting needs Go 1.23, and this is %s", p.Builder.GoVersion)
 	}
-	bin := &Binary{sources: map[string]*source{}}
-	packages, err := bin.choosePackages(ctx, p)
-	if err != nil {
-		return nil, err
-	}
+	bin := &Binary{sources: map[string]*source{}, syntax: &p.Module.Syntax}
 	testFiles, err := instrumentTests(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	bin.path, err = p.CountedBinary(ctx, packages, testFiles)
+	bin.path, err = p.CountedBinary(ctx, bin.choosePackages(p), testFiles)
 	return bin, err
 }
 
-func (bin *Binary) choosePackages(ctx context.Context, p *gotest.Package) (chosen []string, err error) {
-	output, _, err := p.Builder.Go(ctx, []string{"list", "-deps", "-test", "-json=ImportPath,Dir,Standard,Deps"}, p.ImportPath)
-	if err != nil {
-		return nil, err
-	}
-	type listed struct {
-		ImportPath, Dir string
-		Standard        bool
-		Deps            []string
-	}
-	var all []listed
+func (bin *Binary) choosePackages(p *gotest.Package) (chosen []string) {
+	all := p.Dependencies()
 	var ofRuntime []string
-	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
-		var l listed
-		if err := decoder.Decode(&l); err != nil {
-			return nil, err
+	if i := slices.IndexFunc(all, func(imported *compiled.Package) bool { return imported.Path == "runtime" }); i >= 0 {
+		for _, imported := range p.Module.Graph.Dependencies(all[i]) {
+			ofRuntime = append(ofRuntime, imported.Path)
 		}
-		if l.ImportPath == "runtime" {
-			ofRuntime = l.Deps
-		}
-		all = append(all, l)
 	}
 	bin.dirs = map[string]string{p.ImportPath + "_test": p.Dir}
-	for _, l := range all {
-		path, _, _ := strings.Cut(l.ImportPath, " ")
-		if bin.dirs[path] == "" && path != p.ImportPath+".test" && !(l.Standard && isNoisy(path, ofRuntime)) {
-			bin.dirs[path] = l.Dir
+	for _, imported := range all {
+		if path := imported.Tested(); bin.dirs[path] == "" && !(imported.Standard && isNoisy(path, ofRuntime)) {
+			bin.dirs[path] = imported.Dir
 			chosen = append(chosen, path)
 		}
 	}
-	return chosen, nil
+	return chosen
 }
 
 // isNoisy reports whether a standard package's counts follow the scheduler, the collector or the harness more than the benchmark.
@@ -86,24 +68,21 @@ func isNoisy(path string, ofRuntime []string) bool {
 // instrumentTests returns the package's test files with counters, which go test -cover leaves out, and files that register those.
 func instrumentTests(ctx context.Context, p *gotest.Package) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	for i, path := range p.TestFiles {
+	for i, file := range p.TestFiles {
+		path := file.Path
 		variable := fmt.Sprint("algolabCounters", i)
 		instrumented, err := p.Builder.Tool(ctx, "cover", "-mode=atomic", "-var="+variable, path)
 		if err != nil {
 			return nil, err
 		}
 		files[path] = instrumented
-		clause, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)
-		if err != nil {
-			return nil, err
-		}
 		importPath := p.ImportPath
-		if clause.Name.Name != p.Name {
+		if file.Name.Name != p.Name {
 			importPath += "_test"
 		}
 		files[filepath.Join(p.Dir, fmt.Sprintf("algolab_counters%d_test.go", i))] = fmt.Appendf(nil,
 			"package %s\nimport algolabTesting \"testing\"\nfunc init() { algolabTesting.LabCountTestFile(%q, %[3]s.Count[:], %[3]s.Pos[:], %[3]s.NumStmt[:]) }\n",
-			clause.Name.Name, importPath+"/"+filepath.Base(path), variable)
+			file.Name.Name, importPath+"/"+filepath.Base(path), variable)
 	}
 	return files, nil
 }

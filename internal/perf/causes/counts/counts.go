@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
@@ -21,14 +20,6 @@ type Count struct {
 	Lines []Line
 	// Err says why there is no count.
 	Err error
-
-	// reached has all that ran while the timer did, even if only in the first iterations.
-	reached []span
-}
-
-// Executes reports whether the benchmark runs any of some lines of a file, given by its absolute path.
-func (c *Count) Executes(file string, first, last int) bool {
-	return slices.ContainsFunc(c.reached, func(s span) bool { return s.file == file && s.first <= last && first <= s.last })
 }
 
 // A benchmark runs 2, 3, … steps of iterations, each time in a new process, and a sample is the difference between two runs.
@@ -78,8 +69,9 @@ func (bin *Binary) Count(ctx context.Context, benchmarks []*gotest.Benchmark, st
 	for i, count := range counts {
 		if count.Err == nil {
 			count.Samples = differences(runs[i])
-			count.Lines, count.reached = bin.lines(runs[i][0], runs[i][samples])
+			count.Lines = bin.lines(runs[i][0], runs[i][samples])
 		}
+		bin.counts[benchmarks[i]] = count
 	}
 	return counts, nil
 }

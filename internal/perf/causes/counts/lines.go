@@ -3,8 +3,6 @@ package counts
 import (
 	"cmp"
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"maps"
 	"path"
 	"path/filepath"
@@ -27,14 +25,8 @@ type Line struct {
 	Runs, Statements float64
 }
 
-// A span is some lines of a file.
-type span struct {
-	file        string
-	first, last int
-}
-
 // lines spreads the difference between a short run and a long one over the source.
-func (bin *Binary) lines(short, long *gotest.Result) (lines []Line, reached []span) {
+func (bin *Binary) lines(short, long *gotest.Result) (lines []Line) {
 	runs := map[gotest.Block]int64{}
 	for sign, result := range map[int64]*gotest.Result{-1: short, 1: long} {
 		for _, block := range result.Blocks {
@@ -48,7 +40,6 @@ func (bin *Binary) lines(short, long *gotest.Result) (lines []Line, reached []sp
 	}
 	for _, block := range slices.SortedFunc(maps.Keys(runs), inOrder) {
 		s := bin.source(block.File)
-		reached = append(reached, span{s.path, block.Start.Line, block.End.Line})
 		perOp := float64(runs[block]) / float64(long.Iterations-short.Iterations)
 		if perOp <= 0 {
 			continue
@@ -61,7 +52,7 @@ func (bin *Binary) lines(short, long *gotest.Result) (lines []Line, reached []sp
 			}
 		}
 	}
-	return lines, reached
+	return lines
 }
 
 func comparePositions(a, b gotest.Position) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
@@ -102,9 +93,8 @@ func (bin *Binary) source(name string) *source {
 		s.path = filepath.Join(dir, path.Base(name))
 	}
 	bin.sources[name] = s
-	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, s.path, nil, parser.SkipObjectResolution)
-	if err != nil {
+	file := bin.syntax.File(s.path)
+	if file.Err != nil {
 		return s
 	}
 	for _, declaration := range file.Decls {
@@ -113,9 +103,9 @@ func (bin *Binary) source(name string) *source {
 			function = compiled.FunctionName(declared)
 		}
 		for _, st := range listedStatements(declaration) {
-			at := positions.PositionFor(st.Pos(), false)
+			at := file.Positions.PositionFor(st.Pos(), false)
 			s.statements = append(s.statements, statement{
-				gotest.Position{Line: at.Line, Column: at.Column}, compiled.SymbolName(s.importPath, function), positions.PositionFor(declaration.Pos(), false).Line,
+				gotest.Position{Line: at.Line, Column: at.Column}, compiled.SymbolName(s.importPath, function), file.Line(declaration.Pos()),
 			})
 		}
 	}
@@ -146,8 +136,8 @@ func listedStatements(declaration ast.Decl) (statements []ast.Stmt) {
 	})
 }
 
-// counts reports whether a function, named as in a profile, is in a file that has counters.
-func (bin *Binary) counts(function, file string) bool {
+// hasCounters reports whether a function, named as in a profile, is in a file that has counters.
+func (bin *Binary) hasCounters(function, file string) bool {
 	importPath, _ := compiled.SplitName(function)
 	return strings.HasSuffix(file, ".go") && bin.dirs[importPath] != ""
 }

@@ -53,7 +53,7 @@ func (bin *Binary) uncountedPlace(sample *profile.Sample) string {
 	}
 	leaf := lines[0].Function
 	switch {
-	case bin.counts(leaf.Name, leaf.Filename), strings.HasPrefix(leaf.Name, "testing."): // the latter is b.Loop, beside a very short operation
+	case bin.hasCounters(leaf.Name, leaf.Filename), strings.HasPrefix(leaf.Name, "testing."): // the latter is b.Loop, beside a very short operation
 		return ""
 	case leaf.Name == "runtime.cgocall":
 		return "C code (cgo)"

@@ -12,12 +12,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/render/flame"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
-	"github.com/algolab/algolab/internal/perf/source/side"
 	"github.com/algolab/algolab/internal/perf/timing/measure"
 	"github.com/algolab/algolab/internal/perf/timing/profiling"
 	"github.com/algolab/algolab/internal/perf/timing/race"
@@ -28,20 +29,24 @@ const maxBenchmarks = 10
 
 // A Job is a comparison whose sides are still open.
 type Job struct {
-	Plan *measure.Plan
-	// Sides has the old one first, and OldName is what a flame graph calls that.
-	Sides   [2]*side.Side
+	Options *measure.Options
+	Plan    *measure.Plan
+	// OldName is what a flame graph calls the old side.
 	OldName string
 	// Counts has those that the comparison took, which may be none.
-	Counts measure.Counts
+	Counts *counts.Cache
 	Out    flame.Folder
 }
 
 // Changes gives each row its causes, or else advice. It saves both sides' profiles, for [Stored].
 func Changes(ctx context.Context, job Job, rows []*verdict.Row) error {
-	g, p := newGatherer(job.Plan.Progress, job.Counts), newProfiler(job.Plan, job.Out)
+	g, p := newGatherer(job.Options.Progress, job.Counts), newProfiler(job.Options, job.Out)
+	builds := map[results.ID]pair.Of[*gotest.Benchmark]{}
+	for _, e := range job.Plan.Timed() {
+		builds[e.ID()] = e.Builds
+	}
 	for i, rows := range byBenchmark(rows) {
-		old, fresh := job.Sides[0].Benchmark(rows[0].ID()), job.Sides[1].Benchmark(rows[0].ID())
+		old, fresh := builds[rows[0].ID()].Old, builds[rows[0].ID()].New
 		if old == nil || fresh == nil {
 			continue
 		}
@@ -55,7 +60,7 @@ func Changes(ctx context.Context, job Job, rows []*verdict.Row) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		warnOf(missing, fresh, job.Plan.Progress)
+		warnOf(missing, fresh, job.Options.Progress)
 		// If the time runs out now, the counts and the decisions still give causes.
 		profiles, err := p.savePairs(ctx, old, fresh, job.OldName, rows)
 		for _, row := range rows {
@@ -97,10 +102,6 @@ func explainRow(row *verdict.Row, programs [2]*program, profiles [2]*profiling.C
 		c.less, c.more = c.more, c.less
 		slices.Reverse(ch.profiles[:])
 	}
-	// The clock of a row that the count decided may show anything.
-	if row.DecidedByCount && c.more.isCounted {
-		ch = change{unit: row.Unit, less: c.less.statements, more: c.more.statements}
-	}
 	if ch.more > ch.less {
 		row.Causes = c.causes(ch)
 	}
@@ -121,8 +122,8 @@ func warnOf(missing []error, b *gotest.Benchmark, progress *race.Progress) {
 
 // Causes returns what differs in the work of one benchmark on two open sides, the weightiest first.
 // It goes by counts and the compiler's decisions, whatever the clock says. It fails if there are no counts.
-func Causes(ctx context.Context, old, new *gotest.Benchmark, progress *race.Progress) ([]verdict.Cause, error) {
-	programs, missing := newGatherer(progress, nil).programs(ctx, old, new)
+func Causes(ctx context.Context, old, new *gotest.Benchmark, known *counts.Cache, progress *race.Progress) ([]verdict.Cause, error) {
+	programs, missing := newGatherer(progress, known).programs(ctx, old, new)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/source/checkout"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/perf/timing/race"
@@ -40,7 +41,7 @@ func onlyBenchmark(t *testing.T, tree *checkout.Tree) *gotest.Benchmark {
 	builder := must(gotest.NewBuilder(t.Context(), tree, tree.Dir, gotest.Options{}, store))
 	p := must(builder.Find(t.Context(), []string{"."})).Packages[0]
 	launch := gotest.Launch{Selection: gotest.Selection{Bench: "."}, Procs: 1, Timeout: time.Minute}
-	return must(p.List(t.Context(), launch, func(string) gotest.Part { return gotest.Estimate })).Benchmarks[0]
+	return must(p.List(t.Context(), launch, gotest.EstimateAll)).Benchmarks[0]
 }
 
 func TestCausesComeFromTheRealCompiler(t *testing.T) {
@@ -50,7 +51,7 @@ func TestCausesComeFromTheRealCompiler(t *testing.T) {
 	oldRoot := writeSide(t, "old")
 	old := onlyBenchmark(t, &checkout.Tree{Root: oldRoot, Dir: filepath.Join(oldRoot, "m")})
 	fresh := onlyBenchmark(t, checkout.InPlace(filepath.Join(writeSide(t, "new"), "m")))
-	got := describe(must(Causes(t.Context(), old, fresh, race.NewProgress(io.Discard, false))))
+	got := describe(must(Causes(t.Context(), old, fresh, new(counts.Cache), race.NewProgress(io.Discard, false))))
 	want := []string{
 		"inlining p.(*Pair).push m/p.go:11: (*Pair).push is no longer inlined (m/p.go:11): marked go:noinline. Called 40 times an operation, from m/work.go:14.",
 		"escape p.Work m/work.go:8: state in Work now escapes to the heap (m/work.go:8), once an operation. The cause is the edit at m/hook/hook.go:6: Last = state (assign).",

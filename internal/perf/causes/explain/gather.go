@@ -15,16 +15,13 @@ import (
 	"github.com/algolab/algolab/internal/perf/source/checkout"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
-	"github.com/algolab/algolab/internal/perf/timing/measure"
 	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
 // A gatherer collects facts, and asks about each package once.
 type gatherer struct {
 	progress *race.Progress
-	// counts has those that were taken before.
-	counts   measure.Counts
-	binaries map[*gotest.Package]*counts.Binary
+	counts   *counts.Cache
 	packages map[*gotest.Package]*packageFacts
 }
 
@@ -37,8 +34,8 @@ type packageFacts struct {
 	err error
 }
 
-func newGatherer(progress *race.Progress, known measure.Counts) *gatherer {
-	return &gatherer{progress, known, map[*gotest.Package]*counts.Binary{}, map[*gotest.Package]*packageFacts{}}
+func newGatherer(progress *race.Progress, known *counts.Cache) *gatherer {
+	return &gatherer{progress, known, map[*gotest.Package]*packageFacts{}}
 }
 
 // programs returns what is known of a benchmark's sides, the old one first, and why any facts are missing.
@@ -47,7 +44,7 @@ func (g *gatherer) programs(ctx context.Context, old, fresh *gotest.Benchmark) (
 	trees := [2]*checkout.Tree{old.Package.Builder.Tree, wholeTree(fresh.Package.Builder.Tree, old.Package.Builder.Tree)}
 	var known [2]facts
 	for i, b := range []*gotest.Benchmark{old, fresh} {
-		count, err := g.count(ctx, b, counts.Step(old, fresh))
+		count, err := g.counts.Of(ctx, b, counts.Step(old, fresh))
 		if err != nil {
 			missing = append(missing, fmt.Errorf("its statements were not counted: %w", err))
 		}
@@ -74,45 +71,21 @@ func wholeTree(tree, copied *checkout.Tree) *checkout.Tree {
 	return checkout.InPlace(filepath.Join(tree.Dir, up))
 }
 
-func (g *gatherer) count(ctx context.Context, b *gotest.Benchmark, step int) (*counts.Count, error) {
-	if count := g.counts[b]; count != nil {
-		return count, nil
-	}
-	if g.binaries[b.Package] == nil {
-		binary, err := counts.Build(ctx, b.Package)
-		if err != nil {
-			return nil, err
-		}
-		g.binaries[b.Package] = binary
-	}
-	found, err := g.binaries[b.Package].Count(ctx, []*gotest.Benchmark{b}, func(*gotest.Benchmark) int { return step })
-	if err != nil {
-		return nil, err
-	}
-	if found[0].Err != nil {
-		return nil, found[0].Err
-	}
-	return found[0], nil
-}
-
 func readPackage(ctx context.Context, p *gotest.Package, tree *checkout.Tree) *packageFacts {
-	module := p.Builder.Compiled()
-	importPaths, err := module.GoFiles(ctx, p.ImportPath)
-	if err != nil {
-		return &packageFacts{err: err}
-	}
 	shared := &packageFacts{files: map[string]*file{}}
 	own := map[string]bool{p.ImportPath: true}
-	for absolute, importPath := range importPaths {
-		f := &file{absolute: absolute, importPath: importPath}
-		if f.path, f.inRepository = tree.Relative(absolute); f.inRepository {
-			own[importPath] = true
-		} else {
-			f.path = path.Join(importPath, filepath.Base(absolute))
+	for _, imported := range p.Dependencies() {
+		for _, absolute := range imported.Sources() {
+			f := &file{absolute: absolute, importPath: imported.Tested()}
+			if f.path, f.inRepository = tree.Relative(absolute); f.inRepository {
+				own[f.importPath] = true
+			} else {
+				f.path = path.Join(f.importPath, filepath.Base(absolute))
+			}
+			shared.files[absolute] = f
 		}
-		shared.files[absolute] = f
 	}
-	shared.decisions, shared.err = module.DecisionsInTest(ctx, p.ImportPath, slices.Sorted(maps.Keys(own)))
+	shared.decisions, shared.err = p.Module.DecisionsInTest(ctx, p.ImportPath, slices.Sorted(maps.Keys(own)))
 	return shared
 }
 

@@ -20,8 +20,8 @@ import (
 const ProfileTime = time.Second
 
 // ProfileEach saves a CPU profile of each benchmark that a side has listed.
-func ProfileEach(ctx context.Context, plan *measure.Plan, s *side.Side, out flame.Folder) error {
-	p := newProfiler(plan, out)
+func ProfileEach(ctx context.Context, options *measure.Options, s *side.Listed, out flame.Folder) error {
+	p := newProfiler(options, out)
 	for _, b := range s.Benchmarks {
 		if _, err := p.save(ctx, b, "", profiling.CPU, p.newStem(b, profiling.CPU)+".pprof"); err != nil {
 			return err
@@ -30,15 +30,15 @@ func ProfileEach(ctx context.Context, plan *measure.Plan, s *side.Side, out flam
 	return nil
 }
 
-// A profiler captures benchmarks that a plan has measured.
+// A profiler captures benchmarks that were measured.
 type profiler struct {
-	plan  *measure.Plan
-	out   flame.Folder
-	taken map[string]bool // the stems of files, in lower case as some systems compare them
+	options *measure.Options
+	out     flame.Folder
+	taken   map[string]bool // the stems of files, in lower case as some systems compare them
 }
 
-func newProfiler(plan *measure.Plan, out flame.Folder) *profiler {
-	return &profiler{plan, out, map[string]bool{}}
+func newProfiler(options *measure.Options, out flame.Folder) *profiler {
+	return &profiler{options, out, map[string]bool{}}
 }
 
 var unsafeInAFileName = regexp.MustCompile(`[^\w=+-]+`)
@@ -79,15 +79,15 @@ func (p *profiler) savePairs(ctx context.Context, old, fresh *gotest.Benchmark, 
 
 // save only warns of a benchmark that fails now, since its measurements still stand.
 func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision string, mode profiling.Mode, file string) (*profiling.Capture, error) {
-	p.plan.Progress.Printf("profiling %s", file)
+	p.options.Progress.Printf("profiling %s", file)
 	ready := profiling.For(b, ProfileTime)
 	ready.Name, ready.Revision = b.ID().Name, revision
-	captured, err := ready.Capture(ctx, mode, min(ProfileTime, p.plan.Time))
+	captured, err := ready.Capture(ctx, mode, min(ProfileTime, p.options.Time))
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	if err != nil {
-		p.plan.Progress.Printf("warning: no %s profile of %q: %q", mode, ready.Name, err)
+		p.options.Progress.Printf("warning: no %s profile of %q: %q", mode, ready.Name, err)
 		return nil, nil
 	}
 	return captured, flame.Captured(ctx, captured, b.Package.Dir).Save(p.out, path.Join(ProfilesFolder, file))

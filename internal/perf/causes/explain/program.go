@@ -2,7 +2,6 @@ package explain
 
 import (
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"path"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/algolab/algolab/internal/perf/causes/counts"
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 )
 
@@ -143,14 +143,12 @@ func (p *program) addCount(count *counts.Count) {
 
 // addFile leaves out one that does not parse, such as the grammar that a //line comment names.
 func (p *program) addFile(f *file) {
-	positions := token.NewFileSet()
-	syntax, err := parser.ParseFile(positions, f.absolute, f.text, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
+	parsed := benchsource.Parse(f.absolute, []byte(f.text))
+	if parsed.Err != nil {
 		return
 	}
 	p.files[path.Join(f.importPath, filepath.Base(f.absolute))] = f.absolute
-	offsets := positions.File(syntax.Pos())
-	number := func(at token.Pos) int { return offsets.PositionFor(at, false).Line }
+	syntax, offsets, number := parsed.File, parsed.Positions.File(parsed.Pos()), parsed.Line
 	lineAt := func(at token.Pos) *line { return p.lines[position{f.absolute, number(at)}] }
 	text, code := strings.Split(f.text, "\n"), strings.Split(withoutComments(f.text, syntax, offsets), "\n")
 

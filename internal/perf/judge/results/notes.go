@@ -40,14 +40,17 @@ const (
 	Generated NoteKind = "generated"
 	Policy    NoteKind = "policy"
 	LeftOut   NoteKind = "left-out"
-	// Excluded says how many affected benchmarks the policy or a flag keeps out of a review.
+	// Excluded says how many affected benchmarks the policy, a flag or a shard keeps out of a review.
 	Excluded NoteKind = "excluded"
+	Added    NoteKind = "added"
 	Removed  NoteKind = "removed"
-	// Moved is a benchmark that one package loses and another gains.
-	Moved NoteKind = "moved"
+	Testdata NoteKind = "testdata"
 	// Unreported is a gated unit that no benchmark of a review has.
 	Unreported NoteKind = "unreported"
 	OldFailed  NoteKind = "old-failed"
+	// NotCompared is what keeps a review from passing, and Accepted the same once a trailer has accepted it.
+	NotCompared NoteKind = "not-compared"
+	Accepted    NoteKind = "accepted"
 )
 
 // IsWarning reports whether a reader must be told of such a note. One of a kind that a later release added is.

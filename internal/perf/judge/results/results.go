@@ -4,7 +4,6 @@ package results
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -55,12 +54,7 @@ type Benchmark struct {
 }
 
 // FullName returns the name with its GOMAXPROCS suffix.
-func (b *Benchmark) FullName() string {
-	if b.Procs == 0 {
-		return b.Name
-	}
-	return b.Name + "-" + strconv.Itoa(b.Procs)
-}
+func (b *Benchmark) FullName() string { return b.ID().Name }
 
 // LinesOf returns where in the file the samples stood that may have a unit.
 func (b *Benchmark) LinesOf(unit string) []int {

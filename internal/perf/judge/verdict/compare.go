@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/pair"
 )
 
 // A Comparison is the verdicts on new results against old ones.
@@ -18,21 +19,18 @@ type Comparison struct {
 	Notes []string
 	// Warnings are the sides' notes on benchmarks that a reader must know of.
 	Warnings []results.Note
-	// Chosen, Unaffected and Unmeasured are the new side's notes of those kinds.
-	Chosen, Unaffected, Unmeasured []results.Note
+	// Unmeasured are the benchmarks that the run ended before, and Records the other notes that are no warnings.
+	Unmeasured, Records []results.Note
 	// Built says how each side was built, where its file does.
-	Built [2]string
+	Built pair.Of[string]
 }
 
 // Compare judges every unit of every benchmark.
 func Compare(old, fresh *results.File, gate Gate) *Comparison {
 	c := &Comparison{Gate: gate, Failures: slices.Concat(old.Failures, fresh.Failures), Notes: slices.Concat(old.Warnings, fresh.Warnings)}
 	shown := map[results.ID]bool{}
-	sides := [2]*side{newSide(old, shown), newSide(fresh, shown)}
+	sides := pair.Of[*side]{Old: newSide(old, shown), New: newSide(fresh, shown)}
 	c.collectNotes(old, fresh)
-	if gate.Review {
-		c.passOldFailures(old, fresh)
-	}
 	matches := matchUp(old, fresh)
 	unmeasured := map[results.ID]bool{}
 	for _, note := range c.Unmeasured {
@@ -43,19 +41,12 @@ func Compare(old, fresh *results.File, gate Gate) *Comparison {
 			c.addRows(m, sides)
 		}
 	}
-	c.addUnmeasuredFailures("new", sides[1])
-	if !gate.Review {
-		c.addUnmeasuredFailures("old", sides[0])
-	}
+	c.addUnmeasuredFailures("new", sides.New)
+	c.addUnmeasuredFailures("old", sides.Old)
 	c.addOldOnly(sides)
 	c.decide()
 	c.distrust()
 	c.noteUncounted()
-	if gate.Review {
-		c.decideByCounts()
-		c.warnOfRemovals()
-		c.warnOfUnreportedUnits()
-	}
 	c.dropUnusedAcceptances()
 	c.nameRows(matches)
 	c.addNotes(matches)
@@ -102,20 +93,15 @@ func (s *side) failure(b *results.Benchmark, missing bool) string {
 	return ""
 }
 
-func (c *Comparison) addRows(m match, sides [2]*side) {
+func (c *Comparison) addRows(m match, sides pair.Of[*side]) {
 	b := m.either()
-	skip, skipped := sides[1].skipOf(b.ID())
+	skip, skipped := sides.New.skipOf(b.ID())
 	skipped = skipped && m.new == nil
-	failure, oldFailure := labelled("new", sides[1].failure(b, m.new == nil && !skipped)), sides[0].failure(b, m.old == nil)
-	if !c.Gate.Review {
-		failure = cmp.Or(failure, labelled("old", oldFailure))
-	} else if oldFailure != "" && m.new != nil {
-		m.old = nil
-	}
+	failure := cmp.Or(labelled("new", sides.New.failure(b, m.new == nil && !skipped)), labelled("old", sides.Old.failure(b, m.old == nil)))
 	for _, unit := range m.units() {
 		row := &Row{
 			Package: b.Package, Name: b.Name, Benchmark: b.FullName(), Config: m.config, Method: b.Method,
-			Unit: unit, Meaning: results.MeaningOf(unit, sides[1].File, sides[0].File), Rule: c.Gate.RuleFor(results.ID{Package: b.Package, Name: b.Name}, unit),
+			Unit: unit, Meaning: results.MeaningOf(unit, sides.New.File, sides.Old.File), Rule: c.Gate.RuleFor(results.ID{Package: b.Package, Name: b.Name}, unit),
 		}
 		row.Samples = m.samples(unit)
 		if len(row.Samples.Base) > 0 && len(row.Samples.Other) > 0 && failure == "" {
@@ -128,8 +114,6 @@ func (c *Comparison) addRows(m match, sides [2]*side) {
 			row.Verdict, row.Note, row.Unjudged = Failed, failure, false
 		case skipped:
 			row.Verdict, row.Note = Skipped, skip
-		case oldFailure != "":
-			row.Note = "it had no old result, as it failed there"
 		}
 		c.Rows = append(c.Rows, row)
 	}
@@ -243,5 +227,13 @@ func (c *Comparison) addNotes(matches []match) {
 	c.Notes = append(c.Notes, provenanceNotes(matches[first])...)
 	if slices.ContainsFunc(c.Rows, func(r *Row) bool { return r.Unit == results.Time && r.Change != nil && !r.Samples.Paired }) {
 		c.Notes = append(c.Notes, "The two sides were not measured together, so the machine may have drifted between them. lab diff measures both at once.")
+	}
+}
+
+func (c *Comparison) dropUnusedAcceptances() {
+	for _, row := range c.Rows {
+		if row.Verdict != Worse && row.Verdict != Skipped && row.Verdict != Unsure {
+			row.Accepted = ""
+		}
 	}
 }

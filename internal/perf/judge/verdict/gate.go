@@ -15,11 +15,6 @@ type Gate struct {
 	// PassesFirstBenchmarks passes a change that adds benchmarks where there were none.
 	// It suits only results that were just measured, since an empty file may be a lost one.
 	PassesFirstBenchmarks bool
-	// Review judges a branch. Where the clock is unsure, the count of statements decides.
-	// A new skip is not judged, while a failure of the old side alone passes, and so does having nothing to compare.
-	Review bool
-	// IsShard is true if other runs review the other benchmarks.
-	IsShard bool
 	// Adjust, if not nil, may change a row's rule. The name has no GOMAXPROCS suffix.
 	Adjust func(benchmark results.ID, unit string, rule Rule) Rule
 }

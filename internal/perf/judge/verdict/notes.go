@@ -7,36 +7,37 @@ import (
 	"strings"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/pair"
 )
 
 // collectNotes takes a warning that both sides have only once, as the new side has it.
 func (c *Comparison) collectNotes(old, fresh *results.File) {
 	warned := map[results.Note]bool{}
-	for side, file := range slices.Backward([]*results.File{old, fresh}) {
+	for _, file := range []*results.File{fresh, old} {
 		for _, note := range file.Notes {
 			subject := note
 			if note.Name != "" {
 				subject.Text = ""
 			}
 			switch {
+			case note.Kind == results.Built && file == old:
+				c.Built.Old = note.Text
 			case note.Kind == results.Built:
-				c.Built[side] = note.Text
+				c.Built.New = note.Text
 			case warned[subject]:
 			case note.Kind == results.Unmeasured:
 				c.Unmeasured = append(c.Unmeasured, note)
-			case note.Kind == results.Chosen:
-				c.Chosen = append(c.Chosen, note)
-			case note.Kind == results.Unaffected:
-				c.Unaffected = append(c.Unaffected, note)
 			case note.Kind == results.Skipped && file == old: // it is added, or skipped on both
 			case note.Kind.IsWarning():
 				c.Warnings = append(c.Warnings, note)
+			default:
+				c.Records = append(c.Records, note)
 			}
 			warned[subject] = true
 		}
 	}
-	if c.Built[0] != c.Built[1] && !slices.Contains(c.Built[:], "") {
-		c.Notes = append(c.Notes, fmt.Sprintf("OLD was built with %s. NEW was built with %s.", c.Built[0], c.Built[1]))
+	if c.Built.Old != c.Built.New && !slices.Contains(c.Built.Both(), "") {
+		c.Notes = append(c.Notes, fmt.Sprintf("OLD was built with %s. NEW was built with %s.", c.Built.Old, c.Built.New))
 	}
 }
 
@@ -57,8 +58,8 @@ func (s *side) skipOf(id results.ID) (why string, skipped bool) {
 
 // addOldOnly adds a row, without figures, for each benchmark that the old side's own tests run and the new side's do not.
 // It is in a gated unit, if there is one.
-func (c *Comparison) addOldOnly(sides [2]*side) {
-	for _, note := range sides[0].Notes {
+func (c *Comparison) addOldOnly(sides pair.Of[*side]) {
+	for _, note := range sides.Old.Notes {
 		if note.Kind != results.OldOnly {
 			continue
 		}
@@ -69,7 +70,7 @@ func (c *Comparison) addOldOnly(sides [2]*side) {
 				row.Unit, row.Rule = unit, rule
 			}
 		}
-		if why, skipped := sides[1].skipOf(note.ID); skipped {
+		if why, skipped := sides.New.skipOf(note.ID); skipped {
 			row.Verdict, row.Note = Skipped, why
 		}
 		c.Rows = append(c.Rows, row)

@@ -19,38 +19,27 @@ func note(kind results.NoteKind, name, text string) string {
 	return fmt.Sprintf("# note %s \"\" %q %q\n", kind, name, text)
 }
 
-func TestAReviewCannotBeSlippedPast(t *testing.T) {
+func TestNotesQualifyAVerdict(t *testing.T) {
 	count := func(n float64) string { return samples(results.Statements, n, n, n, n, n) }
 	steady, noisy := samples(results.Time, 100, 101, 100, 101, 100), samples(results.Time, 70, 150, 90, 130, 85)
-	faster := samples(results.Time, 88, 102, 90, 99, 95)
 	for name, test := range map[string]struct {
 		old, fresh, want string
 		outcome          Outcome
 	}{
-		"the count is worse":       {steady + count(100), noisy + count(110), "A ns/op worse; A stmts/op worse", Regressed},
-		"the count is the same":    {steady + count(100), noisy + count(104), "A ns/op same; A stmts/op same", Passed},
-		"the count sees little":    {steady + count(100), noisy + count(100) + note(results.Uncounted, "A-2", "assembly"), "A ns/op unsure; A stmts/op same", Inconclusive},
-		"the count varies":         {steady + count(100), noisy + samples(results.Statements, 70, 150, 90, 130, 85), "A ns/op unsure; A stmts/op unsure", Inconclusive},
-		"more, and not slower":     {steady + count(100), faster + count(150), "A ns/op unsure; A stmts/op worse", Passed},
-		"the clock is sure":        {steady + count(100), steady + count(150), "A ns/op same; A stmts/op worse", Passed},
+		"a worse count":            {steady + count(100), noisy + count(150), "A ns/op unsure; A stmts/op worse", Inconclusive},
+		"the same count":           {steady + count(100), noisy + count(100), "A ns/op unsure; A stmts/op same", Inconclusive},
 		"dead":                     {steady + count(100), steady + count(100) + note(results.Dead, "A-2", ""), "A ns/op unsure; A stmts/op unsure", Inconclusive},
 		"dependent":                {steady + note(results.Dependent, "A-2", ""), steady, "A ns/op unsure", Inconclusive},
-		"a new skip":               {steady, note(results.Skipped, "A-2", "no database"), "A ns/op skipped", NotJudged},
-		"a parent's skip":          {note(results.OldOnly, "P/x-2", "P/x"), note(results.Skipped, "P-2", ""), "P/x ns/op skipped", NotJudged},
+		"a new skip":               {steady, note(results.Skipped, "A-2", "no database"), "A ns/op skipped", Inconclusive},
+		"a parent's skip":          {note(results.OldOnly, "P/x-2", "P/x"), note(results.Skipped, "P-2", ""), "P/x ns/op skipped", Inconclusive},
 		"a skip at another count":  {note(results.OldOnly, "P/x-2", "P/x"), note(results.Skipped, "P-4", ""), "P/x ns/op removed", Passed},
-		"a repair":                 {"--- FAIL: BenchmarkA\n", steady, "A ns/op added", Inconclusive},
 		"a break":                  {steady, "--- FAIL: BenchmarkA\n", "A ns/op failed", NotJudged},
 		"the run ended":            {steady, steady + note(results.Unmeasured, "B-2", ""), "A ns/op same", NotJudged},
 		"it ended between sides":   {steady, note(results.Unmeasured, "A-2", ""), "", NotJudged},
-		"a move":                   {"# note old-only \"m/a\" \"A\" \"A\"\n", "pkg: m/b\n" + steady, "m/b A ns/op added; m/a A ns/op removed", Inconclusive},
-		"all is excluded":          {note(results.Built, "", "go"), note(results.Unaffected, "B", "") + note(results.Excluded, "", "1"), "", Inconclusive},
-		"no gated unit":            {samples("items", 1, 1, 1, 1), samples("items", 9, 9, 9, 9), "A items worse", NotJudged},
 		"a failure's text in note": {steady, steady + note(results.Edited, "A", "--- FAIL: BenchmarkA 1 2 ns/op"), "A ns/op same", Passed},
 	} {
-		gate := timeGate
-		gate.Review = true
-		c := compareTexts(t, test.old, test.fresh, gate)
-		if outcome, reason := c.Outcome(); verdictsOf(c) != test.want || outcome != test.outcome {
+		c := compareTexts(t, test.old, test.fresh, timeGate)
+		if outcome, reason := c.OutcomeOfRows(); verdictsOf(c) != test.want || outcome != test.outcome {
 			t.Errorf("%s: %s\n%s: %s", name, verdictsOf(c), outcome, reason)
 		}
 	}

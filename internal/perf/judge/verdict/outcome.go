@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/algolab/algolab/internal/perf/judge/results"
 )
 
 // An Outcome is the verdict on a whole comparison.
@@ -54,8 +52,20 @@ func (c *Comparison) tally() tally {
 	return t
 }
 
-// Outcome returns the verdict on the whole, and a sentence that says what it rests on.
+// Outcome returns the verdict on the whole, and a sentence that says what it rests on. The sides must have something in common.
 func (c *Comparison) Outcome() (outcome Outcome, reason string) {
+	outcome, reason = c.OutcomeOfRows()
+	if outcome == Regressed || outcome == NotJudged {
+		return outcome, reason
+	}
+	if lack := c.whatTheSidesLack(); lack != "" {
+		return NotJudged, lack
+	}
+	return outcome, reason
+}
+
+// OutcomeOfRows is the verdict on what was measured, for a caller that itself accounts for what was not.
+func (c *Comparison) OutcomeOfRows() (outcome Outcome, reason string) {
 	t := c.tally()
 	if worse := t.verdicts[Worse]; len(worse) > 0 {
 		judged := len(worse) + len(t.verdicts[Better]) + len(t.verdicts[Same]) + len(t.verdicts[Unsure]) + len(t.accepted)
@@ -75,23 +85,11 @@ func (c *Comparison) Outcome() (outcome Outcome, reason string) {
 	case len(t.doubtful) > 0:
 		return Inconclusive, fmt.Sprintf("%s could hide a regression of more than %s, such as %s in %s (%s)",
 			gatedRows(len(t.doubtful)), thresholdOf(t.doubtful), t.doubtful[0].Name, t.doubtful[0].Unit, t.details())
-	case len(c.Warned(results.Moved)) > 0:
-		return Inconclusive, "benchmarks that moved to another package were not compared; review the rest of the branch apart from the move"
-	case len(c.Rows) == 0 && len(c.Warned(results.Excluded)) > 0:
-		return Inconclusive, "nothing was compared, as every benchmark that the change can affect was excluded"
-	case len(c.Rows) == 0 && len(c.Warned(results.Skipped)) > 0:
-		return Inconclusive, "nothing was compared, as every benchmark that was chosen skips itself"
-	case len(c.Rows) == 0 && c.Gate.IsShard:
-		return Passed, "no benchmark of this shard is affected by the change"
-	case len(c.Rows) == 0 && len(c.Unaffected) > 0:
-		return Passed, "no benchmark is affected by the change"
 	case len(c.Rows) == 0:
 		return Passed, "there is no benchmark to compare"
-	case !c.comparesAny("") && len(c.Warned(results.OldFailed)) > 0:
-		return Inconclusive, "nothing was compared, as the old side failed"
 	case c.allRowsAre(Added):
 		return Passed, "nothing was compared, as every benchmark is new"
-	case !c.comparesAny(""):
+	case !c.ComparesAny(""):
 		return Passed, fmt.Sprintf("nothing was compared (%s)", t.details())
 	case len(t.units) == 0:
 		return Passed, "no row is gated"
@@ -104,7 +102,7 @@ func (c *Comparison) Outcome() (outcome Outcome, reason string) {
 }
 
 func (c *Comparison) whyNotJudged(t tally) string {
-	switch skipped := t.verdicts[Skipped]; {
+	switch {
 	case len(c.Failures) > 0:
 		return "a run failed: " + c.Failures[0].Summary()
 	case len(c.Unmeasured) > 0:
@@ -112,21 +110,23 @@ func (c *Comparison) whyNotJudged(t tally) string {
 	case len(t.unjudged) > 0:
 		first := t.unjudged[0]
 		return fmt.Sprintf("%s without a verdict, such as %s: %s", gatedRows(len(t.unjudged)), first.Name, first.Note)
-	case c.Gate.Review && len(skipped) > 0:
-		return skipped[0].Name + ": " + skipped[0].Note
-	case len(t.units) == 0 && len(c.Warned(results.Unreported)) > 0:
-		return fmt.Sprintf("no row is gated, as no benchmark that was compared reports %s", strings.Join(c.Gate.Units, " or "))
-	case c.Gate.Review, c.allRowsAre(Added) && c.Gate.PassesFirstBenchmarks:
+	}
+	return ""
+}
+
+func (c *Comparison) whatTheSidesLack() string {
+	switch {
+	case c.allRowsAre(Added) && c.Gate.PassesFirstBenchmarks:
 		return ""
 	case c.allRowsAre(Added):
 		return "the old side has no benchmark results"
 	case c.allRowsAre(Removed), c.allRowsAre(Skipped):
 		return "the new side has no benchmark results"
-	case !c.comparesAny(""):
+	case !c.ComparesAny(""):
 		return "no benchmarks in common; the package, the name and the GOMAXPROCS suffix must all match"
 	}
 	for _, unit := range c.Gate.Units {
-		if !c.comparesAny(unit) {
+		if !c.ComparesAny(unit) {
 			return fmt.Sprintf("no benchmark reports %s on both sides; -units chooses what is gated", unit)
 		}
 	}
@@ -155,8 +155,8 @@ func (c *Comparison) allRowsAre(v Verdict) bool {
 	return len(c.Rows) > 0 && !slices.ContainsFunc(c.Rows, func(r *Row) bool { return r.Verdict != v })
 }
 
-// comparesAny reports whether some row in a unit, or in any if that is empty, has both sides.
-func (c *Comparison) comparesAny(unit string) bool {
+// ComparesAny reports whether some row in a unit, or in any if that is empty, has both sides.
+func (c *Comparison) ComparesAny(unit string) bool {
 	return slices.ContainsFunc(c.Rows, func(r *Row) bool { return (unit == "" || r.Unit == unit) && r.Old != nil && r.New != nil })
 }
 

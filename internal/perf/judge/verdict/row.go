@@ -58,8 +58,6 @@ type Row struct {
 	// Causes are those that were found, the likeliest first. Advice says what to try if none explains the change.
 	Causes []Cause
 	Advice string
-	// DecidedByCount is true if the clock was unsure, and the count of statements gave the verdict.
-	DecidedByCount bool
 
 	// p is the chance of so large a change from noise alone, before any correction.
 	p float64

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"maps"
 	"os"
 	"os/exec"
@@ -15,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
 )
 
 // These limits keep a page small.
@@ -180,16 +180,14 @@ func readSource(path string) *sourceFile {
 }
 
 func goFunctions(text []byte) (functions []declaration) {
-	positions := token.NewFileSet()
-	syntax, err := parser.ParseFile(positions, "", text, parser.SkipObjectResolution)
-	if err != nil {
+	file := benchsource.Parse("", text)
+	if file.Err != nil {
 		return nil
 	}
 	add := func(name string, node ast.Node) {
-		first, last := positions.PositionFor(node.Pos(), false), positions.PositionFor(node.End(), false)
-		functions = append(functions, declaration{name, first.Line, last.Line})
+		functions = append(functions, declaration{name, file.Line(node.Pos()), file.Line(node.End())})
 	}
-	for node := range ast.Preorder(syntax) {
+	for node := range ast.Preorder(file.File) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
 			add(node.Name.Name, node)

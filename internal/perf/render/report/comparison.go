@@ -20,10 +20,44 @@ type Comparison struct {
 	Title string
 	// Flames holds flame graph pages, for the HTML.
 	Flames map[*verdict.Row][]byte
-	// Uncovered are the changed functions that no benchmark executes.
-	Uncovered []Function
+	// Review is nil for a plain comparison.
+	Review *Review
 	// Details is more text for a terminal, which goes before the causes.
 	Details string
+}
+
+// A Review is what a review adds to a comparison.
+type Review struct {
+	Outcome verdict.Outcome
+	Reason  string
+	// Uncovered are the changed functions that no benchmark can run.
+	Uncovered []Function
+	// IsPlan is true if nothing was timed, and the choice is what the reader wants.
+	IsPlan bool
+	// Marker is hidden in the Markdown, for a workflow to find its own comment by.
+	Marker string
+	// Link returns the URL of a file of the new side, given its path from the repository's root, or "" if it has none.
+	Link func(file string) string
+}
+
+// Outcome returns the verdict on the whole, and a sentence that says what it rests on.
+func (c Comparison) Outcome() (verdict.Outcome, string) {
+	if c.Review != nil {
+		return c.Review.Outcome, c.Review.Reason
+	}
+	return c.Comparison.Outcome()
+}
+
+func (c Comparison) uncoveredFunctions() []Function {
+	if c.Review == nil {
+		return nil
+	}
+	return c.Review.Uncovered
+}
+
+// records returns the notes of a kind that is no warning.
+func (c Comparison) records(kind results.NoteKind) []results.Note {
+	return slices.DeleteFunc(slices.Clone(c.Records), func(n results.Note) bool { return n.Kind != kind })
 }
 
 // A Function is one of the new side's.
@@ -87,8 +121,6 @@ func verdictCell(row *verdict.Row) table.Cell {
 		c.Detail = "(accepted)"
 	case !row.Gated && row.Verdict == verdict.Worse:
 		c.Detail = "(not gated)"
-	case row.DecidedByCount:
-		c.Detail = "(by count)"
 	}
 	return c
 }
@@ -153,7 +185,7 @@ func (c Comparison) methods() []string {
 
 func (c Comparison) failureLines() (lines []string) {
 	for _, failure := range c.Failures {
-		if c.Gate.Review { // its results file is not at hand
+		if c.Review != nil { // its results file is not at hand
 			lines = append(lines, "failed: "+failure.Summary())
 			continue
 		}

@@ -41,10 +41,17 @@ func (c Comparison) Annotations() []byte {
 		}
 		write(level, guilty.File, guilty.Line, e.Headline, strings.Join(append([]string{e.Headline + "."}, e.sentences()...), " "))
 	}
-	if outcome, reason := c.Outcome(); outcome == verdict.NotJudged {
+	switch outcome, reason := c.Outcome(); outcome {
+	case verdict.NotJudged:
 		write("error", "", 0, string(outcome), reason)
+	case verdict.Inconclusive:
+		write("warning", "", 0, string(outcome), reason)
 	}
-	for _, f := range c.Uncovered {
+	// A check that passes is seldom opened, so what it passed over must show from outside.
+	for _, warning := range c.warnings() {
+		write("warning", "", 0, "lab review", warning)
+	}
+	for _, f := range c.uncoveredFunctions() {
 		write("notice", f.File, f.Line, "No benchmark", f.Name+" changed, and no benchmark runs it.")
 	}
 	return out.Bytes()

@@ -55,11 +55,11 @@ func (c Comparison) HTML() ([]byte, error) {
 		Undrawn: len(rows) - len(drawn), Table: comparisonTable(rows, withPackage, true),
 	}
 	page.Heading = "Benchmark comparison"
-	if c.Gate.Review {
+	if c.Review != nil {
 		page.Heading = "Benchmark review"
 	}
 	page.Warnings, page.Choices = c.warnings(), slices.Concat(c.choices(), c.unaffected())
-	page.Explained, page.Uncovered = c.explained(), c.Uncovered
+	page.Explained, page.Uncovered = c.explained(), c.uncoveredFunctions()
 	page.Outcome, page.Reason = c.Outcome()
 	page.OutcomeClass = outcomeClasses[page.Outcome]
 	links := slugs{}

@@ -25,10 +25,8 @@ type jsonRow struct {
 	Note    string `json:"note,omitempty"`
 	Method  string `json:"method,omitempty"`
 	// Threshold is the row's own, which a policy may set.
-	Threshold float64 `json:"threshold"`
-	Accepted  string  `json:"accepted,omitempty"`
-	// DecidedBy is the unit that gave the verdict, if that is not the row's own.
-	DecidedBy string          `json:"decidedBy,omitempty"`
+	Threshold float64         `json:"threshold"`
+	Accepted  string          `json:"accepted,omitempty"`
 	Causes    []verdict.Cause `json:"causes,omitempty"`
 	Advice    string          `json:"advice,omitempty"`
 }
@@ -39,9 +37,6 @@ func newJSONRow(row *verdict.Row) jsonRow {
 		Old: row.Old, New: row.New, Verdict: row.Verdict, Gated: row.Gated, Note: row.Note, Method: row.Method,
 		Paired: row.Samples.Paired, Samples: [2]int{len(row.Samples.Base), len(row.Samples.Other)},
 		Threshold: row.Threshold, Accepted: row.Accepted, Causes: row.Causes, Advice: row.Advice,
-	}
-	if row.DecidedByCount {
-		j.DecidedBy = results.Statements
 	}
 	if row.Change != nil {
 		j.Change = &row.Change.Value
@@ -115,8 +110,8 @@ func (c Comparison) JSON() ([]byte, error) {
 	if document.Outcome == verdict.Inconclusive {
 		document.Outcome, document.Inconclusive = verdict.Passed, true
 	}
-	if c.Gate.Review {
-		document.jsonReview = &jsonReview{c.jsonNotes(c.Chosen), c.jsonNotes(c.Unaffected), append([]Function{}, c.Uncovered...)}
+	if c.Review != nil {
+		document.jsonReview = &jsonReview{c.jsonNotes(c.records(results.Chosen)), c.jsonNotes(c.records(results.Unaffected)), append([]Function{}, c.uncoveredFunctions()...)}
 	}
 	for _, row := range c.Rows {
 		document.Rows = append(document.Rows, newJSONRow(row))

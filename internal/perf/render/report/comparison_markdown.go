@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/render/escape"
 )
@@ -23,7 +26,7 @@ func (c Comparison) Markdown() []byte {
 	if whole := c.markdown(math.MaxInt, math.MaxInt); len(whole) <= maxMarkdownBytes {
 		return whole
 	}
-	shown := max(len(c.Rows), len(c.Warnings), len(c.Chosen), len(c.Failures), 1)
+	shown := max(len(c.Rows), len(c.Warnings), len(c.records(results.Chosen)), len(c.Failures), 1)
 	folded := shown
 	for {
 		comment := c.markdown(shown, folded)
@@ -57,9 +60,10 @@ func (c Comparison) markdown(shown, folded int) []byte {
 	const rowsPerExplanation = 4 // which take about as much room
 	for _, e := range explained[:min(len(explained), 1+shown/rowsPerExplanation)] {
 		fmt.Fprintf(&out, "**%s**\n\n", escape.Markdown(shortened(e.Headline)))
-		writeList(&out, cut(e.sentences(), shown))
+		c.writeLinkedList(&out, cut(e.sentences(), shown))
 	}
-	writeList(&out, slices.Concat(cut(c.failureLines(), shown), cut(c.warnings(), shown), cut(c.uncovered(), 1), c.unaffected()))
+	writeList(&out, slices.Concat(cut(c.failureLines(), shown), cut(c.warnings(), shown)))
+	c.writeLinkedList(&out, slices.Concat(cut(c.uncovered(), 1), c.unaffected()))
 	if len(rest) > 0 {
 		writeFolded(&out, countVerdicts(rest), func(out *bytes.Buffer) { c.writeMarkdownRows(out, rest, folded) })
 	}
@@ -67,7 +71,28 @@ func (c Comparison) markdown(shown, folded int) []byte {
 		writeFolded(&out, "What was measured, and how", func(out *bytes.Buffer) { writeList(out, about) })
 	}
 	writeList(&out, slices.Concat([]string{shortened(c.Title)}, cut(c.Notes, max(shown, 2))))
+	if c.Review != nil {
+		fmt.Fprintf(&out, "<!-- %s -->\n", c.Review.Marker)
+	}
 	return out.Bytes()
+}
+
+var placeInText = regexp.MustCompile(`(the old )?([^\s(),]+):(\d+)`)
+
+// writeLinkedList links each file:line that is one of the new side's.
+func (c Comparison) writeLinkedList(out *bytes.Buffer, items []string) {
+	writeEscapedList(out, items, func(item string) string {
+		var text strings.Builder
+		done := 0
+		for _, at := range placeInText.FindAllStringSubmatchIndex(item, -1) {
+			isOld, file, line := at[2] >= 0, item[at[4]:at[5]], item[at[6]:at[7]]
+			if !isOld && c.Review != nil && c.Review.Link(file) != "" {
+				fmt.Fprintf(&text, "%s[%s](%s#L%s)", escape.Markdown(item[done:at[0]]), escape.Markdown(item[at[0]:at[1]]), c.Review.Link(file), line)
+				done = at[1]
+			}
+		}
+		return text.String() + escape.Markdown(item[done:])
+	})
 }
 
 func (c Comparison) writeMarkdownRows(out *bytes.Buffer, rows []*verdict.Row, most int) {

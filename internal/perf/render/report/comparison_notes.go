@@ -66,22 +66,22 @@ func (c Comparison) warnings() []string {
 
 // choices says why a review measured what it did.
 func (c Comparison) choices() []string {
-	return c.byText(c.Chosen, func(_ results.NoteKind, names, text string) string { return "Chose " + names + ": " + text })
+	return c.byText(c.records(results.Chosen), func(_ results.NoteKind, names, text string) string { return "Chose " + names + ": " + text })
 }
 
 func (c Comparison) unaffected() []string {
-	if len(c.Unaffected) == 0 {
+	if len(c.records(results.Unaffected)) == 0 {
 		return nil
 	}
-	return []string{"Not timed, as the change cannot affect them: " + counted(len(c.Unaffected), "unaffected benchmark function")}
+	return []string{"Not timed, as the change cannot affect them: " + counted(len(c.records(results.Unaffected)), "unaffected benchmark function")}
 }
 
 func (c Comparison) uncovered() []string {
-	if len(c.Uncovered) == 0 {
+	if len(c.uncoveredFunctions()) == 0 {
 		return nil
 	}
 	var names []string
-	for _, f := range c.Uncovered {
+	for _, f := range c.uncoveredFunctions() {
 		names = append(names, f.String())
 	}
 	return []string{"Changed, and run by no benchmark: " + joinedWithAnd(names)}
@@ -108,7 +108,7 @@ func (c Comparison) explained() (changes []explainedChange) {
 	}
 	var rows ordered.Map[direction, []*verdict.Row]
 	for _, row := range c.worstFirst() {
-		if len(row.Causes) > 0 || row.Advice != "" || c.Gate.Review && row.Verdict == verdict.Worse && row.Gated {
+		if len(row.Causes) > 0 || row.Advice != "" || c.Review != nil && row.Verdict == verdict.Worse && row.Gated {
 			ordered.Append(&rows, direction{row.ID(), row.Verdict}, row)
 		}
 	}
@@ -117,8 +117,8 @@ func (c Comparison) explained() (changes []explainedChange) {
 		slices.SortStableFunc(e.Rows, func(a, b *verdict.Row) int { return slices.Index(c.Rows, a) - slices.Index(c.Rows, b) })
 		var phrases []string
 		for _, row := range e.Rows {
-			// Beside a gated row, one that is not mostly says the same again, unless it gave the verdict.
-			if row.Gated || !e.Rows[0].Gated || row.Unit == results.Statements && e.Rows[0].DecidedByCount {
+			// Beside a gated row, one that is not mostly says the same again.
+			if row.Gated || !e.Rows[0].Gated {
 				phrases = append(phrases, changePhrase(row))
 			}
 			for _, cause := range row.Causes {
@@ -151,9 +151,6 @@ func (e explainedChange) sentences() (sentences []string) {
 
 // changePhrase follows a benchmark's name.
 func changePhrase(row *verdict.Row) string {
-	if row.DecidedByCount {
-		return "is " + string(row.Verdict) + " by its count"
-	}
 	if row.Unit != results.Time || *row.Old <= 0 || *row.New <= 0 {
 		return fmt.Sprintf("goes from %s to %s", units.Value(*row.Old, row.Unit), units.Labelled(*row.New, row.Unit))
 	}

@@ -3,7 +3,9 @@ package report
 import (
 	"bytes"
 	"slices"
+	"strings"
 
+	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/render/escape"
@@ -13,8 +15,14 @@ import (
 func (c Comparison) Text() []byte {
 	var out bytes.Buffer
 	writeTitle(&out, c.Title)
-	c.writeTables(&out)
-	for _, remark := range slices.Concat(c.choices(), c.unaffected(), c.uncovered(), c.methods(), c.rowNotes(), c.warnings(), c.Notes, c.failureLines()) {
+	choices := c.choices()
+	if c.Review != nil && c.Review.IsPlan {
+		c.writePlan(&out)
+		choices = nil
+	} else {
+		c.writeTables(&out)
+	}
+	for _, remark := range slices.Concat(choices, c.unaffected(), c.uncovered(), c.methods(), c.rowNotes(), c.warnings(), c.Notes, c.failureLines()) {
 		writeWrapped(&out, "- "+remark)
 	}
 	out.WriteString(c.Details)
@@ -52,6 +60,19 @@ func (c Comparison) writeTables(out *bytes.Buffer) {
 			out.WriteString("pkg: " + escape.Printable(pkg) + "\n")
 		}
 		comparisonTable(packages.Get(pkg), false, false).WriteText(out)
+		out.WriteString("\n")
+	}
+}
+
+// writePlan names every chosen function, under its package and the reason.
+func (c Comparison) writePlan(out *bytes.Buffer) {
+	var names ordered.Map[string, []string]
+	for _, note := range c.records(results.Chosen) {
+		ordered.Append(&names, note.Package+": "+note.Text, note.Name)
+	}
+	for _, heading := range names.Keys {
+		out.WriteString(escape.Printable(heading) + "\n")
+		writeWrapped(out, "  "+strings.Join(names.Get(heading), ", "))
 		out.WriteString("\n")
 	}
 }

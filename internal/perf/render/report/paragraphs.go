@@ -12,11 +12,13 @@ import (
 )
 
 // writeList writes the items that are not empty as a Markdown list.
-func writeList(out *bytes.Buffer, items []string) {
+func writeList(out *bytes.Buffer, items []string) { writeEscapedList(out, items, escape.Markdown) }
+
+func writeEscapedList(out *bytes.Buffer, items []string, markdown func(string) string) {
 	start := out.Len()
 	for _, item := range items {
 		if item != "" {
-			out.WriteString("- " + escape.Markdown(item) + "\n")
+			out.WriteString("- " + markdown(item) + "\n")
 		}
 	}
 	if out.Len() > start {

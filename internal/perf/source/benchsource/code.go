@@ -38,8 +38,8 @@ func Code(source []byte) string {
 }
 
 // NodeCode is [Code] for one node of a file, with the directives in its doc comment, which may be nil.
-func NodeCode(files *token.FileSet, source []byte, doc *ast.CommentGroup, node ast.Node) string {
-	file := files.File(node.Pos())
+func (f *File) NodeCode(doc *ast.CommentGroup, node ast.Node) string {
+	file, source := f.Positions.File(node.Pos()), f.Source
 	code := Code(source[file.Offset(node.Pos()):file.Offset(node.End())])
 	if doc == nil {
 		return code

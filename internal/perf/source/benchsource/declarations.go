@@ -3,107 +3,93 @@ package benchsource
 import (
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 )
 
-// testFiles holds the declarations of a package's test files by name: "helper", or "T.Method".
-// The package and its external tests share the names, so one name may have several declarations.
-type testFiles struct {
+// declarations holds those of some files by name: "helper", or "T.Method".
+// All the files' packages share the names, so one name may have several declarations.
+type declarations struct {
 	code       map[string][]string
 	refers     map[string]map[string]bool // ".Name" stands for what a selector may mean
 	benchmarks map[string]bool
-	variables  map[string]bool
 }
 
-// sourceFile is a parsed file.
+// sourceFile is a file with what its names mean.
 type sourceFile struct {
-	*ast.File
-	positions *token.FileSet
-	source    []byte
-	info      *types.Info
+	*File
+	info *types.Info
 }
 
-func readTestFiles(paths []string) (*testFiles, error) {
-	positions := token.NewFileSet()
+// declarationsIn leaves out the files that do not parse, which the build reports.
+func declarationsIn(files []*File) *declarations {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Err != nil })
 	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
-	var files []sourceFile
 	packages := map[string][]*ast.File{}
-	for _, name := range paths {
-		source, err := os.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		file, err := parser.ParseFile(positions, name, source, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, sourceFile{file, positions, source, info})
-		packages[file.Name.Name] = append(packages[file.Name.Name], file)
+	for _, file := range files {
+		key := filepath.Join(filepath.Dir(file.Path), file.Name.Name)
+		packages[key] = append(packages[key], file.File)
 	}
-	for name, syntax := range packages {
-		// Test files alone never check, but the checker still tells which names are local.
+	for key, syntax := range packages {
+		// Without their imports the files never check, but the checker still tells which names are local.
 		config := types.Config{Error: func(error) {}}
-		_, _ = config.Check(name, positions, syntax, info)
+		_, _ = config.Check(key, files[0].Positions, syntax, info)
 	}
 
-	t := &testFiles{code: map[string][]string{}, refers: map[string]map[string]bool{}, benchmarks: map[string]bool{}, variables: map[string]bool{}}
-	for _, file := range files {
+	d := &declarations{code: map[string][]string{}, refers: map[string]map[string]bool{}, benchmarks: map[string]bool{}}
+	for _, parsed := range files {
+		file := sourceFile{parsed, info}
 		for _, declaration := range file.Decls {
 			switch declaration := declaration.(type) {
 			case *ast.FuncDecl:
-				t.addFunction(file, declaration)
+				d.addFunction(file, declaration)
 			case *ast.GenDecl:
-				t.addGroup(file, declaration)
+				d.addGroup(file, declaration)
 			}
 		}
 	}
-	for _, code := range t.code {
+	for _, code := range d.code {
 		slices.Sort(code) // a declaration may move to another file
 	}
-	return t, nil
+	return d
 }
 
-func (t *testFiles) addFunction(file sourceFile, function *ast.FuncDecl) {
+func (d *declarations) addFunction(file sourceFile, function *ast.FuncDecl) {
 	name := function.Name.Name
 	if benchmark, ok := BenchmarkName(function); ok {
-		t.benchmarks[benchmark] = true
+		d.benchmarks[benchmark] = true
 	}
 	if receiver, _ := Receiver(function); receiver != "" {
 		name = receiver + "." + name
-		t.refer(receiver, name) // an interface may call any method of a type
+		d.refer(receiver, name) // an interface may call any method of a type
 		if !file.declaresReceiver(function) {
-			t.refer("."+function.Name.Name, name)
+			d.refer("."+function.Name.Name, name)
 		}
 	}
-	t.add(file, name, "", function.Doc, function)
+	d.add(file, name, "", function.Doc, function)
 }
 
-// declaresReceiver reports whether a method's type is from a test file, where no value of it can be had without naming it.
+// declaresReceiver reports whether a method's type is from the files that were read, where no value of it can be had without naming it.
 func (f sourceFile) declaresReceiver(method *ast.FuncDecl) bool {
 	receiver, _ := Receiver(method)
 	object := f.info.Defs[method.Name]
 	return object != nil && object.Pkg().Scope().Lookup(receiver) != nil
 }
 
-func (t *testFiles) addGroup(file sourceFile, group *ast.GenDecl) {
+func (d *declarations) addGroup(file sourceFile, group *ast.GenDecl) {
 	var repeated *ast.ValueSpec // what a constant without a value repeats
 	for index, spec := range group.Specs {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
-			t.add(file, spec.Name.Name, "", nil, spec)
+			d.add(file, spec.Name.Name, "", nil, spec)
 		case *ast.ValueSpec:
 			if len(spec.Values) > 0 || group.Tok == token.VAR || repeated == nil {
 				repeated = spec
-			}
-			for _, name := range spec.Names {
-				t.variables[name.Name] = group.Tok == token.VAR && name.Name != "_"
 			}
 			prefix := group.Tok.String()
 			if usesIota(repeated) {
@@ -117,14 +103,31 @@ func (t *testFiles) addGroup(file sourceFile, group *ast.GenDecl) {
 				doc = nil
 			}
 			for _, name := range spec.Names {
+				if group.Tok == token.VAR && RunsCode(spec) {
+					d.refer(computedVariables, name.Name)
+				}
 				if name.Name != "_" {
-					t.add(file, name.Name, prefix, doc, repeated)
+					d.add(file, name.Name, prefix, doc, repeated)
 				} else if group.Tok == token.VAR && spec.Type == nil {
-					t.add(file, "init", prefix, doc, spec) // it is there for its side effect
+					d.add(file, "init", prefix, doc, spec) // it is there for its side effect
 				}
 			}
 		}
 	}
+}
+
+// computedVariables is no name of Go's. It refers to the variables whose values run code at start-up.
+const computedVariables = "var init"
+
+// RunsCode reports whether working out a variable's value may call anything. A conversion looks like a call, and counts as one.
+func RunsCode(spec *ast.ValueSpec) (calls bool) {
+	ast.Inspect(spec, func(node ast.Node) bool {
+		_, isCall := node.(*ast.CallExpr)
+		_, isFunction := node.(*ast.FuncLit)
+		calls = calls || isCall
+		return !isFunction
+	})
+	return calls
 }
 
 func usesIota(spec *ast.ValueSpec) bool {
@@ -137,32 +140,32 @@ func usesIota(spec *ast.ValueSpec) bool {
 }
 
 // add records one declaration and what it refers to.
-func (t *testFiles) add(file sourceFile, name, prefix string, doc *ast.CommentGroup, declaration ast.Node) {
-	code := prefix + NodeCode(file.positions, file.source, doc, declaration)
+func (d *declarations) add(file sourceFile, name, prefix string, doc *ast.CommentGroup, declaration ast.Node) {
+	code := prefix + file.NodeCode(doc, declaration)
 	selected := map[*ast.Ident]bool{}
 	for node := range ast.Preorder(declaration) {
 		switch node := node.(type) {
 		case *ast.SelectorExpr:
 			selected[node.Sel] = true
-			t.refer(name, "."+node.Sel.Name)
+			d.refer(name, "."+node.Sel.Name)
 			if imported := file.importOf(node.X); imported != "" {
 				code += fmt.Sprintln(imported)
-				t.refer(name, node.Sel.Name) // as declared in export_test.go
+				d.refer(name, node.Sel.Name) // as declared in export_test.go
 			}
 		case *ast.Ident:
 			if !selected[node] && !file.isLocal(node) {
-				t.refer(name, node.Name)
+				d.refer(name, node.Name)
 			}
 		}
 	}
-	t.code[name] = append(t.code[name], code)
+	d.code[name] = append(d.code[name], code)
 }
 
-func (t *testFiles) refer(from, to string) {
-	if t.refers[from] == nil {
-		t.refers[from] = map[string]bool{}
+func (d *declarations) refer(from, to string) {
+	if d.refers[from] == nil {
+		d.refers[from] = map[string]bool{}
 	}
-	t.refers[from][to] = true
+	d.refers[from][to] = true
 }
 
 // isLocal reports whether a name is known to mean something other than a declaration of the package.

@@ -1,6 +1,7 @@
 package benchsource
 
 import (
+	"go/token"
 	"maps"
 	"os"
 	"path/filepath"
@@ -62,7 +63,7 @@ import (
 func BenchmarkExternal(b *testing.B) { p.Work(p.Exported) }
 `
 
-func writeFiles(t *testing.T, edit *strings.Replacer) []string {
+func writeFiles(t *testing.T, edit *strings.Replacer) []*File {
 	t.Helper()
 	dir := t.TempDir()
 	var paths []string
@@ -73,7 +74,7 @@ func writeFiles(t *testing.T, edit *strings.Replacer) []string {
 		}
 		paths = append(paths, path)
 	}
-	return paths
+	return new(Cache).Files(paths)
 }
 
 func TestEdited(t *testing.T) {
@@ -109,17 +110,30 @@ func TestEdited(t *testing.T) {
 			if !strings.Contains(internalTests, test.from) {
 				t.Fatalf("nothing to edit: %q", test.from)
 			}
-			got, err := Edited(writeFiles(t, strings.NewReplacer()), writeFiles(t, strings.NewReplacer(test.from, test.to)))
-			if err != nil || !maps.Equal(got, test.want) {
-				t.Errorf("got %v, %v; want %v", got, err, test.want)
+			got := Edited(writeFiles(t, strings.NewReplacer()), writeFiles(t, strings.NewReplacer(test.from, test.to)))
+			if !maps.Equal(got, test.want) {
+				t.Errorf("got %v, want %v", got, test.want)
 			}
 		})
 	}
 }
 
-func TestASyntaxErrorNamesItsFile(t *testing.T) {
-	_, err := Edited(nil, writeFiles(t, strings.NewReplacer("func helper()", "func helper(")))
-	if err == nil || !strings.Contains(err.Error(), "p_test.go:") {
-		t.Errorf("got %v", err)
+func TestWhatARemovedBenchmarkReached(t *testing.T) {
+	const tests = "package p\nimport \"testing\"\nfunc helper() int { return Work() }\nfunc BenchmarkGone(b *testing.B) { helper() }\n"
+	const product = "package p\nconst size = 1\nfunc Work() int { return size }\nfunc Other() int { return 2 }\nvar started = setUp()\nfunc setUp() int { return 3 }\n"
+	side := func(tests, product string) []*File {
+		positions := token.NewFileSet()
+		return []*File{parse(positions, "p_test.go", []byte(tests)), parse(positions, "p.go", []byte(product))}
+	}
+	for _, test := range []struct{ from, to, want string }{
+		{"return 2", "return 20", ""},
+		{"size = 1", "size = 10", "size"},
+		{"func Work", "func Renamed", "Work"},
+		{"return 3", "return 30", "setUp"},
+	} {
+		changed := ChangedUnder(side(tests, product), side("package p", strings.Replace(product, test.from, test.to, 1)))
+		if got := changed["Gone"]; got != test.want {
+			t.Errorf("with %q: got %q, want %q", test.to, got, test.want)
+		}
 	}
 }

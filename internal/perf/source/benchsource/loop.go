@@ -2,13 +2,11 @@ package benchsource
 
 import (
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"slices"
 )
 
 // Functions returns the benchmarks that test files declare, named without "Benchmark". It passes over what cannot be parsed.
-func Functions(files []string) (names []string) {
+func Functions(files []*File) (names []string) {
 	for _, function := range benchmarksIn(files) {
 		name, _ := BenchmarkName(function)
 		names = append(names, name)
@@ -18,7 +16,7 @@ func Functions(files []string) (names []string) {
 
 // IgnoreN returns the benchmarks that cannot know how many iterations to run:
 // they use their *testing.B for nothing that tells them, and hand it to no one.
-func IgnoreN(files []string) map[string]bool {
+func IgnoreN(files []*File) map[string]bool {
 	ignoring := map[string]bool{}
 	for _, function := range benchmarksIn(files) {
 		name, _ := BenchmarkName(function)
@@ -27,21 +25,15 @@ func IgnoreN(files []string) map[string]bool {
 	return ignoring
 }
 
-func benchmarksIn(files []string) (functions []*ast.FuncDecl) {
-	for _, path := range files {
-		file, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution) // the build reports the error
-		if file == nil {
-			continue
-		}
-		for _, declaration := range file.Decls {
-			if function, ok := declaration.(*ast.FuncDecl); ok {
-				if _, isBenchmark := BenchmarkName(function); isBenchmark {
-					functions = append(functions, function)
-				}
+func benchmarksIn(files []*File) (benchmarks []*ast.FuncDecl) {
+	for _, file := range files {
+		for _, function := range file.Functions() {
+			if _, isBenchmark := BenchmarkName(function); isBenchmark {
+				benchmarks = append(benchmarks, function)
 			}
 		}
 	}
-	return functions
+	return benchmarks
 }
 
 func mayUseN(function *ast.FuncDecl) (may bool) {

@@ -29,6 +29,18 @@ func (r *Repository) ChangedFiles(ctx context.Context, old, new Revision) (names
 	return slices.Compact(names), err
 }
 
+// Edits returns the files in which the working tree differs from HEAD, and those of them that git does not track.
+func (r *Repository) Edits(ctx context.Context) (all, untracked []string, err error) {
+	head, err := r.Resolve(ctx, "HEAD")
+	if err == nil {
+		all, err = r.ChangedFiles(ctx, head, Revision{})
+	}
+	if err == nil {
+		untracked, err = r.untracked(ctx)
+	}
+	return all, untracked, err
+}
+
 func (r *Repository) diff(ctx context.Context, hashes ...string) ([]string, error) {
 	options := []string{"--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=none"}
 	names, err := r.records(ctx, "diff", slices.Concat(options, hashes, []string{"--"})...)
@@ -42,7 +54,7 @@ func (r *Repository) changedSince(ctx context.Context, old Revision) ([]string, 
 		return nil, err
 	}
 	defer remove()
-	private := &Repository{Root: r.Root, indexFile: filepath.Join(scratch, "index")}
+	private := &Repository{Root: r.Root, indexFile: filepath.Join(scratch, "index"), lfsStorage: scratch}
 	if err := r.copyIndex(ctx, private.indexFile); err != nil {
 		return nil, err
 	}

@@ -38,9 +38,9 @@ func TestCopiesHaveTheirRevisionAndChangeNothing(t *testing.T) {
 	r := makeProject(t)
 	before := state(t, r.Root)
 	head, err := r.Resolve(t.Context(), "HEAD")
-	clean, cleanErr := r.IsClean(t.Context())
-	if err != nil || cleanErr != nil || clean || head.Subject != "the second" {
-		t.Fatal(head, err, clean, cleanErr)
+	edits, _, editsErr := r.Edits(t.Context())
+	if err != nil || editsErr != nil || len(edits) == 0 || head.Subject != "the second" {
+		t.Fatal(head, err, edits, editsErr)
 	}
 	for revision, want := range map[Revision]map[string]string{
 		head: {"changed": "old\n", "deleted": "old\n", "untracked": "", "staged": "", "sub/file": "beside\n"},

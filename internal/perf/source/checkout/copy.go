@@ -98,7 +98,7 @@ func (c *copier) copyCommit(ctx context.Context, r, out *Repository, revision Re
 			return err
 		}
 	}
-	return nil
+	return c.matchWorkingTree(ctx, r, revision, entries, at)
 }
 
 // checkOut has git write entries of the copy's index, since only git can run its filters.

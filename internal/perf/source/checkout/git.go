@@ -50,6 +50,12 @@ func (r *Repository) environment() []string {
 // settings turn off what would write into .git. An index of our own is one whole file, which git may refresh.
 func (r *Repository) settings() []string {
 	settings := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
+	// Git LFS stores each file that it cleans, and downloads each that it smudges.
+	if r.lfsStorage != "" {
+		settings = append(settings, "-c", "lfs.storage="+r.lfsStorage)
+	} else {
+		settings = append(settings, "-c", "filter.lfs.process=", "-c", "filter.lfs.smudge=", "-c", "filter.lfs.clean=", "-c", "filter.lfs.required=false")
+	}
 	if r.indexFile != "" {
 		settings = append(settings, "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "index.sparse=false", "-c", "diff.autoRefreshIndex=true")
 	}
@@ -62,12 +68,14 @@ func (r *Repository) git(ctx context.Context, args ...string) (string, error) {
 
 // gitWithInput ends each record of the input with a zero byte.
 func (r *Repository) gitWithInput(ctx context.Context, records []string, args ...string) (string, error) {
+	return r.pipe(ctx, strings.Join(append(slices.Clip(records), ""), "\x00"), args...)
+}
+
+func (r *Repository) pipe(ctx context.Context, input string, args ...string) (string, error) {
 	cmd := process.Command(ctx, "git", append(r.settings(), args...)...)
 	cmd.Dir = r.Root
 	cmd.Env = r.environment()
-	if len(records) > 0 {
-		cmd.Stdin = strings.NewReader(strings.Join(records, "\x00") + "\x00")
-	}
+	cmd.Stdin = strings.NewReader(input)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()

@@ -119,7 +119,7 @@ func TestRandomTreesAreCopiedAndNothingElseChanges(t *testing.T) {
 				checkLayout(t, revision, readLayout(t, tree.Root), want.redirected(r.Root))
 				for name := range today {
 					// Either may meet a file or a full folder in its way.
-					_ = tree.Remove(name + "/a")
+					_ = tree.Take(InPlace(t.TempDir()), name+"/a")
 					if tree.WriteFile(name, []byte("written")) == nil && read(tree.Root, name) != "written" {
 						t.Errorf("%s was not written", name)
 					}

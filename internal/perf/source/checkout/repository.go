@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -21,6 +20,8 @@ type Repository struct {
 
 	// gitDir and indexFile, if set, replace those that git would find from Root.
 	gitDir, indexFile string
+	// lfsStorage is a temporary folder for Git LFS, which without one does not run.
+	lfsStorage string
 }
 
 // Name is what to call the repository in a page that may leave this machine.
@@ -112,36 +113,6 @@ func (r *Repository) FirstParents(ctx context.Context, old, newest Revision) ([]
 	return r.log(ctx, "--first-parent", "--reverse", old.Hash+".."+newest.Hash)
 }
 
-// A Trailer is the value of a "Key: value" line in the last paragraph of a commit's message.
-type Trailer struct {
-	Commit Revision
-	Value  string
-}
-
-// Trailers returns those with a key, in any case, of the commits in old..new, the oldest first.
-// The working tree stands for HEAD.
-func (r *Repository) Trailers(ctx context.Context, old, new Revision, key string) ([]Trailer, error) {
-	old, err := r.commit(ctx, old)
-	if err != nil {
-		return nil, err
-	}
-	new, err = r.commit(ctx, new)
-	if err != nil {
-		return nil, err
-	}
-	// Git knows trailers only in the last paragraph, and people and squash merges often add another.
-	folded := regexp.MustCompile(`(?im)^` + regexp.QuoteMeta(key) + `:(.*(?:\n[ \t]+\S.*)*)`)
-	commits, err := r.formatLog(ctx, "%n%b", "--reverse", old.Hash+".."+new.Hash)
-	var trailers []Trailer
-	for _, commit := range commits {
-		heading, body, _ := strings.Cut(commit, "\n")
-		for _, match := range folded.FindAllStringSubmatch(body, -1) {
-			trailers = append(trailers, Trailer{parseRevision(heading), strings.Join(strings.Fields(match[1]), " ")})
-		}
-	}
-	return trailers, err
-}
-
 func (r *Repository) log(ctx context.Context, args ...string) (revisions []Revision, err error) {
 	commits, err := r.formatLog(ctx, "", args...)
 	for _, commit := range commits {
@@ -159,10 +130,4 @@ func (r *Repository) formatLog(ctx context.Context, more string, args ...string)
 func parseRevision(heading string) Revision {
 	hash, subject, _ := strings.Cut(heading, " ")
 	return Revision{hash, subject}
-}
-
-// IsClean reports whether the working tree is HEAD, with no untracked files.
-func (r *Repository) IsClean(ctx context.Context) (bool, error) {
-	changes, err := r.git(ctx, "status", "--porcelain", "--untracked-files=normal")
-	return changes == "", r.explainPartial(ctx, err)
 }

@@ -136,3 +136,22 @@ func TestReadFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeHasLandedAfterASquashOrARebase(t *testing.T) {
+	t.Parallel()
+	const branch = `seq 9 > f; commit; git checkout -qb topic; sed -i.old s/2/two/ f; rm f.old; commit; git tag first; echo g > g; commit; git tag second
+		git checkout -q main; sed -i.old s/5/five/ f; rm f.old; commit
+		`
+	for landing, want := range map[string]bool{
+		"true":                                false,
+		"git cherry-pick second":              false,
+		"git cherry-pick first":               true,
+		"git merge -q --squash topic; commit": true,
+		"git merge -q --squash topic; commit; git checkout -q topic; git merge -q --no-edit main": true,
+	} {
+		f := setUp(t, branch+landing+"; git checkout -q topic; echo h > h; commit")
+		if got, err := f.HasLanded(t.Context(), f.revision("first"), f.revision("topic"), f.revision("main")); got != want || err != nil {
+			t.Errorf("after %s: %v, %v", landing, got, err)
+		}
+	}
+}

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"syscall"
 )
 
 // A Tree is source files that can be built and run.
@@ -69,9 +71,19 @@ func (t *Tree) WriteFile(path string, data []byte) error {
 	})
 }
 
-// Remove is [os.Remove] for a slash path from Root. A link's target stays as it is, as with [Tree.WriteFile].
-func (t *Tree) Remove(path string) error {
-	return t.edit(path, func(w *writer, name string) error { return w.root.Remove(name) })
+// Take makes a slash path from Root what it is in another tree: a file, a link, or nothing.
+// A link's target stays as it is, as with [Tree.WriteFile].
+func (t *Tree) Take(from *Tree, path string) error {
+	return t.edit(path, func(w *writer, name string) error {
+		if err := w.root.RemoveAll(name); err != nil && !errors.Is(err, syscall.ENOTDIR) {
+			return err
+		}
+		source := filepath.Join(from.Root, name)
+		if info, err := os.Lstat(source); err == nil && !info.IsDir() {
+			return (&copier{writer: w, tree: t}).copyEntry(name, source, info.Mode())
+		}
+		return nil
+	})
 }
 
 func (t *Tree) edit(name string, change func(w *writer, name string) error) error {

@@ -3,8 +3,6 @@
 package checkout
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -20,14 +18,12 @@ func TestEditsStayInTheCopy(t *testing.T) {
 		must(t, tree.WriteFile(name, []byte("true")))
 		checkFiles(t, tree, files{name: "true"})
 	}
-	must(t, tree.Remove("outward/deep/b"))
+	empty := InPlace(t.TempDir())
+	must(t, tree.Take(empty, "outward/deep/b"))
 	checkFiles(t, tree, files{"outward/deep/b": absent, "outward/deep/c": "theirs", "real/f": "theirs"})
 	shell(t, tree.Root, "./script")
-	if err := tree.Remove("nowhere"); !errors.Is(err, fs.ErrNotExist) {
-		t.Error(err)
-	}
 	for name, tree := range map[string]*Tree{"../outside/deep/c": tree, f.Root + "/real/f": tree, "": tree, "real": tree, "real/f": InPlace(f.Root)} {
-		if tree.WriteFile(name, nil) == nil || tree.Remove(name) == nil {
+		if tree.WriteFile(name, nil) == nil || name != "real" && tree.Take(empty, name) == nil {
 			t.Errorf("%q was changed", name)
 		}
 	}

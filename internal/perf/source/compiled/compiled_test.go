@@ -85,11 +85,10 @@ func TestSymbols(t *testing.T) {
 	work := func(prefix, gcflags string) *compiled.Symbol {
 		m := compiledtest.Module(t, map[string]string{"go.mod": goMod, "p.go": prefix + source})
 		m.Gcflags = gcflags
-		graph, err := m.Graph(t.Context(), []string{pkg})
-		if err != nil {
+		if _, err := m.Load(t.Context(), []string{pkg}); err != nil {
 			t.Fatal(err)
 		}
-		p := graph.Packages[pkg]
+		p := m.Graph[pkg]
 		listing, err := m.Symbols(t.Context(), []string{pkg}, []*compiled.Package{p})
 		if err != nil {
 			t.Fatal(err)

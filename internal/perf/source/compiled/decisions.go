@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -56,21 +52,13 @@ func (d Decision) IsOfLiteral() bool { return literal.MatchString(d.Subject) }
 
 // DecisionsInTest returns what the compiler decided in some packages of one package's test binary, by position. All are import paths.
 // A generic function's decisions come from the packages that instantiate it, so they can lie in any file.
-func (m Module) DecisionsInTest(ctx context.Context, tested string, packages []string) ([]Decision, error) {
+func (m *Module) DecisionsInTest(ctx context.Context, tested string, packages []string) ([]Decision, error) {
 	if len(packages) == 0 {
 		return nil, nil
 	}
-	here, _, err := m.list(ctx, "Dir", "-find", ".")
-	if err != nil {
-		return nil, err
-	}
-	if len(here) != 1 || here[0].Dir == "" {
-		return nil, errors.New("go list did not name the module's folder")
-	}
 	// The go command caches diagnostics with paths relative to its folder. Putting that in -D, which means
 	// nothing in a module, keeps it from replaying those of another.
-	folder := here[0].Dir
-	flags := fmt.Sprintf("-m=2 -d=ssa/check_bce/debug=1 -D=%x", sha256.Sum256([]byte(folder)))
+	flags := fmt.Sprintf("-m=2 -d=ssa/check_bce/debug=1 -D=%x", sha256.Sum256([]byte(m.Dir)))
 	// Under a user's -trimpath, the compiler would not say where a file is.
 	c, err := m.compile(ctx, []string{tested}, packages, flags, "-trimpath=false")
 	if err != nil {
@@ -82,12 +70,12 @@ func (m Module) DecisionsInTest(ctx context.Context, tested string, packages []s
 	var decisions []Decision
 	for _, id := range slices.Sorted(maps.Keys(c.output)) {
 		if !strings.HasSuffix(id, ".test") { // the generated main package
-			decisions = append(decisions, parseDecisions(folder, string(c.output[id]))...)
+			decisions = append(decisions, parseDecisions(m.Dir, string(c.output[id]))...)
 		}
 	}
 	slices.SortStableFunc(decisions, compareDecisions)
 	decisions = slices.CompactFunc(decisions, func(a, b Decision) bool { return compareDecisions(a, b) == 0 })
-	nameFunctions(decisions)
+	m.nameFunctions(decisions)
 	return decisions, nil
 }
 
@@ -197,23 +185,17 @@ func absolute(folder, file string) string {
 	return filepath.Join(folder, file)
 }
 
-// nameFunctions fills in Function for decisions sorted by file. It stays empty where a //line directive
-// names a file that is not Go.
-func nameFunctions(decisions []Decision) {
-	positions := token.NewFileSet()
-	var file *ast.File
+// nameFunctions fills in Function. It stays empty where a //line directive names a file that is not Go.
+func (m *Module) nameFunctions(decisions []Decision) {
 	for i := range decisions {
 		d := &decisions[i]
-		if i == 0 || d.File != decisions[i-1].File {
-			file, _ = parser.ParseFile(positions, d.File, nil, parser.SkipObjectResolution)
-		}
-		if file == nil || file.Name.Name == "" {
+		file := m.Syntax.File(d.File)
+		if file.Name.Name == "" {
 			continue
 		}
 		d.Function = file.Name.Name + ".init"
-		for _, declaration := range file.Decls {
-			function, ok := declaration.(*ast.FuncDecl)
-			if ok && positions.Position(function.Pos()).Line <= d.Line && d.Line <= positions.Position(function.End()).Line {
+		for _, function := range file.Functions() {
+			if file.Positions.Position(function.Pos()).Line <= d.Line && d.Line <= file.Positions.Position(function.End()).Line {
 				d.Function = file.Name.Name + "." + FunctionName(function)
 			}
 		}

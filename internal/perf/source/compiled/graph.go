@@ -16,12 +16,15 @@ type Package struct {
 	Standard bool
 	Imports  []string // by ID
 	Error    string   // why it cannot be loaded
+	Patterns []string // those given to [Module.Load] that name it
 
 	// The input files, relative to Dir.
-	GoFiles    []string // with the test files, in a test variant
-	CgoFiles   []string
-	AsmFiles   []string
-	OtherFiles []string // C and its kin, headers, objects and embedded files
+	GoFiles      []string // with the test files, in a test variant
+	CgoFiles     []string
+	AsmFiles     []string
+	OtherFiles   []string // C and its kin, headers, objects and embedded files
+	TestFiles    []string // its own and its external tests, in the order in which their benchmarks run
+	InvalidFiles []string // Go files that cannot be parsed
 
 	Module   string // empty in the standard library
 	Version  string // of the module, or "path@version" of its replacement; empty for a folder
@@ -31,36 +34,20 @@ type Package struct {
 }
 
 // Graph holds packages by ID.
-type Graph struct {
-	Packages map[string]*Package
-}
+type Graph map[string]*Package
 
-const packageFields = "ImportPath,Name,Dir,DefaultGODEBUG,Standard,Module,Imports,Error," +
+const packageFields = "ImportPath,Name,Dir,DefaultGODEBUG,Standard,Module,Imports,Error,Match,DepOnly,TestGoFiles,XTestGoFiles,InvalidGoFiles," +
 	"GoFiles,CgoFiles,SFiles,EmbedFiles,CFiles,CXXFiles,MFiles,HFiles,FFiles,SwigFiles,SwigCXXFiles,SysoFiles"
 
-// Graph lists all that goes into the test binaries of the packages with these import paths.
-func (m Module) Graph(ctx context.Context, packages []string) (*Graph, error) {
-	if len(packages) == 0 {
-		return &Graph{}, nil
-	}
-	return m.graph(ctx, append([]string{"-deps", "-test"}, packages...)...)
-}
-
-// OwnPackages lists the packages of the module, without their tests and imports.
-func (m Module) OwnPackages(ctx context.Context) (*Graph, error) {
-	return m.graph(ctx, "-find", "./...")
-}
-
-func (m Module) graph(ctx context.Context, args ...string) (*Graph, error) {
-	packages, _, err := m.list(ctx, packageFields, args...)
-	if err != nil {
-		return nil, err
-	}
-	g := &Graph{Packages: map[string]*Package{}}
+// Load lists the packages that some patterns name, with all that goes into their test binaries. It returns them in the go command's order.
+func (m *Module) Load(ctx context.Context, patterns []string) (all []*Package, err error) {
+	packages, _, err := m.list(ctx, packageFields, append([]string{"-deps", "-test", "--"}, patterns...)...)
+	m.Graph = Graph{}
 	for _, p := range packages {
-		g.Packages[p.ImportPath] = newPackage(p)
+		m.Graph[p.ImportPath] = newPackage(p)
+		all = append(all, m.Graph[p.ImportPath])
 	}
-	return g, nil
+	return all, err
 }
 
 func newPackage(p listed) *Package {
@@ -71,6 +58,10 @@ func newPackage(p listed) *Package {
 		GoFiles: p.GoFiles, CgoFiles: p.CgoFiles, AsmFiles: p.SFiles,
 		OtherFiles: slices.Concat(p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.FFiles,
 			p.SwigFiles, p.SwigCXXFiles, p.SysoFiles, p.EmbedFiles),
+		TestFiles: slices.Concat(p.TestGoFiles, p.XTestGoFiles), InvalidFiles: p.InvalidGoFiles,
+	}
+	if !p.DepOnly && path == p.ImportPath {
+		result.Patterns = p.Match
 	}
 	if module := p.Module; module != nil {
 		result.Module, result.GoMod, result.Language = module.Path, module.GoMod, module.GoVersion
@@ -85,18 +76,24 @@ func newPackage(p listed) *Package {
 }
 
 // TestMain returns the generated main package of a package's test binary, or nil if it has no tests.
-func (g *Graph) TestMain(path string) *Package {
-	return g.Packages[path+".test"]
+func (g Graph) TestMain(path string) *Package {
+	return g[path+".test"]
 }
 
-// Dependencies returns what a package imports, directly or not, each after its own imports.
-func (g *Graph) Dependencies(root *Package) []*Package {
+// InTest returns the packages of a package's test binary, each after its imports, without the generated main package.
+func (g Graph) InTest(path string) []*Package { return g.Dependencies(g.TestMain(path)) }
+
+// Dependencies returns what a package imports, directly or not, each after its own imports. A nil package has none.
+func (g Graph) Dependencies(root *Package) []*Package {
+	if root == nil {
+		return nil
+	}
 	var order []*Package
 	seen := map[string]bool{root.ID: true}
 	var visit func(*Package)
 	visit = func(p *Package) {
 		for _, id := range p.Imports {
-			if imported := g.Packages[id]; imported != nil && !seen[id] { // "C" is no package
+			if imported := g[id]; imported != nil && !seen[id] { // "C" is no package
 				seen[id] = true
 				visit(imported)
 				order = append(order, imported)
@@ -110,6 +107,17 @@ func (g *Graph) Dependencies(root *Package) []*Package {
 // Sources returns the absolute paths of the package's Go files, those for cgo included.
 func (p *Package) Sources() []string {
 	return p.paths(p.GoFiles, p.CgoFiles)
+}
+
+// Tests returns the absolute paths of the package's TestFiles.
+func (p *Package) Tests() []string { return p.paths(p.TestFiles) }
+
+// Tested returns the import path of the package itself or, for external tests, of the package under test.
+func (p *Package) Tested() string {
+	if tested, ok := strings.CutSuffix(p.Path, "_test"); ok && strings.HasSuffix(p.ID, " ["+tested+".test]") {
+		return tested
+	}
+	return p.Path
 }
 
 // Inputs returns the absolute paths of all the package's input files.

@@ -3,6 +3,8 @@ package compiled
 import (
 	"bytes"
 	"iter"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -51,4 +53,16 @@ func (s *Symbol) Positions() iter.Seq[Position] {
 			}
 		}
 	}
+}
+
+// ReferencePositions returns, for each of a function's References, the source of the instruction that makes it.
+func (s *Symbol) ReferencePositions() []Position {
+	code := slices.Collect(s.instructions())
+	positions := make([]Position, len(s.offsets))
+	for i, offset := range s.offsets {
+		if after := sort.Search(len(code), func(k int) bool { return code[k].address > offset }); after > 0 {
+			positions[i] = code[after-1].position
+		}
+	}
+	return positions
 }

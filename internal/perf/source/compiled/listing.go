@@ -185,6 +185,7 @@ func (e *entry) symbol() *Symbol {
 		fmt.Fprintln(hash, r.offset, r.kind, strings.Map(dropDigit, r.target), r.addend)
 		if r.target != "" && !r.fillsMap() {
 			s.References = append(s.References, Reference{r.target, r.kind == "R_USEIFACE"})
+			s.offsets = append(s.offsets, r.offset)
 		}
 	}
 	hash.Sum(s.Hash[:0])

@@ -11,7 +11,7 @@ import (
 // HasEmptyLoop reports whether a function in the test binary of pkg holds a loop of which the compiler left
 // only the counting. The function is named as in a profile. It knows the instructions of amd64 and arm64,
 // and finds no such loop elsewhere.
-func (m Module) HasEmptyLoop(ctx context.Context, pkg, function string) (bool, error) {
+func (m *Module) HasEmptyLoop(ctx context.Context, pkg, function string) (bool, error) {
 	chosen := []string{pkg} // it holds the instances of generic functions, wherever they are declared
 	if path, _ := SplitName(function); path != pkg && path != pkg+"_test" {
 		chosen = append(chosen, path)

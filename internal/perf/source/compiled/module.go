@@ -12,22 +12,29 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
 )
 
 // Go runs "go VERB... BUILD-FLAGS... ARGS..." in a module's folder, with the side's flags and environment.
 type Go func(ctx context.Context, verb []string, args ...string) (stdout, stderr []byte, err error)
 
-// Module is one module of a side's copy.
+// A Module is one module of a side. What it says of the side is found out once.
 type Module struct {
 	Go        Go
 	Root      string // the copy's repository root, absolute
+	Dir       string // where the go command runs, absolute
 	GoVersion string // of the toolchain, such as "go1.26.8"
 	Gcflags   string // the user's last -gcflags value, which ours join
 	PGO       string // the user's -pgo value
+
+	// Graph is filled in by [Module.Load].
+	Graph  Graph
+	Syntax benchsource.Cache
 }
 
 // UsesPGO reports whether a profile guides the compiler in the test binary of a package, which may be nil.
-func (m Module) UsesPGO(tested *Package) bool {
+func (m *Module) UsesPGO(tested *Package) bool {
 	if m.PGO != "" && m.PGO != "auto" {
 		return m.PGO != "off"
 	}
@@ -41,13 +48,13 @@ func (m Module) UsesPGO(tested *Package) bool {
 // listed is what we ask of go list.
 type listed struct {
 	ImportPath, Name, Dir, DefaultGODEBUG string
-	Standard                              bool
+	Standard, DepOnly                     bool
 	Module                                *listedModule
-	Imports                               []string
+	Imports, Match                        []string
 	Error                                 *struct{ Pos, Err string }
 
-	GoFiles, CgoFiles, SFiles, EmbedFiles                                        []string
-	CFiles, CXXFiles, MFiles, HFiles, FFiles, SwigFiles, SwigCXXFiles, SysoFiles []string
+	GoFiles, CgoFiles, SFiles, EmbedFiles, TestGoFiles, XTestGoFiles, InvalidGoFiles []string
+	CFiles, CXXFiles, MFiles, HFiles, FFiles, SwigFiles, SwigCXXFiles, SysoFiles     []string
 }
 
 type listedModule struct {
@@ -56,10 +63,10 @@ type listedModule struct {
 }
 
 // list runs go list for the given fields, which spares it the work for the others. It also returns what the tools printed.
-func (m Module) list(ctx context.Context, fields string, args ...string) ([]listed, []byte, error) {
+func (m *Module) list(ctx context.Context, fields string, args ...string) ([]listed, []byte, error) {
 	stdout, stderr, err := m.Go(ctx, []string{"list"}, append([]string{"-e", "-json=" + fields}, args...)...)
 	if err != nil {
-		return nil, nil, fmt.Errorf("go list: %w", err)
+		return nil, nil, err
 	}
 	var packages []listed
 	for decoder := json.NewDecoder(bytes.NewReader(stdout)); decoder.More(); {
@@ -98,7 +105,7 @@ type compilation struct {
 
 // compile compiles the packages under test and their tests, adding a flag of the compiler's for the chosen packages.
 // The build cache replays what the compiler printed.
-func (m Module) compile(ctx context.Context, tests, chosen []string, flag string, buildFlags ...string) (compilation, error) {
+func (m *Module) compile(ctx context.Context, tests, chosen []string, flag string, buildFlags ...string) (compilation, error) {
 	usersFlags, appliesTo, err := m.usersFlags(ctx, tests, chosen)
 	if err != nil {
 		return compilation{}, err
@@ -126,7 +133,7 @@ func (m Module) compile(ctx context.Context, tests, chosen []string, flag string
 
 // usersFlags splits Gcflags into the flags and the packages that they are for.
 // The go command takes only the last -gcflags that matches a package, so ours must repeat them.
-func (m Module) usersFlags(ctx context.Context, tests, chosen []string) (flags string, paths []string, err error) {
+func (m *Module) usersFlags(ctx context.Context, tests, chosen []string) (flags string, paths []string, err error) {
 	value := strings.TrimSpace(m.Gcflags)
 	if value == "" || value[0] == '-' {
 		return value, tests, nil

@@ -8,7 +8,6 @@ import (
 	"go/version"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // SymbolKind tells code from data.
@@ -34,6 +33,7 @@ type Symbol struct {
 	Methods    []Method
 
 	listing []byte // a function's instructions
+	offsets []int  // of the References
 }
 
 // Reference is the target of a relocation.
@@ -59,10 +59,10 @@ type Listing struct {
 const newestKnownGo = "go1.27"
 
 // Symbols compiles the test binaries of tests, and lists the symbols of the chosen packages and their test variants.
-func (m Module) Symbols(ctx context.Context, tests []string, chosen []*Package) (*Listing, error) {
+func (m *Module) Symbols(ctx context.Context, tests []string, chosen []*Package) (*Listing, error) {
 	paths, assembler := map[string]bool{}, map[string]bool{}
 	for _, p := range chosen {
-		paths[p.takesFlagsOf()] = true
+		paths[p.Tested()] = true // external tests get the flags of the package under test
 		if len(p.AsmFiles) > 0 {
 			assembler["-asmflags="+p.Path+"=-S"] = true
 		}
@@ -102,12 +102,4 @@ func (l *Listing) Of(p *Package) ([]*Symbol, error) {
 	}
 	l.parsed[p.ID] = symbols
 	return symbols, nil
-}
-
-// takesFlagsOf returns the import path that -gcflags must name: external tests get the flags of the package under test.
-func (p *Package) takesFlagsOf() string {
-	if tested, ok := strings.CutSuffix(p.Path, "_test"); ok && strings.HasSuffix(p.ID, " ["+tested+".test]") {
-		return tested
-	}
-	return p.Path
 }

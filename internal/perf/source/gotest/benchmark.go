@@ -5,7 +5,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -45,18 +44,13 @@ const (
 	RunEarlierAsListed
 )
 
-// ID has the name as go test prints it, with any GOMAXPROCS suffix.
-func (b *Benchmark) ID() results.ID {
-	return results.ID{Package: b.Package.ImportPath, Name: FullName(b.Name, b.Launch.Procs)}
+// Key tells the benchmark from the others of its side.
+func (b *Benchmark) Key() results.Key {
+	return results.Key{Package: b.Package.ImportPath, Name: b.Name, Procs: b.Launch.Procs}
 }
 
-// FullName returns a name as go test prints it at some GOMAXPROCS.
-func FullName(name string, procs int) string {
-	if procs == 1 {
-		return name
-	}
-	return name + "-" + strconv.Itoa(procs)
-}
+// ID has the name as go test prints it, with any GOMAXPROCS suffix.
+func (b *Benchmark) ID() results.ID { return b.Key().ID() }
 
 // Function returns the name of the benchmark's function, without "Benchmark".
 func (b *Benchmark) Function() string { return FunctionOf(b.Name) }

@@ -4,6 +4,7 @@ package gotest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,7 +18,6 @@ import (
 	"strings"
 
 	"github.com/algolab/algolab/internal/perf/source/checkout"
-	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/process"
 )
 
@@ -37,6 +37,8 @@ type Builder struct {
 	Dir string
 	// GoVersion is that of the toolchain which the module selects.
 	GoVersion string
+	// MaySwitch is true if GOTOOLCHAIN lets a module ask for a later toolchain.
+	MaySwitch bool
 	// GoEnv has the settings of go env that shape the code, as KEY=VALUE.
 	GoEnv []string
 	// Workspace is the go.work file in force, or "" or "off".
@@ -57,7 +59,7 @@ func NewBuilder(ctx context.Context, tree *checkout.Tree, dir string, options Op
 		return nil, errors.New("the Go toolchain is needed to build benchmarks, and go is not on PATH")
 	}
 	shaping := []string{"GOFLAGS", "GOEXPERIMENT", "GOAMD64", "GOARM64", "CGO_ENABLED"}
-	output, _, err := b.run(ctx, slices.Concat([]string{"env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOMODCACHE", "GOWORK"}, shaping))
+	output, _, err := b.run(ctx, slices.Concat([]string{"env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOMODCACHE", "GOWORK", "GOTOOLCHAIN"}, shaping))
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +68,7 @@ func NewBuilder(ctx context.Context, tree *checkout.Tree, dir string, options Op
 		return nil, fmt.Errorf("go env: %w", err)
 	}
 	b.GoVersion, b.goroot, b.goos, b.goflags = env["GOVERSION"], env["GOROOT"], env["GOOS"], splitGOFLAGS(env["GOFLAGS"])
-	b.Workspace = env["GOWORK"]
+	b.Workspace, b.MaySwitch = env["GOWORK"], strings.HasSuffix(env["GOTOOLCHAIN"], "auto") || strings.HasSuffix(env["GOTOOLCHAIN"], "path")
 	for _, key := range shaping {
 		if env[key] != "" {
 			b.GoEnv = append(b.GoEnv, key+"="+env[key])
@@ -138,14 +140,19 @@ type BuildError struct{ Output string }
 
 func (e *BuildError) Error() string { return e.Output }
 
+var machineFault = regexp.MustCompile(`(?i).*(no space left on device|disk quota exceeded|not enough space on the disk|/(compile|link|asm): signal: killed).*`)
+
+// MachineFault returns an error if a program's output shows that the machine failed it. No side is to blame for that.
+func MachineFault(output string) error {
+	if line := machineFault.FindString(output); line != "" {
+		return fmt.Errorf("this machine has run out of disk space or memory: %s", line)
+	}
+	return nil
+}
+
 // Go runs a verb of the go command, such as "list", with the user's build flags and then the arguments.
 func (b *Builder) Go(ctx context.Context, verb []string, args ...string) (stdout, stderr []byte, err error) {
 	return b.run(ctx, slices.Concat(verb, b.Flags, args))
-}
-
-// Compiled returns the module, to ask what the compiler makes of it.
-func (b *Builder) Compiled() compiled.Module {
-	return compiled.Module{Go: b.Go, Root: b.Tree.Root, GoVersion: b.release(), Gcflags: b.Flag("gcflags"), PGO: b.Flag("pgo")}
 }
 
 // Tool runs one of the toolchain's own programs, such as cover.
@@ -168,7 +175,8 @@ func (b *Builder) run(ctx context.Context, args []string) (stdout, stderr []byte
 	case ctx.Err() != nil:
 		return nil, nil, context.Cause(ctx)
 	case err != nil && complaints.Len() > 0:
-		err = &BuildError{b.Redact(b.relative(asides.ReplaceAllString(complaints.String(), "")))}
+		output := b.Redact(b.relative(asides.ReplaceAllString(complaints.String(), "")))
+		err = cmp.Or(MachineFault(output), error(&BuildError{output}))
 	}
 	return stdout, complaints.Bytes(), err
 }

@@ -56,7 +56,7 @@ func list(t *testing.T, launch Launch) Listing {
 	if err != nil {
 		t.Fatal(err)
 	}
-	listing, err := p.List(t.Context(), launch, func(string) Part { return Estimate })
+	listing, err := p.List(t.Context(), launch, EstimateAll)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func describe(l Listing) string {
 	for _, f := range l.Failures {
 		words = append(words, f.Summary())
 	}
-	for _, skip := range l.Skips {
+	for _, skip := range l.Skips() {
 		words = append(words, skip.Text)
 	}
 	return strings.Join(words, "\n")
@@ -92,12 +92,30 @@ func TestListingGetsPastWhatIsBroken(t *testing.T) {
 	}
 }
 
+// Only the benchmark's own run gets a short time, so a slow start cannot pass for the hang.
 func TestAHangIsAFailure(t *testing.T) {
+	b := list(t, launchOf("Hangs", 2)).Benchmarks[0]
 	t.Setenv("AWKWARD_HANGS", "1")
-	launch := launchOf("Hangs", 2)
-	launch.Timeout = 200 * time.Millisecond
-	if got := describe(list(t, launch)); !strings.Contains(got, "no result within 200ms") {
-		t.Error(got)
+	binary, _ := b.Package.Binary(t.Context(), 0)
+	p, err := b.Start(t.Context(), binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.Close()
+	if err := p.Reach(b, SkipEarlier); err != nil {
+		t.Fatal(err)
+	}
+	p.Timeout = 200 * time.Millisecond
+	if _, err := p.Run(b, 1); !strings.Contains(fmt.Sprint(err), "no result within 200ms") {
+		t.Error(err)
+	}
+}
+
+func TestAFullDiskIsNotTheCodesFault(t *testing.T) {
+	t.Setenv("AWKWARD_DISK", "write x: no space left on device")
+	p, _ := openAwkward()
+	if _, err := p.List(t.Context(), launchOf("Hangs", 2), EstimateAll); !strings.Contains(fmt.Sprint(err), "run out of disk space") {
+		t.Error(err)
 	}
 }
 

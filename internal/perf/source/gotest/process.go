@@ -75,6 +75,7 @@ func (p *Package) start(ctx context.Context, l Launch) (*Process, error) {
 		cmd.Env = append(cmd.Env, "ALGOLAB_READS=1")
 	}
 	started := &Process{cmd: cmd, cancel: cancel, Timeout: l.Timeout, output: newOutput(marker, p.Builder.Redact)}
+	killDescendants := process.MarkDescendants(cmd)
 	cmd.Stdout, cmd.Stderr = started.output, started.output
 	var err error
 	if started.commands, err = cmd.StdinPipe(); err == nil {
@@ -84,16 +85,17 @@ func (p *Package) start(ctx context.Context, l Launch) (*Process, error) {
 		cancel()
 		return nil, err
 	}
-	go started.wait()
+	go started.wait(killDescendants)
 	return started, nil
 }
 
-func (p *Process) wait() {
+func (p *Process) wait(killDescendants func()) {
 	// A child of the benchmark's own may keep the output open, which is no failure.
 	if err := p.cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
 		p.exit = err
 	}
 	process.KillSurvivors(p.cmd)
+	killDescendants()
 	close(p.output.events)
 }
 

@@ -1,9 +1,7 @@
 package impact
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/algolab/algolab/internal/perf/source/benchsource"
@@ -12,33 +10,23 @@ import (
 
 type benchmark struct {
 	name   string // without "Benchmark"
+	path   string // of its package
 	symbol string
 }
 
 // findBenchmarks returns the benchmarks of a test binary in the order in which they run: external tests come last.
-func findBenchmarks(path string, packages []*compiled.Package) ([]benchmark, error) {
-	var benchmarks []benchmark
-	for _, wanted := range []string{path, path + "_test"} {
-		p := findPackage(packages, wanted)
+func (s *side) findBenchmarks(tested string, packages []*compiled.Package) (benchmarks []benchmark) {
+	for _, path := range []string{tested, tested + "_test"} {
+		p := findPackage(packages, path)
 		if p == nil {
 			continue
 		}
-		for _, name := range p.Sources() {
-			if !strings.HasSuffix(name, "_test.go") {
-				continue
-			}
-			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
-			if err != nil {
-				return benchmarks, err
-			}
-			for _, function := range functionsOf(file) {
-				if short, ok := benchsource.BenchmarkName(function); ok {
-					benchmarks = append(benchmarks, benchmark{short, compiled.SymbolName(p.Path, function.Name.Name)})
-				}
-			}
+		tests := slices.DeleteFunc(p.Sources(), func(file string) bool { return !strings.HasSuffix(file, "_test.go") })
+		for _, name := range benchsource.Functions(s.Syntax.Files(tests)) {
+			benchmarks = append(benchmarks, benchmark{name, path, compiled.SymbolName(path, "Benchmark"+name)})
 		}
 	}
-	return benchmarks, nil
+	return benchmarks
 }
 
 func findPackage(packages []*compiled.Package, path string) *compiled.Package {
@@ -48,14 +36,4 @@ func findPackage(packages []*compiled.Package, path string) *compiled.Package {
 		}
 	}
 	return nil
-}
-
-func functionsOf(file *ast.File) []*ast.FuncDecl {
-	var functions []*ast.FuncDecl
-	for _, declaration := range file.Decls {
-		if function, ok := declaration.(*ast.FuncDecl); ok {
-			functions = append(functions, function)
-		}
-	}
-	return functions
 }

@@ -1,17 +1,12 @@
 package impact
 
 import (
-	"context"
 	"go/ast"
-	"go/parser"
-	"go/token"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/algolab/algolab/internal/perf/source/benchsource"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 )
 
@@ -33,7 +28,7 @@ type edit struct {
 }
 
 // editedFunctions compares the functions of the changed files, so one that moves between them is no edit.
-func (z *analyzer) editedFunctions(ctx context.Context) []*edit {
+func (z *analyzer) editedFunctions() []*edit {
 	files := slices.DeleteFunc(slices.Clone(z.changedFiles), func(file string) bool {
 		return path.Ext(file) != ".go" || strings.HasSuffix(file, "_test.go")
 	})
@@ -45,14 +40,8 @@ func (z *analyzer) editedFunctions(ctx context.Context) []*edit {
 		}
 	}
 
-	owners := z.new.packagesByFile(z.new.graph)
+	owners := z.new.packagesByFile()
 	unknown := func(file string) bool { return owners[file] == nil }
-	if slices.ContainsFunc(files, unknown) {
-		// If the module cannot be listed, its benchmarks already have that for their reason.
-		if own, err := z.new.OwnPackages(ctx); err == nil {
-			owners = z.new.packagesByFile(z.new.graph, own)
-		}
-	}
 	var edits []*edit
 	for _, file := range slices.DeleteFunc(files, unknown) {
 		p := owners[file]
@@ -71,17 +60,15 @@ func (z *analyzer) editedFunctions(ctx context.Context) []*edit {
 }
 
 // packagesByFile indexes the repository's own Go files. A vendored package has a version.
-func (s *side) packagesByFile(graphs ...*compiled.Graph) map[string]*compiled.Package {
+func (s *side) packagesByFile() map[string]*compiled.Package {
 	owners := map[string]*compiled.Package{}
-	for _, graph := range graphs {
-		for _, p := range graph.Packages {
-			if p.Standard || p.Version != "" {
-				continue
-			}
-			for _, source := range p.Sources() {
-				if file, ok := s.fromRoot(source); ok {
-					owners[file] = p
-				}
+	for _, p := range s.Graph {
+		if p.Standard || p.Version != "" {
+			continue
+		}
+		for _, source := range p.Sources() {
+			if file, ok := s.fromRoot(source); ok {
+				owners[file] = p
 			}
 		}
 	}
@@ -94,23 +81,14 @@ type functionSource struct {
 }
 
 // readFunctions returns none for a file that is not on this side, or is not valid Go.
-func (s *side) readFunctions(slashPath string) []functionSource {
-	source, err := os.ReadFile(filepath.Join(s.Root, filepath.FromSlash(slashPath)))
-	if err != nil {
+func (s *side) readFunctions(slashPath string) (functions []functionSource) {
+	file := s.Syntax.File(filepath.Join(s.Root, filepath.FromSlash(slashPath)))
+	if file.Err != nil {
 		return nil
 	}
-	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, slashPath, source, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return nil
-	}
-	var functions []functionSource
-	for _, function := range slices.DeleteFunc(functionsOf(file), neverRuns) {
+	for _, function := range slices.DeleteFunc(file.Functions(), neverRuns) {
 		functions = append(functions, functionSource{
-			name:    compiled.FunctionName(function),
-			code:    benchsource.NodeCode(positions, source, function.Doc, function),
-			line:    positions.PositionFor(function.Pos(), false).Line,
-			endLine: positions.PositionFor(function.End(), false).Line,
+			compiled.FunctionName(function), file.NodeCode(function.Doc, function), file.Line(function.Pos()), file.Line(function.End()),
 		})
 	}
 	return functions
@@ -126,7 +104,7 @@ func (e *edit) compareCode(c *comparison) {
 	if c.new.symbols[e.symbol] == nil || strings.HasSuffix(e.symbol, ".init") { // init functions go by numbers
 		return
 	}
-	_, d := c.walk([]string{e.symbol}, func(p pair) bool {
+	_, d := c.walk([]string{e.symbol}, func(p symbolPair) bool {
 		own := p.new == e.symbol || strings.HasPrefix(p.new, e.symbol+".") || strings.HasPrefix(p.new, e.symbol+"-")
 		return own || p.old != p.new || !c.new.isDeclared(p.new)
 	})
@@ -157,4 +135,12 @@ func markReachedAlike(c *comparison, edits []*edit) {
 
 func (e *edit) holds(position compiled.Position) bool {
 	return position.File == e.compiledFrom && e.Line <= position.Line && position.Line <= e.EndLine
+}
+
+// mayRun reports whether a benchmark of the binary, or its start-up, leads to a function. Without symbols, any that it links may run.
+func (b *binary) mayRun(e *edit) bool {
+	if b.reach == nil {
+		return b.reasonForAll != "" && findPackage(b.packages.New, e.Package) != nil
+	}
+	return b.listed[e.Package] && (b.reach.holdsCodeOf(e) || b.reach.declarations()[declarationOf(e.symbol)])
 }

@@ -13,10 +13,10 @@ import (
 // so that it does not matter how the compiler numbered them.
 type comparison struct {
 	old, new *program
-	same     map[pair]bool // those from which no difference can be reached
+	same     map[symbolPair]bool // those from which no difference can be reached
 }
 
-type pair struct {
+type symbolPair struct {
 	old, new    string
 	inInterface bool
 }
@@ -28,12 +28,12 @@ type difference struct {
 }
 
 func newComparison(old, new *program) *comparison {
-	return &comparison{old, new, map[pair]bool{}}
+	return &comparison{old, new, map[symbolPair]bool{}}
 }
 
 // firstDifference returns the difference nearest to the roots, or nil.
 func (c *comparison) firstDifference(roots []string) *difference {
-	seen, d := c.walk(roots, func(p pair) bool { return !c.same[p] })
+	seen, d := c.walk(roots, func(p symbolPair) bool { return !c.same[p] })
 	if d == nil {
 		maps.Copy(c.same, seen)
 	}
@@ -41,26 +41,26 @@ func (c *comparison) firstDifference(roots []string) *difference {
 }
 
 // walk goes breadth first through the pairs that enter allows.
-func (c *comparison) walk(roots []string, enter func(pair) bool) (map[pair]bool, *difference) {
+func (c *comparison) walk(roots []string, enter func(symbolPair) bool) (map[symbolPair]bool, *difference) {
 	type step struct {
-		pair
+		symbolPair
 		owner string
 	}
 	var queue []step
 	for _, root := range roots {
-		queue = append(queue, step{pair{old: root, new: root}, root})
+		queue = append(queue, step{symbolPair{old: root, new: root}, root})
 	}
-	seen := map[pair]bool{}
+	seen := map[symbolPair]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
-		if seen[at.pair] || !enter(at.pair) {
+		if seen[at.symbolPair] || !enter(at.symbolPair) {
 			continue
 		}
-		seen[at.pair] = true
+		seen[at.symbolPair] = true
 		if at.old == at.new && c.new.isDeclared(at.new) {
 			at.owner = at.new
 		}
-		next, same := c.compare(at.pair)
+		next, same := c.compare(at.symbolPair)
 		if !same {
 			return seen, &difference{at.owner, c.new.symbols[at.owner]}
 		}
@@ -72,7 +72,7 @@ func (c *comparison) walk(roots []string, enter func(pair) bool) (map[pair]bool,
 }
 
 // compare reports whether two symbols are alike in themselves, and pairs what they refer to.
-func (c *comparison) compare(p pair) (next []pair, same bool) {
+func (c *comparison) compare(p symbolPair) (next []symbolPair, same bool) {
 	before, after := c.old.symbols[p.old], c.new.symbols[p.new]
 	if len(before) != len(after) {
 		return nil, false
@@ -90,7 +90,7 @@ func (c *comparison) compare(p pair) (next []pair, same bool) {
 			return nil, false
 		}
 		for j := range to {
-			next = append(next, pair{from[j].Name, to[j].Name, to[j].InInterface})
+			next = append(next, symbolPair{from[j].Name, to[j].Name, to[j].InInterface})
 		}
 	}
 	return next, true
@@ -128,7 +128,7 @@ func (d *difference) culprit(b *binary, edits []*edit) string {
 		}
 	}
 	name := b.shortName(d.owner)
-	wrapped := strings.NewReplacer("(*", "", ")", "").Replace(name) // the compiler makes (*T).M from T.M
+	wrapped := withoutPointer.Replace(name) // the compiler makes (*T).M from T.M
 	if slices.ContainsFunc(edits, func(e *edit) bool { return e.Name == wrapped }) {
 		return wrapped
 	}
@@ -136,12 +136,12 @@ func (d *difference) culprit(b *binary, edits []*edit) string {
 }
 
 // generatedSuffix matches what the compiler adds to the name of a function for its closures, or to tell inits apart.
-var generatedSuffix = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+|-range\d+|-fm|·\d+)+$`)
+var generatedSuffix = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+|-range\d+|-fm|·f|·\d+)+$`)
 
 // shortName returns a symbol's name as the source has it, such as "p.(*T).M".
 func (b *binary) shortName(symbol string) string {
 	path, name := compiled.SplitName(symbol)
-	if p := findPackage(slices.Concat(b.packages[1], b.packages[0]), path); p != nil {
+	if p := findPackage(slices.Concat(b.packages.Both()...), path); p != nil {
 		path = p.Name
 	}
 	if name == ".inittask" {

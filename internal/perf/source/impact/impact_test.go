@@ -16,6 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/perf/source/compiled/compiledtest"
 )
@@ -27,7 +28,7 @@ var (
 
 // change is two sides of the module example.com/m, written as testdata/symbols.txtar explains.
 type change struct {
-	old, new compiled.Module
+	old, new *compiled.Module
 	files    []string
 	want     map[string]map[string]string // by package and benchmark
 }
@@ -75,6 +76,30 @@ func (c *change) needCgo(t *testing.T, folders ...string) {
 	}
 }
 
+// analyze loads both sides anew, as a test may have edited one.
+func analyze(t *testing.T, old, new *compiled.Module, packages, changedFiles []string) *Analysis {
+	t.Helper()
+	modules := pair.Map(pair.Of[*compiled.Module]{Old: old, New: new}, func(m *compiled.Module) *compiled.Module {
+		loaded := &compiled.Module{Go: m.Go, Root: m.Root, Dir: m.Dir, GoVersion: m.GoVersion}
+		if _, err := loaded.Load(t.Context(), []string{"./..."}); err != nil {
+			t.Fatal(err)
+		}
+		return loaded
+	})
+	a, err := Analyze(t.Context(), modules, packages, changedFiles)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a
+}
+
+func (a *Analysis) functions(pkg string) (names []string) {
+	for _, b := range a.binaries[pkg].benchmarks {
+		names = append(names, b.name)
+	}
+	return names
+}
+
 // check analyses the change, and compares the reasons with those wanted.
 func (c *change) check(t *testing.T) *Analysis {
 	t.Helper()
@@ -82,10 +107,7 @@ func (c *change) check(t *testing.T) *Analysis {
 	for pkg := range c.want {
 		packages = append(packages, pkg)
 	}
-	a, err := Analyze(t.Context(), c.old, c.new, packages, c.files)
-	if err != nil {
-		t.Fatal(err)
-	}
+	a := analyze(t, c.old, c.new, packages, c.files)
 	for pkg, benchmarks := range c.want {
 		for name, want := range benchmarks {
 			got := a.Reason(pkg, name)
@@ -122,10 +144,18 @@ func TestChangesInSymbols(t *testing.T) {
 			t.Errorf("%s is among the changed functions: %v, want %v", name, got, want)
 		}
 	}
+	for name, want := range map[string]bool{
+		"code.Body": true, "lib.Scale": true, "code.(*Thing).String": true, "code.Folded": true, "table.atStartUp": true,
+		"code.Unused": false, "code.(*Plain).Seldom": false, "main.main": false, "table.unused": false,
+	} {
+		if function, found := changed[name]; !found || a.Reached[function] != want {
+			t.Errorf("%s is changed: %v, and reached: %v", name, found, a.Reached[function])
+		}
+	}
 	if got, want := changed["lib.Scale"], (Function{"example.com/m/lib.v2", "lib.Scale", "lib.v2/lib.go", 5, 5}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if got := a.Functions["example.com/m/code"]; len(got) != len(c.want["example.com/m/code"]) || got[len(got)-1] != "ExternalSteady" {
+	if got := a.functions("example.com/m/code"); len(got) != len(c.want["example.com/m/code"]) || got[len(got)-1] != "ExternalSteady" {
 		t.Errorf("the benchmarks are %v", got)
 	}
 }
@@ -145,20 +175,11 @@ func TestChangesInInputsNeedNoCompiler(t *testing.T) {
 	if compilations.Load() != 0 || len(a.Changed) != 0 {
 		t.Errorf("%d compilations, and changed functions %v", compilations.Load(), a.Changed)
 	}
-	if got := a.Functions["example.com/m/comment"]; !slices.Equal(got, []string{"Work"}) {
+	if got := a.functions("example.com/m/comment"); !slices.Equal(got, []string{"Work"}) {
 		t.Errorf("the benchmarks are %v", got)
 	}
 	if a.Reason("example.com/m/comment", "Unknown") == "" || a.Reason("example.com/m/unknown", "Work") == "" {
 		t.Error("a benchmark that was not analysed is called unaffected")
-	}
-	for file, want := range map[string]bool{
-		"comment/p.go": true, "comment/p_test.go": true, "external/a.txt": true, "assembly/p.s": true,
-		"go.mod": true, "go.sum": true, "vendor/modules.txt": true, "vendor/example.com/dep/dep.go": true,
-		"README.md": false, "cmd/tool/main.go": false,
-	} {
-		if a.BuildsFrom(file) != want {
-			t.Errorf("BuildsFrom(%s) is not %v", file, want)
-		}
 	}
 }
 
@@ -199,9 +220,8 @@ func TestChangesInModules(t *testing.T) {
 		compiles          bool
 	}{
 		{"godebug", replace + "go 1.26\n«¦godebug panicnil=1»", "GODEBUG", false},
-		{"go line", replace + "go «1.23¦1.26»", "GODEBUG", false},
+		{"go line", replace + "go «1.23¦1.26»", "go line changes from 1.23 to 1.26", false},
 		{"toolchain that is not used", replace + "go 1.25.0\n«¦toolchain go1.25.1»", "nothing", false},
-		{"bad go.mod", replace + "go 1.26\n«nonsense¦»", "the old side does not build: go list: go: errors parsing go.mod", false},
 		{"language", replace + "go «1.21¦1.22»\ngodebug default=go1.21", "its own compiled code", true},
 		{"replacement", "go 1.26\nreplace example.com/dep => ./«a¦b»", "changed", true},
 		{"go.work", "go 1.26\n" + replace + "-- go.work --\ngo 1.26\nuse .\n«¦replace example.com/dep => ./b»", "changed", true},
@@ -219,7 +239,7 @@ func TestCancellingIsAnError(t *testing.T) {
 	module := compiledtest.Module(t, nil)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Analyze(ctx, module, module, []string{"example.com/m"}, nil); !errors.Is(err, context.Canceled) {
+	if _, err := Analyze(ctx, pair.Of[*compiled.Module]{Old: module, New: module}, []string{"example.com/m"}, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -241,8 +261,8 @@ func TestAToolchainThatIsNotUnderstoodAffectsEverything(t *testing.T) {
 		},
 	} {
 		c := newChange(t, fmt.Sprintf(oneBenchmark, want)+unrelated)
-		spoil(&c.old)
-		spoil(&c.new)
+		spoil(c.old)
+		spoil(c.new)
 		c.check(t)
 	}
 }

@@ -3,13 +3,13 @@ package impact
 import (
 	"bytes"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 )
 
@@ -29,7 +29,7 @@ func (u *indirectUses) canCall(method string) bool {
 
 func (z *analyzer) indirectUsesOf(b *binary) (*indirectUses, error) {
 	all := &indirectUses{}
-	for _, p := range slices.Concat(b.packages[0], b.packages[1]) {
+	for _, p := range slices.Concat(b.packages.Both()...) {
 		for _, file := range p.Sources() {
 			if z.indirect[file] == nil {
 				uses, err := readIndirectUses(p, file)
@@ -64,10 +64,11 @@ func readIndirectUses(p *compiled.Package, name string) (*indirectUses, error) {
 	if !mayReflect && !mayLink && !interfaceWithMethods.Match(source) {
 		return uses, nil
 	}
-	file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return nil, err
+	parsed := benchsource.Parse(name, source) // most are the standard library's, and not worth keeping
+	if parsed.Err != nil {
+		return nil, parsed.Err
 	}
+	file := parsed.File
 	uses.methods = interfaceMethods(file)
 	if p.Standard { // its unexported methods are not the user's
 		uses.methods = slices.DeleteFunc(uses.methods, func(name string) bool { return !token.IsExported(name) })

@@ -2,12 +2,12 @@ package impact
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/algolab/algolab/internal/perf/source/benchsource"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
@@ -17,34 +17,28 @@ import (
 // It returns a reason if there is a change that symbols would not show.
 func (z *analyzer) compareInputs(b *binary) string {
 	var oldFailure, newFailure string
-	b.packages[0], oldFailure = z.old.load(b.path)
-	b.packages[1], newFailure = z.new.load(b.path)
-	var err error
-	b.benchmarks, err = findBenchmarks(b.path, b.packages[1])
-	switch {
-	case newFailure != "":
-		return newFailure
-	case err != nil:
-		return z.new.doesNotBuild(err.Error())
-	case oldFailure != "":
-		return oldFailure
+	b.packages.Old, oldFailure = z.old.load(b.path)
+	b.packages.New, newFailure = z.new.load(b.path)
+	b.benchmarks = z.new.findBenchmarks(b.path, b.packages.New)
+	if failure := cmp.Or(newFailure, oldFailure); failure != "" {
+		return failure
 	}
 	if reason := z.compareSettings(b.path); reason != "" {
 		return reason
 	}
 
-	before, after := byPath(b.packages[0]), byPath(b.packages[1])
+	before, after := byPath(b.packages.Old), byPath(b.packages.New)
 	// A profile names a call by its line in the function, so even a comment can undo an optimisation.
 	ignoresLayout := !z.new.UsesPGO(after[b.path])
 	b.listed = map[string]bool{}
-	for i, s := range z.sides() {
-		for _, p := range b.packages[i] {
+	for _, s := range []*side{z.old, z.new} {
+		for _, p := range s.Graph.InTest(b.path) {
 			if reason := z.opaqueChange(before[p.Path], after[p.Path]); reason != "" {
 				return reason
 			}
 			// An importer's code depends on constants, layouts, inlined bodies and escapes.
 			importsListed := slices.ContainsFunc(p.Imports, func(id string) bool {
-				imported := s.graph.Packages[id]
+				imported := s.Graph[id]
 				return imported != nil && b.listed[imported.Path]
 			})
 			if importsListed || !z.sameGo(before[p.Path], after[p.Path], ignoresLayout) {
@@ -57,14 +51,11 @@ func (z *analyzer) compareInputs(b *binary) string {
 
 // load finds the packages of a test binary, and says why it cannot be built, if that is known already.
 func (s *side) load(path string) (packages []*compiled.Package, failure string) {
-	if s.err != nil {
-		return nil, s.doesNotBuild(s.err.Error())
-	}
-	main := s.graph.TestMain(path)
+	main := s.Graph.TestMain(path)
 	if main == nil {
 		return nil, fmt.Sprintf("the %s side has no tests in this package", s.name)
 	}
-	packages = s.graph.Dependencies(main)
+	packages = s.Graph.Dependencies(main)
 	for _, p := range append(slices.Clip(packages), main) {
 		if p.Error != "" {
 			return packages, s.doesNotBuild(p.Error)
@@ -83,25 +74,22 @@ func byPath(packages []*compiled.Package) map[string]*compiled.Package {
 
 // compareSettings looks at what holds for a whole test binary.
 func (z *analyzer) compareSettings(pkg string) string {
-	before, after := z.old.graph, z.new.graph
+	before, after := z.old.Graph.TestMain(pkg), z.new.Graph.TestMain(pkg)
 	switch {
 	case z.old.GoVersion != z.new.GoVersion:
-		return "the sides use different Go toolchains"
+		return fmt.Sprintf("the toolchain changes from %s to %s", z.old.GoVersion, z.new.GoVersion)
 	case z.old.Gcflags != z.new.Gcflags:
 		return "the sides have different compiler flags"
-	case before.TestMain(pkg).GODEBUG != after.TestMain(pkg).GODEBUG:
+	case before.GODEBUG != after.GODEBUG && before.Language != after.Language:
+		return fmt.Sprintf("go.mod's go line changes from %s to %s, and with it the default GODEBUG", before.Language, after.Language)
+	case before.GODEBUG != after.GODEBUG:
 		return "the default GODEBUG settings changed"
 	}
-	for _, file := range z.changedFiles {
-		if path.Ext(file) == ".pgo" {
-			return file + " changed, and may guide the compiler"
-		}
+	if i := slices.IndexFunc(z.changedFiles, func(file string) bool { return path.Ext(file) == ".pgo" }); i >= 0 {
+		return z.changedFiles[i] + " changed, and may guide the compiler"
 	}
 	return ""
 }
-
-// includable holds the extensions of files that C or assembly can include or link from any folder, unknown to go list.
-var includable = strings.Fields(".h .hh .hpp .hxx .inc .inl .def .c .cc .cpp .cxx .m .s .S .a .o .so .dylib .lib")
 
 // opaqueChange looks for a change in a package that is not to its Go code. One of the two may be nil.
 func (z *analyzer) opaqueChange(before, after *compiled.Package) string {
@@ -125,7 +113,7 @@ func (z *analyzer) opaqueChange(before, after *compiled.Package) string {
 	}
 	if _, inRepository := z.new.fromRoot(after.Dir); inRepository && len(after.CgoFiles)+len(after.AsmFiles) > 0 {
 		for _, file := range z.changedFiles {
-			if slices.Contains(includable, path.Ext(file)) {
+			if IsData(file) { // C and assembly can include or link any file, unknown to go list
 				return fmt.Sprintf("%s changed, and %s may include it", file, after.Path)
 			}
 		}
@@ -166,35 +154,6 @@ func (z *analyzer) sameFile(oldPath, newPath string, onlyGoCode bool) bool {
 type filePair struct {
 	oldPath, newPath string
 	onlyGoCode       bool
-}
-
-// addInputs adds the files of the repository that packages are built from.
-func (s *side) addInputs(inputs map[string]bool, packages []*compiled.Package) {
-	for _, p := range packages {
-		if p.Standard {
-			continue
-		}
-		for _, file := range p.Inputs() {
-			if name, ok := s.fromRoot(file); ok {
-				inputs[name] = true
-			}
-		}
-		goMod, ok := s.fromRoot(p.GoMod)
-		if !ok {
-			continue
-		}
-		folder := path.Dir(goMod)
-		inputs[goMod] = true
-		inputs[path.Join(folder, "go.sum")] = true
-		for ; ; folder = path.Dir(folder) {
-			for _, name := range []string{"go.work", "go.work.sum", "vendor/modules.txt"} {
-				inputs[path.Join(folder, name)] = true
-			}
-			if folder == "." {
-				break
-			}
-		}
-	}
 }
 
 // fromRoot returns the slash path of a file in the side's copy.

@@ -96,7 +96,7 @@ var allocations = regexp.MustCompile(`\d+ allocs/op`)
 
 // observe returns what each benchmark does: how often each block runs, and its allocations. It is nil if the module does not build.
 // A mutant's blocks move, so only the counts that are not 0 are kept, in order.
-func observe(t *testing.T, m compiled.Module, benchmarks []string) map[string]string {
+func observe(t *testing.T, m *compiled.Module, benchmarks []string) map[string]string {
 	program, profile := filepath.Join(m.Root, "counted.exe"), filepath.Join(m.Root, "counts")
 	if _, _, err := m.Go(t.Context(), []string{"test"}, "-c", "-vet=off", "-covermode=count", "-ldflags=-s -w", "-o", program); err != nil {
 		return nil
@@ -136,7 +136,7 @@ func TestNoMutantIsMissed(t *testing.T) {
 	random.Shuffle(len(mutations), func(i, j int) { mutations[i], mutations[j] = mutations[j], mutations[i] })
 
 	old, new := compiledtest.Module(t, files), compiledtest.Module(t, files)
-	benchmarks := analyzeCopy(t, old, new).Functions[copyPath]
+	benchmarks := analyzeCopy(t, old, new).functions(copyPath)
 	before := observe(t, old, benchmarks)
 	var tried, changed, others, skipped int
 	for _, m := range mutations {
@@ -170,13 +170,9 @@ func TestNoMutantIsMissed(t *testing.T) {
 	}
 }
 
-func analyzeCopy(t *testing.T, old, new compiled.Module, changedFiles ...string) *Analysis {
+func analyzeCopy(t *testing.T, old, new *compiled.Module, changedFiles ...string) *Analysis {
 	t.Helper()
-	a, err := Analyze(t.Context(), old, new, []string{copyPath}, changedFiles)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return a
+	return analyze(t, old, new, []string{copyPath}, changedFiles)
 }
 
 func TestAnEditToRegexpSelectsOnlyItsBenchmarks(t *testing.T) {
@@ -191,7 +187,7 @@ func TestAnEditToRegexpSelectsOnlyItsBenchmarks(t *testing.T) {
 	const start = "func QuoteMeta(s string) string {"
 	files["regexp.go"] = "// Every line moves.\n" + strings.Replace(files["regexp.go"], start, start+"\nif s == \"x\" { return s }", 1)
 	a := analyzeCopy(t, old, compiledtest.Module(t, files), "regexp.go")
-	selected := slices.DeleteFunc(slices.Clone(a.Functions[copyPath]), func(name string) bool { return a.Reason(copyPath, name) == "" })
+	selected := slices.DeleteFunc(slices.Clone(a.functions(copyPath)), func(name string) bool { return a.Reason(copyPath, name) == "" })
 	if !slices.Equal(selected, []string{"QuoteMetaAll", "QuoteMetaNone"}) || len(a.Changed) != 1 || a.Changed[0].Name != "regexp.QuoteMeta" {
 		t.Errorf("selected %v, as %s; changed %v", selected, a.Reason(copyPath, "QuoteMetaAll"), a.Changed)
 	}

@@ -13,6 +13,13 @@ import (
 type program struct {
 	symbols map[string][]*compiled.Symbol // the distinct definitions of each name
 	uses    *indirectUses
+	// stored has what start-up merely puts in each variable.
+	stored map[string][]compiled.Reference
+
+	side      *side
+	packages  []*compiled.Package
+	listed    map[string]bool
+	mentioned mentions // once they are needed
 }
 
 // program fails with an error that can stand as a reason.
@@ -20,7 +27,7 @@ func (s *side) program(packages []*compiled.Package, listed map[string]bool, use
 	if s.err != nil {
 		return nil, errors.New(s.doesNotBuild(s.err.Error()))
 	}
-	result := &program{symbols: map[string][]*compiled.Symbol{}, uses: uses}
+	result := &program{symbols: map[string][]*compiled.Symbol{}, uses: uses, stored: map[string][]compiled.Reference{}, side: s, packages: packages, listed: listed}
 	for _, p := range packages {
 		if failure := s.listing.Failure(p.ID); failure != "" {
 			return nil, errors.New(s.doesNotBuild(failure))
@@ -33,6 +40,9 @@ func (s *side) program(packages []*compiled.Package, listed map[string]bool, use
 			return nil, err
 		}
 		for _, symbol := range symbols {
+			if symbol.Name == compiled.SymbolName(p.Path, "init") {
+				symbol = result.withoutStores(symbol, s.Syntax.Files(p.Sources()), p.Path)
+			}
 			result.add(symbol)
 		}
 	}
@@ -53,6 +63,9 @@ func (p *program) add(symbol *compiled.Symbol) {
 // references returns what a symbol leads to. As in the linker, a type's methods count only once it is in an interface,
 // and so then do the types that reflection can get from it.
 func (p *program) references(symbol *compiled.Symbol, inInterface bool) []compiled.Reference {
+	if stored := p.stored[symbol.Name]; stored != nil {
+		return slices.Concat(symbol.References, stored)
+	}
 	if symbol.Kind != compiled.Type || !inInterface {
 		return symbol.References
 	}
@@ -66,40 +79,4 @@ func (p *program) references(symbol *compiled.Symbol, inInterface bool) []compil
 		}
 	}
 	return references
-}
-
-// reach returns all that the roots lead to, in unlisted packages too.
-func (p *program) reach(roots ...string) map[compiled.Reference]bool {
-	seen := map[compiled.Reference]bool{}
-	var pending []compiled.Reference
-	for _, root := range roots {
-		pending = append(pending, compiled.Reference{Name: root})
-	}
-	for len(pending) > 0 {
-		next := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if seen[next] {
-			continue
-		}
-		seen[next] = true
-		for _, symbol := range p.symbols[next.Name] {
-			pending = append(pending, p.references(symbol, next.InInterface)...)
-		}
-	}
-	return seen
-}
-
-// startUpSymbols returns the roots of what runs before every benchmark, and of what C or a linkname can call at any time.
-func startUpSymbols(b *binary, programs [2]*program, uses *indirectUses) []string {
-	roots := []string{compiled.SymbolName(b.path, "TestMain"), compiled.SymbolName(b.path+"_test", "TestMain")}
-	roots = append(roots, uses.linknames...)
-	for _, p := range programs {
-		for name := range p.symbols {
-			if strings.HasSuffix(name, "..inittask") || strings.HasPrefix(name, "_cgoexp_") {
-				roots = append(roots, name)
-			}
-		}
-	}
-	slices.Sort(roots)
-	return slices.Compact(roots)
 }

@@ -1,8 +1,10 @@
 package impact
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,16 +15,16 @@ import (
 const startUpMemory = "~" // sorts after the names of variables, which make better reasons
 
 // addLaterReaders selects the benchmarks that read a package variable which an earlier, selected one may have written.
-// State inside the standard library, C or assembly is not followed.
-func (z *analyzer) addLaterReaders(b *binary, programs [2]*program, startUp []string) {
+// The standard library can read its own state anywhere, so all that follow a change to that are selected.
+func (b *binary) addLaterReaders(c *comparison, startUp []string) {
 	selected := func(benchmark benchmark) bool { return b.reasons[benchmark.name] != "" }
 	first := slices.IndexFunc(b.benchmarks, selected)
 	if first < 0 || !slices.ContainsFunc(b.benchmarks[first:], func(next benchmark) bool { return !selected(next) }) {
 		return
 	}
-	var states [2]*state
-	z.onBothSides(func(i int, s *side) { states[i] = s.state(b.packages[i], b.listed, programs[i], startUp) })
+	states := []*state{c.old.state(startUp), c.new.state(startUp)}
 
+	leftBehind := ""
 	writers := map[string]string{}
 	for _, benchmark := range b.benchmarks[first:] {
 		used := accesses{}
@@ -34,12 +36,27 @@ func (z *analyzer) addLaterReaders(b *binary, programs [2]*program, startUp []st
 				b.reasons[benchmark.name] = fmt.Sprintf("it uses %s, which Benchmark%s may have written", b.stateName(variable), writer)
 			}
 		}
+		if !selected(benchmark) {
+			b.reasons[benchmark.name] = leftBehind
+		} else if leftBehind == "" {
+			leftBehind = cmp.Or(b.whatItLeaves(c.new, benchmark), b.whatItLeaves(c.old, benchmark))
+		}
 		for variable, how := range used {
 			if _, known := writers[variable]; !known && how&written != 0 && selected(benchmark) {
 				writers[variable] = benchmark.name
 			}
 		}
 	}
+}
+
+// whatItLeaves returns a reason for the benchmarks after one that may change the standard library's state, or "".
+func (b *binary) whatItLeaves(p *program, of benchmark) string {
+	for _, declaration := range slices.Sorted(maps.Keys(p.reach(of.symbol).declarations())) {
+		if effect := p.mentions().leaves[declaration]; effect != "" {
+			return fmt.Sprintf("it runs after Benchmark%s, which is affected, and in which %s %s", of.name, path.Base(declaration), effect)
+		}
+	}
+	return ""
 }
 
 func (b *binary) stateName(variable string) string {
@@ -57,24 +74,25 @@ type state struct {
 	setAtStartUp accesses
 }
 
-func (s *side) state(packages []*compiled.Package, listed map[string]bool, code *program, startUp []string) *state {
-	result := &state{program: code, anywhere: accesses{}, unlisted: map[string]accesses{}}
-	for _, p := range packages {
-		if p.Standard {
+func (p *program) state(startUp []string) *state {
+	s := p.side
+	result := &state{program: p, anywhere: accesses{}, unlisted: map[string]accesses{}}
+	for _, pkg := range p.packages {
+		if pkg.Standard {
 			continue
 		}
-		own := s.check(p).accesses
+		own := s.check(pkg).accesses
 		result.anywhere.merge(own)
-		if listed[p.Path] {
+		if p.listed[pkg.Path] {
 			continue
 		}
 		withImports := maps.Clone(own)
-		for _, id := range p.Imports {
-			if imported := s.graph.Packages[id]; imported != nil {
+		for _, id := range pkg.Imports {
+			if imported := s.Graph[id]; imported != nil {
 				withImports.merge(result.unlisted[imported.Path])
 			}
 		}
-		result.unlisted[p.Path] = withImports
+		result.unlisted[pkg.Path] = withImports
 	}
 	result.setAtStartUp = result.accessesFrom(startUp...)
 	return result
@@ -84,18 +102,18 @@ func (s *side) state(packages []*compiled.Package, listed map[string]bool, code 
 func (s *state) accessesFrom(roots ...string) accesses {
 	used := accesses{}
 	entered := map[string]bool{}
-	for r := range s.reach(roots...) {
+	for r := range s.reach(roots...).references {
 		if how, ok := s.anywhere[r.Name]; ok {
 			used[r.Name] |= how
 		}
 		isPlainType := strings.HasPrefix(r.Name, "type:") && !r.InInterface
 		if s.symbols[r.Name] == nil && !isPlainType {
-			path, _ := compiled.SplitName(r.Name)
-			entered[path] = true
+			importPath, _ := compiled.SplitName(r.Name)
+			entered[importPath] = true
 		}
 	}
-	for path := range entered {
-		used.merge(s.unlisted[path])
+	for importPath := range entered {
+		used.merge(s.unlisted[importPath])
 	}
 	var shared access
 	for variable, how := range used {

@@ -3,7 +3,6 @@ package impact
 import (
 	"errors"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 
@@ -34,6 +33,7 @@ func (a accesses) merge(other accesses) {
 type checkedPackage struct {
 	types    *types.Package
 	accesses accesses
+	mentions
 }
 
 // check type-checks a package whose imports are checked already. The standard library is left out for speed,
@@ -42,12 +42,11 @@ func (s *side) check(p *compiled.Package) *checkedPackage {
 	if checked := s.checked[p.ID]; checked != nil {
 		return checked
 	}
+	parsed := s.Syntax.Files(p.Sources())
 	positions := token.NewFileSet()
 	var files []*ast.File
-	for _, name := range p.Sources() {
-		if file, _ := parser.ParseFile(positions, name, nil, parser.SkipObjectResolution); file != nil { // it compiled
-			files = append(files, file)
-		}
+	for _, file := range parsed {
+		positions, files = file.Positions, append(files, file.File)
 	}
 	imports := checkedImports{}
 	for _, id := range p.Imports {
@@ -64,7 +63,7 @@ func (s *side) check(p *compiled.Package) *checkedPackage {
 	}, stateless: s.stateless, writesThrough: s.writesThrough}
 	config := types.Config{Importer: imports, FakeImportC: true, Error: func(error) {}}
 	u.pkg, _ = config.Check(p.Path, positions, files, u.Info)
-	s.checked[p.ID] = &checkedPackage{u.pkg, u.accessesIn(files)}
+	s.checked[p.ID] = &checkedPackage{u.pkg, u.accessesIn(files), u.mentionsIn(parsed)}
 	return s.checked[p.ID]
 }
 

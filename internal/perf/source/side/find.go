@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +15,7 @@ import (
 
 // find looks up the scope's packages, with one go command for each module.
 func (s *Side) find(ctx context.Context) error {
+	s.Modules, s.Packages, s.Broken, s.IgnoredSources = nil, nil, nil, nil
 	var patternsByDir ordered.Map[string, []string]
 	lookups := map[string][]lookup{}
 	var leftOut []string
@@ -56,8 +57,7 @@ func (s *Side) addModuleFailure(dir string, err error) error {
 	if _, failed := errors.AsType[*gotest.BuildError](err); failed && s.CrossesModules && !mentionsBenchmarks(module) {
 		return nil
 	}
-	path, _ := s.Tree.Relative(module)
-	return s.AddBuildFailure(strings.TrimSuffix("./"+path, "/.")+"/...", err)
+	return addBuildFailure(&s.Broken, strings.TrimSuffix("./"+s.Relative(module), "/.")+"/...", err)
 }
 
 func (s *Side) findIn(ctx context.Context, dir string, patterns []string) (gotest.Found, error) {
@@ -74,28 +74,33 @@ func (s *Side) findIn(ctx context.Context, dir string, patterns []string) (gotes
 			s.Packages = append(s.Packages, p)
 		}
 	}
-	for _, source := range found.Sources {
-		path, _ := s.Tree.Relative(source)
-		isIgnored := slices.ContainsFunc(s.Tree.Ignored, func(ignored string) bool { return strings.HasPrefix(path+"/", ignored+"/") })
-		if isIgnored && !slices.Contains(s.IgnoredSources, path) {
-			s.IgnoredSources = append(s.IgnoredSources, path)
-		}
+	s.Modules = append(s.Modules, found.Module)
+	for _, p := range found.Packages {
+		s.addIgnoredSources(p)
 	}
 	return found, nil
 }
 
-// BuilderLike returns the side's builder for the same folder as another side's.
-func (s *Side) BuilderLike(ctx context.Context, other *gotest.Builder) (*gotest.Builder, error) {
-	dir, _ := other.Tree.Relative(other.Dir)
-	if _, err := os.Stat(s.Path(dir)); err != nil { // the module is new, which the go command will say
-		dir = "."
+func (s *Side) addIgnoredSources(tested *gotest.Package) {
+	for _, p := range tested.Dependencies() {
+		// What a vendor folder or a module cache holds is given by go.mod, and not generated.
+		if p.Standard || p.Version != "" {
+			continue
+		}
+		dir := s.Relative(p.Dir)
+		for _, input := range slices.Concat(p.GoFiles, p.CgoFiles, p.AsmFiles, p.OtherFiles) {
+			file := path.Join(dir, input)
+			isIgnored := slices.ContainsFunc(s.Tree.Ignored, func(ignored string) bool { return strings.HasPrefix(file+"/", ignored+"/") })
+			if isIgnored && !slices.Contains(s.IgnoredSources, file) {
+				s.IgnoredSources = append(s.IgnoredSources, file)
+			}
+		}
 	}
-	return s.builderIn(ctx, s.Path(dir))
 }
 
 func (s *Side) builderIn(ctx context.Context, dir string) (*gotest.Builder, error) {
-	if i := slices.IndexFunc(s.Builders, func(b *gotest.Builder) bool { return b.Dir == dir }); i >= 0 {
-		return s.Builders[i], nil
+	if i := slices.IndexFunc(s.builders, func(b *gotest.Builder) bool { return b.Dir == dir }); i >= 0 {
+		return s.builders[i], nil
 	}
 	options := s.options()
 	builder, err := gotest.NewBuilder(ctx, s.Tree, dir, options, s.store)
@@ -106,7 +111,7 @@ func (s *Side) builderIn(ctx context.Context, dir string) (*gotest.Builder, erro
 	if err != nil {
 		return nil, err
 	}
-	s.Builders = append(s.Builders, builder)
+	s.builders = append(s.builders, builder)
 	return builder, nil
 }
 
@@ -115,9 +120,8 @@ func (s *Side) noteLeftOut(modules []string) {
 		return
 	}
 	for i, module := range modules {
-		path, _ := s.Tree.Relative(module)
-		modules[i] = "./" + path
+		modules[i] = "./" + s.Relative(module)
 	}
-	s.Note(results.LeftOut, results.ID{}, "as for go test, ... leaves out other modules: %s; name them too, or use lab review",
+	s.note(results.LeftOut, "as for go test, ... leaves out other modules: %s; name them too, or use lab review",
 		strings.Join(ordered.Distinct(modules), ", "))
 }

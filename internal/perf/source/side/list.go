@@ -1,6 +1,7 @@
 package side
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,37 +33,35 @@ func (q Query) AllProcs() []int {
 	return q.Procs
 }
 
-// ListPackage lists a package at each GOMAXPROCS, since a benchmark may skip itself at some.
-func (q Query) ListPackage(ctx context.Context, p *gotest.Package, partOf func(function string) gotest.Part) (all gotest.Listing, err error) {
-	for _, procs := range q.AllProcs() {
-		listing, err := p.List(ctx, gotest.Launch{Selection: q.Selection, Procs: procs, ForceProcs: len(q.Procs) > 0, Timeout: q.Timeout}, partOf)
-		if err != nil {
-			return all, err
-		}
-		all.Add(listing)
-	}
-	return all, nil
+// Listed is a side with what a short run of its benchmarks showed.
+type Listed struct {
+	*Side
+	gotest.Listing
 }
 
-// List adds every benchmark that matches to the sides' listings.
-func (q Query) List(ctx context.Context, sides ...*Side) error {
+// Unlisted returns a side of which nothing has run yet.
+func Unlisted(s *Side) *Listed { return &Listed{s, gotest.Listing{Failures: slices.Clone(s.Broken)}} }
+
+// List lists every benchmark that matches, on each side.
+func (q Query) List(ctx context.Context, sides ...*Side) (listed []*Listed, err error) {
 	var paths []string
 	for _, s := range sides {
+		listed = append(listed, Unlisted(s))
 		for _, p := range s.Packages {
 			paths = append(paths, p.ImportPath)
 		}
 	}
 	for _, path := range ordered.Distinct(paths) {
-		if err := q.ListOn(ctx, sides, path, func(string) gotest.Part { return gotest.Estimate }); err != nil {
-			return err
+		if err := q.ListPackage(ctx, path, gotest.EstimateAll, listed...); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return listed, nil
 }
 
-// ListOn adds one package to the sides' listings. They build at once, but run one after the other, as they may need the same port.
-func (q Query) ListOn(ctx context.Context, sides []*Side, importPath string, partOf func(function string) gotest.Part) error {
-	sides = slices.DeleteFunc(slices.Clone(sides), func(s *Side) bool { return s.Package(importPath) == nil })
+// ListPackage adds one package to the listings. The sides build at once, but run one after the other, as they may need the same port.
+func (q Query) ListPackage(ctx context.Context, importPath string, partOf func(name string) gotest.Part, sides ...*Listed) error {
+	sides = slices.DeleteFunc(slices.Clone(sides), func(s *Listed) bool { return s.Package(importPath) == nil })
 	failures := make([]error, len(sides))
 	var builds sync.WaitGroup
 	for i, s := range sides {
@@ -70,11 +69,21 @@ func (q Query) ListOn(ctx context.Context, sides []*Side, importPath string, par
 	}
 	builds.Wait()
 	for i, s := range sides {
-		var listing gotest.Listing
 		if failures[i] == nil {
-			listing, failures[i] = q.ListPackage(ctx, s.Package(importPath), partOf)
+			failures[i] = q.run(ctx, s, s.Package(importPath), partOf)
 		}
-		if err := s.AddBuildFailure(importPath, failures[i]); err != nil {
+		if err := addBuildFailure(&s.Failures, importPath, failures[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// run lists a package at each GOMAXPROCS, since a benchmark may skip itself at some.
+func (q Query) run(ctx context.Context, s *Listed, p *gotest.Package, partOf func(name string) gotest.Part) error {
+	for _, procs := range q.AllProcs() {
+		listing, err := p.List(ctx, gotest.Launch{Selection: q.Selection, Procs: procs, ForceProcs: len(q.Procs) > 0, Timeout: q.Timeout}, partOf)
+		if err := cmp.Or(err, s.checkPointers(listing.Reads[p.ImportPath])); err != nil {
 			return err
 		}
 		s.Add(listing)
@@ -97,16 +106,20 @@ func CheckPatterns(sides ...*Side) error {
 }
 
 // Check makes sure that listed sides have something to report.
-func (q Query) Check(sides ...*Side) error {
-	if err := CheckPatterns(sides...); err != nil {
+func (q Query) Check(sides ...*Listed) error {
+	var opened []*Side
+	for _, s := range sides {
+		opened = append(opened, s.Side)
+	}
+	if err := CheckPatterns(opened...); err != nil {
 		return err
 	}
 	last := sides[len(sides)-1]
 	switch {
-	case slices.ContainsFunc(sides, func(s *Side) bool { return len(s.Benchmarks)+len(s.Failures) > 0 }):
+	case slices.ContainsFunc(sides, func(s *Listed) bool { return len(s.Benchmarks)+len(s.Failures) > 0 }):
 		return nil
-	case len(last.Skips) > 0:
-		return last.nothingToMeasure(fmt.Sprintf("every benchmark skipped itself, such as %s: %s", last.Skips[0].Name, last.Skips[0].Text))
+	case len(last.Skips()) > 0:
+		return last.nothingToMeasure(fmt.Sprintf("every benchmark skipped itself, such as %s: %s", last.Skips()[0].Name, last.Skips()[0].Text))
 	}
 	return last.nothingToMeasure(fmt.Sprintf("no benchmark in %s matches -bench %q", strings.Join(last.Patterns, " "), q.Bench))
 }
@@ -120,28 +133,20 @@ func (s *Side) nothingToMeasure(why string) error {
 	return fmt.Errorf("%w: %s", ErrNothingToMeasure, why)
 }
 
-// Benchmark returns the listed benchmark with an ID, or nil.
-func (s *Side) Benchmark(id results.ID) *gotest.Benchmark {
-	if i := slices.IndexFunc(s.Benchmarks, func(b *gotest.Benchmark) bool { return b.ID() == id }); i >= 0 {
-		return s.Benchmarks[i]
-	}
-	return nil
-}
-
-// Test runs the tests of the packages that have a listed benchmark.
-func (s *Side) Test(ctx context.Context) error {
+// Test runs the tests of the packages of some benchmarks.
+func Test(ctx context.Context, benchmarks []*gotest.Benchmark) error {
 	var packages []*gotest.Package
-	for _, b := range s.Benchmarks {
+	for _, b := range benchmarks {
 		packages = append(packages, b.Package)
 	}
 	for _, p := range ordered.Distinct(packages) {
-		output, _, err := p.Builder.Go(ctx, []string{"test"}, slices.Concat([]string{p.ImportPath, "-args"}, s.TestFlags)...)
+		output, _, err := p.Builder.Go(ctx, []string{"test"}, slices.Concat([]string{p.ImportPath, "-args"}, p.Builder.TestFlags)...)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		if err != nil {
 			const maxOutput = 4000 // the first failures, and no flood
-			return fmt.Errorf("the tests of %s fail, so nothing was measured: %w\n%.*s", p.ImportPath, err, maxOutput, s.Redact(strings.TrimSpace(string(output))))
+			return fmt.Errorf("the tests of %s fail, so nothing was measured: %w\n%.*s", p.ImportPath, err, maxOutput, p.Builder.Redact(strings.TrimSpace(string(output))))
 		}
 	}
 	return nil

@@ -15,7 +15,7 @@ var ErrSeveral = errors.New("-bench must select one benchmark")
 
 // Only returns the one benchmark that a listed side has for the query. A pattern
 // that is a benchmark's whole name selects it, though "n=10" also matches "n=100".
-func (q Query) Only(s *Side) (*gotest.Benchmark, error) {
+func (q Query) Only(s *Listed) (*gotest.Benchmark, error) {
 	if err := q.Check(s); err != nil {
 		return nil, err
 	}
@@ -43,9 +43,9 @@ func (q Query) Only(s *Side) (*gotest.Benchmark, error) {
 	return nil, fmt.Errorf("%w, and it matches %d:%s", ErrSeveral, len(candidates), &list)
 }
 
-// Twin returns the listed benchmark that has the same ID as one of another side.
-func (s *Side) Twin(of *gotest.Benchmark) (*gotest.Benchmark, error) {
-	if twin := s.Benchmark(of.ID()); twin != nil {
+// Twin returns the listed benchmark that has the same key as one of another side.
+func (s *Listed) Twin(of *gotest.Benchmark) (*gotest.Benchmark, error) {
+	if twin := s.Benchmark(of.Key()); twin != nil {
 		return twin, nil
 	}
 	if len(s.Failures) > 0 {

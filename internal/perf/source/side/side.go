@@ -3,19 +3,21 @@
 package side
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kballard/go-shellquote"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/source/checkout"
+	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/process"
 )
@@ -29,31 +31,39 @@ type Spec struct {
 	// Prepare is a shell command, which runs at the root of the copy before the build.
 	Prepare string
 	Scope
+	// Tests, if not nil, replaces some of the revision's test files and testdata.
+	Tests *Tests
 }
 
-// A Side is ready to be built and run. It must be closed.
+// A Side is ready to be built and run. It does not change once it is open, and it must be closed.
 type Side struct {
 	Spec
 	Tree *checkout.Tree
-	// Builders has one for each module that the scope reaches.
-	Builders []*gotest.Builder
+	// Modules are those that the scope reaches.
+	Modules []*compiled.Module
 	// Packages are those that may have benchmarks.
 	Packages []*gotest.Package
 	// Missing says, for each pattern that names no package, why not.
 	Missing map[string]string
-	// Listing starts with what failed in opening the side. [List] adds to it.
-	gotest.Listing
+	// Broken is what failed in opening the side: its Prepare command, or modules that cannot be loaded.
+	Broken []results.Failure
 	// Notes are to be stored with the side's results.
 	Notes []results.Note
-	// IgnoredSources are the Go files of the build that git ignores, and that so are of no revision.
+	// IgnoredSources are the inputs of the build that git ignores, and that so are of no revision.
 	IgnoredSources []string
+	// Digests are those of the files of the Tree.
+	Digests func() (checkout.Digests, error)
 
+	builders        []*gotest.Builder
 	store           *gotest.Store
 	folder          string
 	removeTemporary func()
 }
 
-// Open sets a side up below a new folder. What fails in the side's own code is among its Failures, and is no error.
+// PrepareFailure stands for the package in the failure of a Prepare command.
+const PrepareFailure = "-prepare"
+
+// Open sets a side up below a new folder. What fails in the side's own code is Broken, and is no error.
 func Open(ctx context.Context, spec Spec, folder string) (*Side, error) {
 	temporary, remove, err := process.TempDir()
 	if err != nil {
@@ -79,19 +89,25 @@ func (s *Side) open(ctx context.Context) (err error) {
 	if s.Tree, err = s.copy(ctx); err != nil {
 		return err
 	}
+	s.Digests = sync.OnceValues(s.Tree.Digests)
 	for _, submodule := range s.Tree.EmptySubmodules {
-		s.Note(results.LeftOut, results.ID{}, "the submodule %s is not checked out, so nothing in it was measured", submodule)
+		s.note(results.LeftOut, "the submodule %s is not checked out, so nothing in it was measured", submodule)
 	}
 	if err := s.prepare(ctx); err != nil {
-		return s.AddBuildFailure("-prepare", err)
+		return addBuildFailure(&s.Broken, PrepareFailure, err)
+	}
+	if s.Tests != nil {
+		if err := s.takeTests(ctx); err != nil {
+			return err
+		}
 	}
 	if err := s.find(ctx); err != nil {
 		return err
 	}
-	if len(s.Builders) > 0 {
-		s.Note(results.Built, results.ID{}, "%s", s.describeBuild(s.Builders[0]))
+	if len(s.builders) > 0 {
+		s.note(results.Built, "%s", s.describeBuild(s.builders[0]))
 	}
-	return nil
+	return s.defeatStaleIncludes()
 }
 
 func (s *Side) copy(ctx context.Context) (*checkout.Tree, error) {
@@ -114,11 +130,7 @@ func (s *Side) prepare(ctx context.Context) error {
 	if s.Prepare == "" {
 		return nil
 	}
-	shell := []string{"sh", "-c", s.Prepare}
-	if runtime.GOOS == "windows" {
-		shell = []string{"cmd", "/C", s.Prepare}
-	}
-	cmd := process.Command(ctx, shell[0], shell[1:]...)
+	cmd := process.Shell(ctx, s.Prepare)
 	cmd.Dir = s.Tree.Root
 	cmd.Env = slices.Concat(checkout.Environ(), []string{"PWD=" + cmd.Dir}, s.options().Env)
 	output, err := cmd.CombinedOutput()
@@ -127,7 +139,8 @@ func (s *Side) prepare(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		return &gotest.BuildError{Output: fmt.Sprintf("-prepare: %v\n%s", err, lastLines(s.Redact(string(output))))}
+		last := lastLines(s.Redact(string(output)))
+		return cmp.Or(gotest.MachineFault(last), error(&gotest.BuildError{Output: fmt.Sprintf("-prepare: %v\n%s", err, last)}))
 	}
 	return nil
 }
@@ -162,9 +175,8 @@ func (s *Side) describeBuild(b *gotest.Builder) string {
 	return strings.Join(parts, ", ")
 }
 
-// Note adds to the side's Notes.
-func (s *Side) Note(kind results.NoteKind, id results.ID, format string, args ...any) {
-	s.Notes = append(s.Notes, results.Note{Kind: kind, ID: id, Text: fmt.Sprintf(format, args...)})
+func (s *Side) note(kind results.NoteKind, format string, args ...any) {
+	s.Notes = append(s.Notes, results.Note{Kind: kind, Text: fmt.Sprintf(format, args...)})
 }
 
 // maxErrorLines is enough to show what is wrong, and short enough for one line of a report.
@@ -175,8 +187,8 @@ func lastLines(output string) string {
 	return strings.Join(lines[max(0, len(lines)-maxErrorLines+1):], "\n")
 }
 
-// AddBuildFailure records a package's failed build. It returns any other error.
-func (s *Side) AddBuildFailure(pkg string, err error) error {
+// addBuildFailure records a package's failed build. It returns any other error.
+func addBuildFailure(failures *[]results.Failure, pkg string, err error) error {
 	failure, failed := errors.AsType[*gotest.BuildError](err)
 	if !failed {
 		return err
@@ -185,7 +197,7 @@ func (s *Side) AddBuildFailure(pkg string, err error) error {
 		return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "FAIL")
 	})
 	reason := "[build failed] " + strings.Join(lines[:min(len(lines), maxErrorLines)], "\n")
-	s.Failures = append(s.Failures, results.Failure{Package: pkg, Reason: reason})
+	*failures = append(*failures, results.Failure{Package: pkg, Reason: reason})
 	return nil
 }
 
@@ -195,4 +207,16 @@ func (s *Side) Package(importPath string) *gotest.Package {
 		return s.Packages[i]
 	}
 	return nil
+}
+
+// Folder returns the one that the side was opened in.
+func (s *Side) Folder() string { return s.folder }
+
+// Path returns where the side has a file, named by its slash path from the root.
+func (s *Side) Path(file string) string { return filepath.Join(s.Tree.Root, filepath.FromSlash(file)) }
+
+// Relative returns the slash path from the root of one of the side's own files or folders.
+func (s *Side) Relative(absolute string) string {
+	path, _ := s.Tree.Relative(absolute)
+	return path
 }

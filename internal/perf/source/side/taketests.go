@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"go/ast"
-	"go/parser"
 	"go/token"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -19,101 +16,65 @@ import (
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 )
 
+// Tests are the benchmarks of another side, for one that is to run the same.
+type Tests struct {
+	From *Side
+	// Files are the test files and testdata that differ, as slash paths from the root.
+	Files []string
+}
+
 // testFiles are the contents of a package's _test.go files, by name.
 type testFiles map[string][]byte
 
 // maxTrims bounds the builds, each of which shows ten errors.
-const maxTrims = 12
+const maxTrims = 30
 
-// TakeTests replaces the side's test files of a package by those of another side, and adds any testdata that it lacks.
-// Declarations that do not build here, such as a test of a new function, are left out.
-// If that would lose one of the benchmarks that are needed, the side keeps its own files, and the result is false.
-func (s *Side) TakeTests(ctx context.Context, from *gotest.Package, needed []string) (taken bool, err error) {
-	dir, inside := from.Builder.Tree.Relative(from.Dir)
-	if _, err := os.Stat(s.Path(dir)); err != nil || !inside {
-		return false, nil // the package is new
-	}
-	builder, err := s.BuilderLike(ctx, from.Builder)
-	if err != nil {
-		return false, err
-	}
-	own, ownErr := readTestFiles(s.Path(dir))
-	files, err := readTestFiles(from.Dir)
-	if err := errors.Join(ownErr, err, s.addTestdata(dir, from.Dir)); err != nil {
-		return false, err
-	}
-	needed = slices.DeleteFunc(benchsource.Functions(from.TestFiles), func(name string) bool { return !slices.Contains(needed, name) })
-	for range maxTrims {
-		p, err := s.buildWith(ctx, builder, from.ImportPath, dir, files)
-		failure, failed := errors.AsType[*gotest.BuildError](err)
-		if err != nil && !failed {
-			return false, err
-		}
-		if !failed && p != nil && hasAll(benchsource.Functions(p.TestFiles), needed) {
-			s.Packages = append(slices.DeleteFunc(s.Packages, func(old *gotest.Package) bool { return old.ImportPath == p.ImportPath }), p)
-			return true, nil
-		}
-		if !failed || !files.trim(failure.Output) {
-			break
-		}
-	}
-	return false, s.writeTestFiles(dir, own)
-}
-
-func hasAll(have, wanted []string) bool {
-	return !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(have, name) })
-}
-
-// buildWith returns a nil package if the files have no benchmark.
-func (s *Side) buildWith(ctx context.Context, builder *gotest.Builder, importPath, dir string, files testFiles) (*gotest.Package, error) {
-	if err := s.writeTestFiles(dir, files); err != nil {
-		return nil, err
-	}
-	found, err := builder.Find(ctx, []string{importPath})
-	if err != nil || len(found.Packages) == 0 {
-		return nil, err
-	}
-	_, err = found.Packages[0].Binary(ctx, 0)
-	return found.Packages[0], err
-}
-
-func readTestFiles(dir string) (testFiles, error) {
-	names, err := fs.Glob(os.DirFS(dir), "*_test.go")
-	files := testFiles{}
-	for _, name := range names {
-		if files[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
-			return nil, err
-		}
-	}
-	return files, err
-}
-
-func (s *Side) writeTestFiles(dir string, files testFiles) error {
-	present, err := fs.Glob(os.DirFS(s.Path(dir)), "*_test.go")
-	for _, name := range present {
-		err = errors.Join(err, s.Tree.Remove(path.Join(dir, name)))
-	}
-	for name, contents := range files {
-		err = errors.Join(err, s.Tree.WriteFile(path.Join(dir, name), contents))
-	}
-	return err
-}
-
-// addTestdata copies the files that a new benchmark may need. Those that the side has stay its own.
-func (s *Side) addTestdata(dir, from string) error {
-	return fs.WalkDir(os.DirFS(from), "testdata", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return nil // most packages have none
-		}
-		if _, err := os.Lstat(s.Path(path.Join(dir, name))); err == nil {
-			return nil
-		}
-		contents, err := os.ReadFile(filepath.Join(from, name))
-		if err != nil {
+// takeTests leaves out the declarations that do not build here, such as a test of a new function.
+func (s *Side) takeTests(ctx context.Context) error {
+	edited := map[string]bool{}
+	for _, file := range s.Tests.Files {
+		if err := s.Tree.Take(s.Tests.From.Tree, file); err != nil {
 			return err
 		}
-		return s.Tree.WriteFile(path.Join(dir, name), contents)
-	})
+		edited[path.Dir(file)] = true
+	}
+	notes := s.Notes // the side is found again once it is whole
+	defer func() { s.Notes = notes }()
+	if err := s.find(ctx); err != nil {
+		return err
+	}
+	for _, p := range s.Packages {
+		if edited[s.Relative(p.Dir)] {
+			if err := s.trimUntilItBuilds(ctx, p); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// trimUntilItBuilds may give up, and leaves the failure for a listing to report.
+func (s *Side) trimUntilItBuilds(ctx context.Context, p *gotest.Package) error {
+	files := testFiles{}
+	for _, file := range p.TestFiles {
+		files[filepath.Base(file.Path)] = file.Source
+	}
+	for range maxTrims {
+		_, err := p.Binary(ctx, 0)
+		failure, failed := errors.AsType[*gotest.BuildError](err)
+		if !failed {
+			return err
+		}
+		if !files.trim(failure.Output) {
+			return nil
+		}
+		for name, contents := range files {
+			if err := s.Tree.WriteFile(path.Join(s.Relative(p.Dir), name), contents); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 var errorInTestFile = regexp.MustCompile(`(?m)([^\s/\\]+_test\.go):(\d+):\d+: `)
@@ -123,18 +84,17 @@ func (files testFiles) trim(complaints string) bool {
 	before := maps.Clone(files)
 	for _, match := range errorInTestFile.FindAllStringSubmatch(complaints, -1) {
 		line, _ := strconv.Atoi(match[2])
-		positions := token.NewFileSet()
-		file, err := parser.ParseFile(positions, match[1], before[match[1]], parser.ParseComments|parser.SkipObjectResolution)
-		if before[match[1]] == nil || err != nil {
+		file := benchsource.Parse(match[1], before[match[1]])
+		if file.Err != nil {
 			return false
 		}
-		start, end := declarationAt(file, positions, line)
+		start, end := declarationAt(file, line)
 		if start == end {
 			return false
 		}
 		// Lines keep their numbers, so that they match those of the other side.
 		blanked := slices.Clone(files[match[1]])
-		for i := positions.Position(start).Offset; i < positions.Position(end).Offset; i++ {
+		for i := file.Positions.Position(start).Offset; i < file.Positions.Position(end).Offset; i++ {
 			if blanked[i] != '\n' {
 				blanked[i] = ' '
 			}
@@ -145,9 +105,9 @@ func (files testFiles) trim(complaints string) bool {
 }
 
 // declarationAt returns the extent of what to leave out for an error on a line. It is empty for what every benchmark depends on.
-func declarationAt(file *ast.File, positions *token.FileSet, line int) (start, end token.Pos) {
+func declarationAt(file *benchsource.File, line int) (start, end token.Pos) {
 	covers := func(node ast.Node) bool {
-		return positions.PositionFor(node.Pos(), false).Line <= line && line <= positions.PositionFor(node.End(), false).Line
+		return file.Line(node.Pos()) <= line && line <= file.Line(node.End())
 	}
 	for _, declaration := range file.Decls {
 		if !covers(declaration) {

@@ -7,45 +7,48 @@ import (
 	"io"
 	"time"
 
+	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
-	"github.com/algolab/algolab/internal/perf/ordered"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
-	"github.com/algolab/algolab/internal/perf/source/side"
 	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
-// Change races each benchmark's old build against its new one, until the gate's verdict on it is settled.
+// Change races each entry's old build against its new one, until the gate's verdict on it is settled.
+// An entry's fate is Compared once both have given samples and neither has failed.
 // If ctx has a deadline, the time goes to the verdicts that are least certain.
-func (p *Plan) Change(ctx context.Context, sides [2]*side.Side, out [2]io.Writer, gate verdict.Gate) (Counts, error) {
-	names := map[*race.Group]results.ID{}
-	ruleFor := func(g *race.Group, unit string) verdict.Rule { return gate.RuleFor(names[g], unit) }
-	s := p.newSession(race.UntilSettled(ruleFor, gotest.Layouts))
-	pairs := pairUp(sides[0].Benchmarks, sides[1].Benchmarks)
+func (o *Options) Change(ctx context.Context, plan *Plan, gate verdict.Gate, known *counts.Cache, out pair.Of[io.Writer]) error {
+	entries := map[*race.Group]*Entry{}
+	ruleFor := func(g *race.Group, unit string) verdict.Rule {
+		return gate.RuleFor(results.ID{Package: entries[g].Package, Name: entries[g].Name}, unit)
+	}
+	s := o.newSession(race.UntilSettled(ruleFor, gotest.Layouts), known)
+	timed := plan.Timed()
 	if deadline, limited := ctx.Deadline(); limited {
-		s.groupTime = min(p.Time, time.Until(deadline)/time.Duration(max(len(pairs), 1)))
+		s.groupTime = min(o.Time, time.Until(deadline)/time.Duration(max(len(timed), 1)))
 		s.race.Urgency = race.ByChanceOfError(ruleFor, gotest.Layouts)
 	}
+	machine := plan.Preambles.New.Machine
+	if machine == nil {
+		machine = plan.Preambles.Old.Machine
+	}
 	// Both files get the same header, so that benchstat sets them side by side.
-	shared := append(header(sides[1], sides[0]), results.Setting{Key: results.PairingKey, Value: rand.Text()[:12]})
-	if err := errors.Join(s.addSide(sides[0], out[0], shared), s.addSide(sides[1], out[1], shared)); err != nil {
-		return nil, err
+	shared := append(header(machine), results.Setting{Key: results.PairingKey, Value: rand.Text()[:12]})
+	oldResults, oldErr := s.begin(out.Old, shared, plan.Preambles.Old)
+	newResults, newErr := s.begin(out.New, shared, plan.Preambles.New)
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return err
 	}
-	for _, builds := range pairs {
-		g := s.addGroup(*builds, true, sides[1].UnitLines)
-		first := (*builds)[0]
-		names[g] = results.ID{Package: first.Package.ImportPath, Name: first.Name}
+	for _, e := range timed {
+		s.writers[e.Builds.Old], s.writers[e.Builds.New] = oldResults, newResults
+		entries[s.addGroup(e.Timed(), true, plan.Preambles.New.UnitLines)] = e
 	}
-	return s.run(ctx)
-}
-
-// pairUp returns each benchmark's builds: on the old side, the new, or both.
-func pairUp(sides ...[]*gotest.Benchmark) []*[]*gotest.Benchmark {
-	var builds ordered.Map[results.ID, []*gotest.Benchmark]
-	for _, benchmarks := range sides {
-		for _, b := range benchmarks {
-			ordered.Append(&builds, b.ID(), b)
+	err := s.run(ctx)
+	for g, e := range entries {
+		if len(g.Contenders) == 2 && g.Contenders[0].Succeeded() && g.Contenders[1].Succeeded() {
+			e.Fate = Compared
 		}
 	}
-	return builds.Values
+	return err
 }

@@ -47,7 +47,7 @@ func (s *session) count(ctx context.Context) error {
 }
 
 func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark, groupOf map[*gotest.Benchmark]*group) error {
-	binary, err := counts.Build(ctx, benchmarks[0].Package)
+	binary, err := s.counts.Binary(ctx, benchmarks[0].Package)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -67,8 +67,7 @@ func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark
 		if found[i].Err != nil {
 			err = s.noteNoCount(found[i].Err, b)
 		} else {
-			s.counts[b] = found[i]
-			err = errors.Join(s.writeCount(b), s.warnOfUncounted(ctx, binary, b, groupOf[b]))
+			err = errors.Join(s.writeCount(b, found[i]), s.warnOfUncounted(ctx, binary, b, groupOf[b]))
 		}
 		if err != nil {
 			return err
@@ -77,11 +76,11 @@ func (s *session) countBatch(ctx context.Context, benchmarks []*gotest.Benchmark
 	return nil
 }
 
-// noteUncounted records the benchmarks whose count was needed, and not reached.
+// noteUncounted records the benchmarks whose count was not reached.
 func (s *session) noteUncounted() (err error) {
 	for _, g := range s.groups {
 		for _, b := range g.benchmarks {
-			if s.NeedsCount && s.counts[b] == nil {
+			if !s.counts.Has(b) {
 				err = errors.Join(err, s.warn(b, results.Unmeasured, ""))
 			}
 		}
@@ -89,8 +88,8 @@ func (s *session) noteUncounted() (err error) {
 	return err
 }
 
-func (s *session) writeCount(b *gotest.Benchmark) (err error) {
-	for _, sample := range s.counts[b].Samples {
+func (s *session) writeCount(b *gotest.Benchmark, count *counts.Count) (err error) {
+	for _, sample := range count.Samples {
 		err = errors.Join(err, s.writers[b].Sample(b.ID().Package, b.ID().Name, sample))
 	}
 	return err
@@ -99,11 +98,7 @@ func (s *session) writeCount(b *gotest.Benchmark) (err error) {
 func (s *session) noteNoCount(why error, benchmarks ...*gotest.Benchmark) (err error) {
 	text := fmt.Sprintf("it has no count: %.300v", why)
 	for _, b := range benchmarks {
-		if s.NeedsCount {
-			err = errors.Join(err, s.writers[b].Failure(b.ID().Package, b.ID().Name, text))
-		} else {
-			err = errors.Join(err, s.warn(b, results.Uncounted, text))
-		}
+		err = errors.Join(err, s.writers[b].Failure(b.ID().Package, b.ID().Name, text))
 	}
 	return err
 }

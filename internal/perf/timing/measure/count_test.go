@@ -13,7 +13,7 @@ func TestStatementsAreCountedAndBenchmarksVouchedFor(t *testing.T) {
 		t.Skip("it builds the standard library with counters")
 	}
 	t.Parallel()
-	file := measured(t, Plan{Rounds: 1, SampleTime: time.Millisecond, Count: true, NeedsCount: true}, "counted")
+	file := measured(t, Options{Rounds: 1, SampleTime: time.Millisecond, Count: true}, "counted")
 	counts := map[string][]float64{}
 	for _, b := range file.Benchmarks {
 		counts[b.Name] = slices.Compact(slices.Sorted(slices.Values(b.Samples[results.Statements])))

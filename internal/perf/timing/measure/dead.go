@@ -68,6 +68,6 @@ func hasEmptyLoop(ctx context.Context, b *gotest.Benchmark) bool {
 		return false
 	}
 	hottest := slices.MaxFunc(slices.Sorted(maps.Keys(spent)), func(a, b string) int { return int(spent[a] - spent[b]) })
-	isEmpty, err := b.Package.Builder.Compiled().HasEmptyLoop(ctx, b.Package.ImportPath, hottest)
+	isEmpty, err := b.Package.Module.HasEmptyLoop(ctx, b.Package.ImportPath, hottest)
 	return err == nil && isEmpty
 }

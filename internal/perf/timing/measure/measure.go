@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strconv"
 	"time"
 
@@ -18,8 +17,8 @@ import (
 	"github.com/algolab/algolab/internal/perf/timing/sample"
 )
 
-// A Plan says what to measure, and for how long.
-type Plan struct {
+// Options say which benchmarks to look for, and how long to measure each.
+type Options struct {
 	side.Query
 
 	// Time is the most that one comparison may take.
@@ -30,28 +29,25 @@ type Plan struct {
 	SampleTime time.Duration
 	// Portable takes samples as on macOS and Windows.
 	Portable bool
-	// Count adds [results.Statements]. If NeedsCount is set too, a benchmark that cannot be counted has failed.
-	Count, NeedsCount bool
+	// Count adds [results.Statements]. A benchmark that cannot be counted has then failed.
+	Count bool
 
 	Progress *race.Progress
 }
-
-// Counts has what each benchmark that was counted executes.
-type Counts map[*gotest.Benchmark]*counts.Count
 
 // leastRounds is one more than a verdict needs, which gives its interval a useful width.
 const leastRounds = 5
 
 // A session is one race of benchmarks, with its counts.
 type session struct {
-	*Plan
+	*Options
 	race    *race.Race
 	groups  []*group
 	writers map[*gotest.Benchmark]*results.Writer
 	pool    sample.Pool
-	counts  Counts
+	counts  *counts.Cache
 	dead    map[*gotest.Benchmark]bool
-	// groupTime is what each group can expect, which under a deadline may be less than the plan's Time.
+	// groupTime is what each group can expect, which under a deadline may be less than Time.
 	groupTime time.Duration
 }
 
@@ -63,31 +59,28 @@ type group struct {
 	areBuilds bool
 }
 
-func (p *Plan) newSession(inDoubt func(*race.Group) []bool) *session {
-	r := &race.Race{InDoubt: inDoubt, Progress: p.Progress, Time: p.Time, Rounds: p.Rounds, LeastRounds: max(p.LeastRounds, leastRounds)}
+func (o *Options) newSession(inDoubt func(*race.Group) []bool, known *counts.Cache) *session {
+	r := &race.Race{InDoubt: inDoubt, Progress: o.Progress, Time: o.Time, Rounds: o.Rounds, LeastRounds: max(o.LeastRounds, leastRounds)}
 	return &session{
-		Plan: p, race: r, groupTime: p.Time,
-		writers: map[*gotest.Benchmark]*results.Writer{}, counts: Counts{}, dead: map[*gotest.Benchmark]bool{},
+		Options: o, race: r, groupTime: o.Time,
+		writers: map[*gotest.Benchmark]*results.Writer{}, counts: known, dead: map[*gotest.Benchmark]bool{},
 	}
 }
 
-// addSide starts a side's results with what is known before any sample is taken.
-func (s *session) addSide(of *side.Side, out io.Writer, header []results.Setting) error {
+// begin starts a side's results with what is known before any sample is taken.
+func (s *session) begin(out io.Writer, header []results.Setting, known Preamble) (*results.Writer, error) {
 	w := results.NewWriter(out, header...)
-	for _, b := range of.Benchmarks {
-		s.writers[b] = w
-	}
 	err := w.Procs(s.AllProcs())
-	for _, line := range of.UnitLines {
+	for _, line := range known.UnitLines {
 		err = errors.Join(err, w.Line(line))
 	}
-	for _, note := range slices.Concat(of.Notes, of.Skips) {
+	for _, note := range known.Notes {
 		err = errors.Join(err, w.Note(note))
 	}
-	for _, f := range of.Failures {
+	for _, f := range known.Failures {
 		err = errors.Join(err, w.Failure(f.Package, f.Name, f.Reason))
 	}
-	return err
+	return w, err
 }
 
 func (s *session) addGroup(benchmarks []*gotest.Benchmark, areBuilds bool, unitLines []string) *race.Group {
@@ -107,21 +100,21 @@ func (s *session) addGroup(benchmarks []*gotest.Benchmark, areBuilds bool, unitL
 }
 
 // run does the most needed first, in case it is cut short: the samples for a verdict, the counts, and then more samples.
-func (s *session) run(ctx context.Context) (Counts, error) {
+func (s *session) run(ctx context.Context) error {
 	defer s.pool.Close()
 	if err := s.warnOfDead(ctx); err != nil {
-		return s.counts, errors.Join(err, s.race.NoteUnmeasured())
+		return errors.Join(err, s.race.NoteUnmeasured())
 	}
 	if err := s.race.RunLeast(ctx); err != nil {
-		return s.counts, err
+		return err
 	}
 	if s.Count {
 		s.pool.Close()
 		if err := s.count(ctx); err != nil {
-			return s.counts, errors.Join(err, s.noteUncounted())
+			return errors.Join(err, s.noteUncounted())
 		}
 	}
-	return s.counts, s.race.Run(ctx)
+	return s.race.Run(ctx)
 }
 
 func (s *session) warn(b *gotest.Benchmark, kind results.NoteKind, text string) error {
@@ -129,12 +122,8 @@ func (s *session) warn(b *gotest.Benchmark, kind results.NoteKind, text string) 
 }
 
 // header returns that of a results file: go test's own, and how many builds took turns.
-func header(sides ...*side.Side) []results.Setting {
-	var all gotest.Listing
-	for _, s := range sides {
-		all.Add(gotest.Listing{Machine: s.Machine})
-	}
-	machine := results.NewConfig(all.Machine...)
+func header(lines []results.Setting) []results.Setting {
+	machine := results.NewConfig(lines...)
 	return []results.Setting{
 		{Key: "goos", Value: machine.Get("goos")}, {Key: "goarch", Value: machine.Get("goarch")},
 		{Key: "pkg", Value: "none"}, {Key: "cpu", Value: machine.Get("cpu")},

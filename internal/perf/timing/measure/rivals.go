@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/rank"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
@@ -13,7 +14,7 @@ import (
 )
 
 // Contests groups a side's benchmarks into those that a report will set against each other.
-func Contests(s *side.Side, options rank.Options) ([][]*gotest.Benchmark, error) {
+func Contests(s *side.Listed, options rank.Options) ([][]*gotest.Benchmark, error) {
 	if len(s.Benchmarks) == 0 {
 		return nil, nil
 	}
@@ -46,18 +47,21 @@ func Contests(s *side.Side, options rank.Options) ([][]*gotest.Benchmark, error)
 }
 
 // Rivals races the benchmarks of each contest against each other, until their order is clear.
-func (p *Plan) Rivals(ctx context.Context, of *side.Side, out io.Writer, contests [][]*gotest.Benchmark) error {
-	s := p.newSession(race.UntilRanked(gotest.Layouts))
-	settings := header(of)
-	if len(of.Builders) > 0 {
-		settings = append(settings, results.Setting{Key: "go", Value: of.Builders[0].GoVersion})
+func (o *Options) Rivals(ctx context.Context, of *side.Listed, out io.Writer, contests [][]*gotest.Benchmark) error {
+	s := o.newSession(race.UntilRanked(gotest.Layouts), new(counts.Cache))
+	settings := header(of.Machine)
+	if len(of.Packages) > 0 {
+		settings = append(settings, results.Setting{Key: "go", Value: of.Packages[0].Builder.GoVersion})
 	}
-	if err := s.addSide(of, out, settings); err != nil {
+	w, err := s.begin(out, settings, PreambleOf(of))
+	if err != nil {
 		return err
+	}
+	for _, b := range of.Benchmarks {
+		s.writers[b] = w
 	}
 	for _, contest := range contests {
 		s.addGroup(contest, false, of.UnitLines)
 	}
-	_, err := s.run(ctx)
-	return err
+	return s.run(ctx)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,24 +15,26 @@ import (
 	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
-// measured runs a plan on each benchmark of a package in testdata, and reads the results.
-func measured(t *testing.T, plan Plan, pkg string) *results.File {
+// measured times each benchmark of a package in testdata, and reads the results.
+func measured(t *testing.T, options Options, pkg string) *results.File {
 	t.Helper()
-	plan.Bench, plan.Timeout, plan.Progress = ".", time.Minute, race.NewProgress(io.Discard, false)
-	s, err := side.Open(t.Context(), side.Spec{Scope: side.Scope{Patterns: []string{"./testdata/" + pkg}}}, t.TempDir())
+	options.Bench, options.Timeout, options.Progress = ".", time.Minute, race.NewProgress(io.Discard, false)
+	opened, err := side.Open(t.Context(), side.Spec{Scope: side.Scope{Patterns: []string{"./testdata/" + pkg}}}, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
-	if err := plan.List(t.Context(), s); err != nil {
+	defer opened.Close()
+	listed, err := options.List(t.Context(), opened)
+	if err != nil {
 		t.Fatal(err)
 	}
+	s := listed[0]
 	var contests [][]*gotest.Benchmark
 	for _, b := range s.Benchmarks {
 		contests = append(contests, []*gotest.Benchmark{b})
 	}
 	var text bytes.Buffer
-	if err := plan.Rivals(t.Context(), s, &text, contests); err != nil {
+	if err := options.Rivals(t.Context(), s, &text, contests); err != nil {
 		t.Fatal(err)
 	}
 	file, err := results.Read(&text, pkg)
@@ -54,7 +57,7 @@ func TestFiguresAreThoseOfGoTest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	lab := measured(t, Plan{Rounds: 1, SampleTime: 20 * time.Millisecond}, "zoo")
+	lab := measured(t, Options{Rounds: 1, SampleTime: 20 * time.Millisecond}, "zoo")
 	if len(lab.Benchmarks) != len(truth.Benchmarks) {
 		t.Fatalf("%d benchmarks, where go test has %d", len(lab.Benchmarks), len(truth.Benchmarks))
 	}
@@ -73,5 +76,22 @@ func TestFiguresAreThoseOfGoTest(t *testing.T) {
 		if want.Name == "NeedsLoaded" && !strings.Contains(got.Method, "after the benchmarks before it") {
 			t.Errorf("%s was measured %s", got.Name, got.Method)
 		}
+	}
+}
+
+// Each benchmark there reports the time that go test would print for the very same run, so no clock can fail this.
+func TestTheTimeIsThatOfGoTest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a test binary")
+	}
+	t.Parallel()
+	file := measured(t, Options{Rounds: 2, SampleTime: 2 * time.Millisecond}, "timed")
+	for _, b := range file.Benchmarks {
+		if own := b.Samples["own-ns/op"]; len(own) != 2 || !slices.Equal(b.Samples[results.Time], own) {
+			t.Errorf("%s has %v ns/op, where go test gives %v", b.Name, b.Samples[results.Time], own)
+		}
+	}
+	if len(file.Benchmarks) != 3 {
+		t.Errorf("%d benchmarks", len(file.Benchmarks))
 	}
 }

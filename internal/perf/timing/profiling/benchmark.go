@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
 	"github.com/algolab/algolab/internal/process"
 )
 
@@ -18,9 +19,8 @@ import (
 type Benchmark struct {
 	Name, Package string
 	// Revision is empty unless there is another to tell it from.
-	Revision string
-	// Dir is the folder of the package's source.
-	Dir string
+	Revision  string
+	TestFiles []*benchsource.File
 	// Run runs the benchmark once in a new process, for that many operations and with more flags of the
 	// test binary. It returns the benchmark's figures by unit, such as "ns/op", and the b.N that they are divided by.
 	Run func(ctx context.Context, operations int, flags ...string) (figures map[string]float64, finalN int, err error)
@@ -72,7 +72,7 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	if err := errors.Join(shortErr, longErr); err != nil {
 		return nil, fmt.Errorf("the profile was not written whole: %w", err)
 	}
-	keepTimed(longData, shortData, long.operations, readTestFunctions(b.Dir))
+	keepTimed(longData, shortData, long.operations, testFunctionsIn(b.TestFiles))
 	run.Operations -= short.finalN
 	return OfProfile(longData, run), nil
 }

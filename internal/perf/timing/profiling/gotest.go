@@ -36,5 +36,5 @@ func inBinary(b *gotest.Benchmark, longer time.Duration, link func(context.Conte
 		}
 		return reported, result.Iterations, nil
 	}
-	return Benchmark{Name: b.Name, Package: b.Package.ImportPath, Dir: b.Package.Dir, Run: run}
+	return Benchmark{Name: b.Name, Package: b.Package.ImportPath, TestFiles: b.Package.TestFiles, Run: run}
 }

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
 )
 
 const period = 10_000_000
@@ -159,7 +161,7 @@ func helper(b *testing.B) {
 	if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	functions, first := readTestFile(path), 0
+	functions, first := readTestFile(new(benchsource.Cache).File(path)), 0
 	for i, text := range strings.Split(source, "\n") {
 		if strings.HasPrefix(text, "func") {
 			first = i + 1
@@ -331,7 +333,7 @@ func TestACutTraceIsRefused(t *testing.T) {
 func TestOperationsAreThoseThatTheBenchmarkReports(t *testing.T) {
 	const batch = 3
 	var asked int
-	b := Benchmark{Dir: t.TempDir(), Run: func(_ context.Context, operations int, flags ...string) (map[string]float64, int, error) {
+	b := Benchmark{Run: func(_ context.Context, operations int, flags ...string) (map[string]float64, int, error) {
 		var written bytes.Buffer
 		if err := pprof.Lookup("block").WriteTo(&written, 0); err != nil {
 			return nil, 0, err

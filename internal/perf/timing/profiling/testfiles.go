@@ -2,13 +2,11 @@ package profiling
 
 import (
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/algolab/algolab/internal/perf/source/benchsource"
 )
 
 // A testFunction is a function of a test file that takes a *testing.B.
@@ -25,33 +23,27 @@ type span struct{ after, before int }
 
 func (s span) covers(line int) bool { return s.after < line && line < s.before }
 
-// readTestFunctions skips what it cannot read, since comparing two runs finds most set-up too.
-func readTestFunctions(dir string) (functions []testFunction) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), "_test.go") {
-			functions = append(functions, readTestFile(filepath.Join(dir, entry.Name()))...)
+// testFunctionsIn skips a file that cannot be parsed, since comparing two runs finds most set-up too.
+func testFunctionsIn(files []*benchsource.File) (functions []testFunction) {
+	for _, file := range files {
+		if file.Err == nil {
+			functions = append(functions, readTestFile(file)...)
 		}
 	}
 	return functions
 }
 
-func readTestFile(path string) (functions []testFunction) {
-	positions := token.NewFileSet()
-	syntax, err := parser.ParseFile(positions, path, nil, parser.SkipObjectResolution)
-	if err != nil {
-		return nil
-	}
-	lineOf := func(at token.Pos) int { return positions.Position(at).Line }
+func readTestFile(file *benchsource.File) (functions []testFunction) {
+	lineOf := func(at token.Pos) int { return file.Positions.Position(at).Line }
 	name := ""
 	add := func(signature *ast.FuncType, body *ast.BlockStmt) {
 		if b := benchmarkOf(signature); b != "" && body != nil {
-			function := testFunction{path: path, name: name, first: lineOf(signature.Pos()), last: lineOf(body.End())}
+			function := testFunction{path: file.Path, name: name, first: lineOf(signature.Pos()), last: lineOf(body.End())}
 			function.findUntimed(body, b, lineOf)
 			functions = append(functions, function)
 		}
 	}
-	for node := range ast.Preorder(syntax) {
+	for node := range ast.Preorder(file.File) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
 			name = node.Name.Name

@@ -50,7 +50,7 @@ type Contender struct {
 
 	method string
 	// stopped is for good, as the k-th sample must be that of round k.
-	stopped bool
+	stopped, failed bool
 	// unplaced is true while a ranking needs its samples for more than precision.
 	unplaced bool
 	// spent is what all its samples cost, and lastCost what the last one did.
@@ -79,6 +79,9 @@ type Outcome struct {
 
 // ErrSkipped withdraws a contender without recording a failure. An error that wraps it is shown to the user.
 var ErrSkipped = errors.New("skipped")
+
+// Succeeded reports whether the contender has samples, and has not failed.
+func (c *Contender) Succeeded() bool { return len(c.Samples) > 0 && !c.failed }
 
 // Values returns the contender's samples in one unit, as they are stored.
 func (c *Contender) Values(unit string) (values []float64) {
@@ -177,7 +180,7 @@ func (r *Race) record(c *Contender, outcome Outcome) error {
 		}
 		return nil
 	case outcome.Err != nil:
-		c.stopped = true
+		c.stopped, c.failed = true, true
 		return c.Results.Failure(c.Package, c.Name, outcome.Err.Error())
 	}
 	c.Samples = append(c.Samples, outcome.Sample)

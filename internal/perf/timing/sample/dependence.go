@@ -14,7 +14,7 @@ import (
 // Running them all for every sample would take too long, so they are skipped where that is seen to change nothing.
 const (
 	// maxCheapEarlier is up to what cost they are run in any case, once each. It is that of one sample.
-	maxCheapEarlier = usualLength
+	maxCheapEarlier = UsualLength
 	// Two short runs of the same work differ by less than these factors in time, and in any other figure.
 	timeTolerance, figureTolerance = 2, 1.25
 	// A run shorter than minWarmRun is mostly warm-up, in which cold caches and empty pools exceed those factors by chance.

@@ -9,8 +9,8 @@ import (
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 )
 
-// usualLength is how long a sample runs: short enough for many rounds, and long beside the start of a process.
-const usualLength = 40 * time.Millisecond
+// UsualLength is how long a sample runs: short enough for many rounds, and long beside the start of a process.
+const UsualLength = 40 * time.Millisecond
 
 // minPilotLength lets the work of a second core stand out from startCPU, however short the samples are to be.
 const minPilotLength = 10 * startCPU
@@ -21,7 +21,7 @@ func (s *Sampler) Pilot(ctx context.Context) error {
 	if s.length > 0 {
 		return nil
 	}
-	s.length = cmp.Or(s.SampleTime, min(usualLength, max(s.Time/50, usualLength/4)))
+	s.length = cmp.Or(s.SampleTime, min(UsualLength, max(s.Time/50, UsualLength/4)))
 	if s.Portable || !canShareACore() {
 		s.reason = portable
 	}

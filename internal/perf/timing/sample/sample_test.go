@@ -70,20 +70,20 @@ func TestSamplesCorrectAWrongPilot(t *testing.T) {
 	sampler := NewSampler([]*gotest.Benchmark{listed, listed}, Options{SharedCount: true})
 	round := func(nsPerOp ...time.Duration) (runs []*run) {
 		for place, ns := range nsPerOp {
-			n := sampler.iterations(place, usualLength, 0)
+			n := sampler.iterations(place, UsualLength, 0)
 			runs = append(runs, &run{place: place, iterations: n, result: new(gotest.Result), timed: time.Duration(n) * ns})
 		}
 		return runs
 	}
-	if !sampler.correctEstimates(round(4, 8), usualLength) {
+	if !sampler.correctEstimates(round(4, 8), UsualLength) {
 		t.Error("samples of under a microsecond were kept")
 	}
 	runs := round(4, 8)
-	if sampler.correctEstimates(runs, usualLength) || runs[0].iterations != runs[1].iterations || runs[1].timed != usualLength {
+	if sampler.correctEstimates(runs, UsualLength) || runs[0].iterations != runs[1].iterations || runs[1].timed != UsualLength {
 		t.Errorf("then: %+v and %+v", runs[0], runs[1])
 	}
-	sampler.correctEstimates(round(4, 4000), usualLength)
-	if runs := round(4, 4000); runs[0].timed < usualLength/maxSharedRatio {
+	sampler.correctEstimates(round(4, 4000), UsualLength)
+	if runs := round(4, 4000); runs[0].timed < UsualLength/maxSharedRatio {
 		t.Errorf("beside a far slower build, a sample took %v", runs[0].timed)
 	}
 }

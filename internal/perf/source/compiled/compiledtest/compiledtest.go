@@ -16,7 +16,7 @@ import (
 )
 
 // Module writes files, named by slash paths, into a temporary folder. Its go commands get env as well, and stay offline.
-func Module(t testing.TB, files map[string]string, env ...string) compiled.Module {
+func Module(t testing.TB, files map[string]string, env ...string) *compiled.Module {
 	t.Helper()
 	root := t.TempDir()
 	Write(t, root, files)
@@ -32,7 +32,7 @@ func Module(t testing.TB, files map[string]string, env ...string) compiled.Modul
 		}
 		return stdout, stderr.Bytes(), err
 	}
-	return compiled.Module{Go: run, Root: root, GoVersion: runtime.Version()}
+	return &compiled.Module{Go: run, Root: root, Dir: root, GoVersion: runtime.Version()}
 }
 
 // Write adds or replaces files under root.

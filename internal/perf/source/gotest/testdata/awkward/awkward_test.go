@@ -61,7 +61,10 @@ func BenchmarkPauses(b *testing.B) {
 	}
 }
 
-func BenchmarkHangs(*testing.B) {
+func BenchmarkHangs(b *testing.B) {
+	if message := os.Getenv("AWKWARD_DISK"); message != "" {
+		b.Fatal(message)
+	}
 	if os.Getenv("AWKWARD_HANGS") != "" {
 		time.Sleep(time.Hour)
 	}
