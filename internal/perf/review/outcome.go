@@ -24,10 +24,12 @@ func (r *review) outcome(c *verdict.Comparison) (verdict.Outcome, string) {
 	open, unlike := r.where(func(e entry) bool { return e.Fate == "" }), r.where(func(e entry) bool { return e.isUnlike })
 	isGated := slices.ContainsFunc(c.Rows, func(row *verdict.Row) bool { return row.Gated })
 	switch {
-	case outcome == verdict.Regressed || outcome == verdict.NotJudged:
+	case outcome == verdict.Regressed || len(c.Failures)+len(c.Unmeasured) > 0:
 		return outcome, reason
 	case len(open) > 0:
 		return verdict.NotJudged, describeOpen(open)
+	case outcome == verdict.NotJudged:
+		return outcome, reason
 	case !isGated && len(c.Warned(results.Unreported)) > 0:
 		return verdict.NotJudged, "no row is gated, as no benchmark that was compared reports " + strings.Join(c.Gate.Units, " or ")
 	case outcome == verdict.Passed && len(unlike) > 0:

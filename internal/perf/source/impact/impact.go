@@ -193,5 +193,12 @@ func (b *binary) reasonInCode(c *comparison, of benchmark, edits []*edit) string
 	if culprit := d.culprit(b, edits); culprit != b.shortName(of.symbol) {
 		return fmt.Sprintf("it reaches %s, which changed", culprit)
 	}
+	// A call that was folded into a constant leaves no trace of its position.
+	named := c.new.mentions().names[declarationOf(of.symbol)]
+	for _, e := range edits {
+		if !e.compilesAlike && slices.Contains(named, declarationOf(e.symbol)) {
+			return fmt.Sprintf("it reaches %s, which changed", e.Name)
+		}
+	}
 	return "its own compiled code changed"
 }
