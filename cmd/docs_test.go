@@ -17,7 +17,7 @@ var (
 
 func eachPage(t *testing.T, test func(t *testing.T, path, text string)) {
 	pages, _ := filepath.Glob("../docs/*.md")
-	for _, path := range append(pages, "../README.md") {
+	for _, path := range append(pages, "../README.md", "../CHANGELOG.md") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -28,7 +28,8 @@ type Analysis struct {
 	// Changed lists the functions outside test files whose own source and compiled code both differ, or are new.
 	// It covers the packages that the module has loaded from the repository.
 	Changed []Function
-	// Reached has those of them that a benchmark, or the code that runs at start-up, may run.
+	// Reached has the edited functions that a benchmark, or the code that runs at start-up, may run.
+	// It includes those that compile as before, since a module that does not list their symbols takes them for changed.
 	Reached map[Function]bool
 
 	binaries map[string]*binary
@@ -120,8 +121,8 @@ func Analyze(ctx context.Context, modules pair.Of[*compiled.Module], packages, c
 	for _, e := range edits {
 		if !e.compilesAlike && !e.reachedAlike {
 			a.Changed = append(a.Changed, e.Function)
-			a.Reached[e.Function] = slices.ContainsFunc(packages, func(path string) bool { return a.binaries[path].mayRun(e) })
 		}
+		a.Reached[e.Function] = slices.ContainsFunc(packages, func(path string) bool { return a.binaries[path].mayRun(e) })
 	}
 	return a, ctx.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"regexp"
@@ -151,6 +152,9 @@ func TestChangesInSymbols(t *testing.T) {
 		if function, found := changed[name]; !found || a.Reached[function] != want {
 			t.Errorf("%s is changed: %v, and reached: %v", name, found, a.Reached[function])
 		}
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(a.Reached)), func(f Function) bool { return f.Name == "code.Reworded" && a.Reached[f] }) {
+		t.Error("a function that compiles as before is not known to be reached, so another module would call it uncovered")
 	}
 	if got, want := changed["lib.Scale"], (Function{"example.com/m/lib.v2", "lib.Scale", "lib.v2/lib.go", 5, 5}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
