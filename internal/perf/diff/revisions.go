@@ -48,6 +48,9 @@ func (c *Config) Resolve(ctx context.Context, names Names) (title string, err er
 func ResolveOld(ctx context.Context, repository *checkout.Repository, name string, fresh checkout.Revision) (checkout.Revision, error) {
 	branch, wantsBase := strings.CutSuffix(name, "...")
 	revision, err := repository.Resolve(ctx, branch)
+	if err != nil && name == checkout.IndexName {
+		return repository.Index(ctx)
+	}
 	if err != nil || !wantsBase {
 		return revision, err
 	}

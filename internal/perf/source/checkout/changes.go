@@ -16,7 +16,7 @@ import (
 // The path of a submodule, or of an untracked repository, stands for all that is in it.
 func (r *Repository) ChangedFiles(ctx context.Context, old, new Revision) (names []string, err error) {
 	switch {
-	case old.Hash == new.Hash:
+	case old == new:
 		return nil, nil
 	case new.IsWorkingTree():
 		names, err = r.changedSince(ctx, old)
@@ -61,7 +61,11 @@ func (r *Repository) changedSince(ctx context.Context, old Revision) ([]string, 
 	if err := private.revealHiddenEdits(ctx); err != nil {
 		return nil, err
 	}
-	changed, err := private.diff(ctx, old.Hash)
+	commits := []string{old.Hash}
+	if old.isIndex {
+		commits = nil
+	}
+	changed, err := private.diff(ctx, commits...)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 )
 
 // Copy makes a copy of a revision somewhere below a new folder. It writes nowhere else.
@@ -76,8 +77,8 @@ func (c *copier) copyRepository(ctx context.Context, r *Repository, revision Rev
 
 // copyCommit does not use git archive, which leaves out what is marked export-ignore, as testdata often is.
 func (c *copier) copyCommit(ctx context.Context, r, out *Repository, revision Revision, at string) error {
-	if _, err := out.git(ctx, "read-tree", revision.Hash); err != nil {
-		return r.explainPartial(ctx, err)
+	if err := r.fillIndex(ctx, out, revision); err != nil {
+		return err
 	}
 	entries, err := out.index(ctx)
 	if err != nil {
@@ -143,17 +144,10 @@ func (c *copier) copyWorkingTree(ctx context.Context, r, out *Repository, at str
 	if err != nil {
 		return err
 	}
-	var records []string
-	var leftOut []entry
-	for _, e := range entries {
-		records = append(records, fmt.Sprintf("%s %s %s\t%s", e.mode, e.hash, e.stage, e.name))
-		if r.isLeftOut(e) {
-			leftOut = append(leftOut, e)
-		}
-	}
-	if _, err := out.gitWithInput(ctx, records, "update-index", "-z", "--index-info"); err != nil {
+	if err := out.addToIndex(ctx, entries); err != nil {
 		return err
 	}
+	leftOut := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !r.isLeftOut(e) })
 	if err := c.checkOut(ctx, out, leftOut, at); err != nil {
 		return err
 	}

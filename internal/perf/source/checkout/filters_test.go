@@ -3,7 +3,9 @@
 package checkout
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -54,5 +56,18 @@ func TestCopiesAreComparedAndMadeAlike(t *testing.T) {
 	}
 	if got := differing(); len(got) > 0 {
 		t.Errorf("%q still differ", got)
+	}
+}
+
+func TestTheIndexIsWhatIsStaged(t *testing.T) {
+	t.Parallel()
+	f := setUp(t, `echo committed | tee same edited removed; commit
+		echo staged | tee edited added; git add .; git rm -q removed; echo newer | tee edited announced untracked; git add -N announced`)
+	tree := f.copy(IndexName)
+	checkFiles(t, tree, files{"same": "committed", "edited": "staged", "added": "staged"})
+	for _, name := range []string{"removed", "announced", "untracked"} {
+		if _, err := os.Lstat(filepath.Join(tree.Root, name)); err == nil {
+			t.Errorf("the copy has %s", name)
+		}
 	}
 }

@@ -63,6 +63,11 @@ func setUp(t *testing.T, script string) fixture {
 const workingTree = ""
 
 func (f fixture) revision(name string) Revision {
+	if name == IndexName {
+		index, err := f.Index(f.t.Context())
+		must(f.t, err)
+		return index
+	}
 	f.t.Helper()
 	if name == workingTree {
 		return Revision{}

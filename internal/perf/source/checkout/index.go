@@ -1,12 +1,15 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -39,6 +42,33 @@ func (r *Repository) index(ctx context.Context, names ...string) ([]entry, error
 		}
 	}
 	return entries, r.explainPartial(ctx, err)
+}
+
+func (r *Repository) addToIndex(ctx context.Context, entries []entry) error {
+	var records []string
+	for _, e := range entries {
+		records = append(records, fmt.Sprintf("%s %s %s\t%s", e.mode, e.hash, e.stage, e.name))
+	}
+	_, err := r.gitWithInput(ctx, records, "update-index", "-z", "--index-info")
+	return err
+}
+
+// fillIndex gives a copy's empty index the files of a commit, or those that are staged.
+func (r *Repository) fillIndex(ctx context.Context, out *Repository, revision Revision) error {
+	if !revision.isIndex {
+		_, err := out.git(ctx, "read-tree", revision.Hash)
+		return r.explainPartial(ctx, err)
+	}
+	entries, indexErr := r.index(ctx)
+	// What git add -N has announced is not staged, though the index has an empty file for it.
+	announced, diffErr := r.records(ctx, "diff-files", "--name-only", "--diff-filter=A")
+	if err := cmp.Or(indexErr, diffErr); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(entries, func(e entry) bool { return e.stage != "0" }); i >= 0 {
+		return fmt.Errorf("%s has a conflict, so no version of it is staged", entries[i].name)
+	}
+	return out.addToIndex(ctx, slices.DeleteFunc(entries, func(e entry) bool { return slices.Contains(announced, e.name) }))
 }
 
 // isLeftOut reports whether a sparse checkout has left an entry out of the working tree.

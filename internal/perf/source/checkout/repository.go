@@ -30,6 +30,17 @@ func (r *Repository) Name() string { return filepath.Base(r.Root) }
 // A Revision is a commit. The zero Revision is the working tree, with its untracked files.
 type Revision struct {
 	Hash, Subject string
+	// isIndex makes it what is staged on top of that commit.
+	isIndex bool
+}
+
+// IndexName stands for what git add has staged, unless a branch or a tag has that name.
+const IndexName = "INDEX"
+
+// Index returns what is staged.
+func (r *Repository) Index(ctx context.Context) (Revision, error) {
+	head, err := r.Resolve(ctx, "HEAD")
+	return Revision{Hash: head.Hash, isIndex: true}, err
 }
 
 // IsWorkingTree reports whether the revision is the files as they are now.
@@ -38,6 +49,9 @@ func (r Revision) IsWorkingTree() bool { return r.Hash == "" }
 func (r Revision) String() string {
 	if r.IsWorkingTree() {
 		return "the working tree"
+	}
+	if r.isIndex {
+		return "the staged files"
 	}
 	return fmt.Sprintf("%.12s", r.Hash)
 }
@@ -129,5 +143,5 @@ func (r *Repository) formatLog(ctx context.Context, more string, args ...string)
 
 func parseRevision(heading string) Revision {
 	hash, subject, _ := strings.Cut(heading, " ")
-	return Revision{hash, subject}
+	return Revision{Hash: hash, Subject: subject}
 }
