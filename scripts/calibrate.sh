@@ -1,27 +1,33 @@
 #!/usr/bin/env bash
-# Usage: scripts/calibrate.sh [-trials T] [-planted T] [-peer T] [-percent LIST] [-busy N] [-method clock|portable|count]
-#                             [-time D] [-threshold PERCENT] [-rounds R] [-benchtime D]
-# Measures lab diff on this machine, on four unlike benchmarks. It runs -trials times on unchanged
-# behaviour, and -planted times (a quarter of that) with each percentage of work added.
-# -peer runs (a tenth) show what go test -count 10 and benchstat make of the last of those changes,
-# and set the lab's times beside go test's on benchmarks of many shapes.
+# Usage: scripts/calibrate.sh [-suite four|thirty|random] [-trials T] [-planted T] [-peer T] [-zoo T] [-percent LIST] [-busy N]
+#                             [-method clock|portable|count] [-time D] [-threshold PERCENT] [-rounds R] [-benchtime D]
+# Measures lab diff on this machine: on four unlike benchmarks, on thirty, or on one whose input is random in each process.
+# It runs -trials times on unchanged behaviour, and -planted times (a quarter of that) with each percentage of work added.
+# -peer runs (a tenth) show what go test -count 10 and benchstat make of the last of those changes.
+# -zoo runs (twice the peer's) set the lab's times beside go test's on benchmarks of many shapes.
 # -busy keeps N busy programs on each core meanwhile. -method count judges by stmts/op.
 # -rounds and -benchtime go to lab diff, and -benchtime also to go test.
 # Example: scripts/calibrate.sh -trials 4 -busy 3 -percent 10,3 -time 10s
 
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
-trials=20 planted='' peer='' percent=3 busy=0 method=clock time=15s threshold=1% rounds='' benchtime=''
-parse_flags "trials planted peer percent busy method time threshold rounds benchtime" 0 0 "$@"
+suite=four trials=20 planted='' peer='' zoo='' percent=3 busy=0 method=clock time=15s threshold=1% rounds='' benchtime=''
+parse_flags "suite trials planted peer zoo percent busy method time threshold rounds benchtime" 0 0 "$@"
 require_count trials "$trials" 0
 require_count planted "${planted:=$(((trials + 3) / 4))}" 0
 require_count peer "${peer:=$(((trials + 9) / 10))}" 0
+require_count zoo "${zoo:=$((2 * peer))}" 0
 require_count busy "$busy" 0
 require_count rounds "${rounds:-6}" 1
 IFS=, read -ra percents <<<"$percent"
 for added in "${percents[@]}"; do require_count percent "$added" 1; done
+case $suite in
+  four) bench='Compute|Branches|Allocation|Long' ;;
+  thirty | random) bench="(?i)$suite" ;;
+  *) fail 2 "-suite is four, thirty or random" ;;
+esac
 unit=ns/op
-flags=(-format json -threshold "$threshold" -time "$time" ${rounds:+-rounds "$rounds"} ${benchtime:+-benchtime "$benchtime"})
+flags=(-bench "$bench" -format json -threshold "$threshold" -time "$time" ${rounds:+-rounds "$rounds"} ${benchtime:+-benchtime "$benchtime"})
 case $method in
   clock) ;;
   portable) flags+=(-portable) ;;
@@ -79,7 +85,7 @@ compare_by_benchstat() {
     echo "go test -count 10: run $trial of $peer" >&2
     for added in 0 "$1"; do
       change "$added" $((added ? trial : 0))
-      go test -run '^$' -bench . -count 10 ${benchtime:+-benchtime "$benchtime"} >"$scratch/$added.txt"
+      go test -run '^$' -bench "$bench" -count 10 ${benchtime:+-benchtime "$benchtime"} >"$scratch/$added.txt"
     done
     benchstat -format csv "$scratch/0.txt" "$scratch/$1.txt" 2>/dev/null | grep 'p=' | cut -d, -f1,6 >>"$scratch/benchstat"
   done
@@ -92,10 +98,10 @@ compare_by_benchstat() {
 compare_times() {
   local turn
   repository zoo "$root/internal/perf/timing/measure/testdata/zoo/zoo_test.go"
-  for ((turn = 1; turn <= 2 * peer; turn++)); do
-    echo "times beside go test's: turn $turn of $((2 * peer))" >&2
-    go test -run '^$' -bench . -benchtime "${benchtime:-300ms}" >>"$scratch/go-test.txt"
-    run_lab "zoo-$turn" -old HEAD -rounds 4 ${benchtime:+-benchtime "$benchtime"} -time 1s >/dev/null
+  for ((turn = 1; turn <= zoo; turn++)); do
+    echo "times beside go test's: turn $turn of $zoo" >&2
+    go test -run '^$' -bench . ${benchtime:+-benchtime "$benchtime"} >>"$scratch/go-test.txt"
+    run_lab "zoo-$turn" -old HEAD -rounds "${rounds:-8}" ${benchtime:+-benchtime "$benchtime"} >/dev/null
     grep -v '^pairing:\|^layouts:' "$scratch/out-zoo-$turn/new.txt" >>"$scratch/lab.txt"
   done
   echo "the lab's times over those of go test:"
@@ -106,8 +112,6 @@ compare_times() {
 echo "by $method, with $busy busy programs on each core"
 for added in "${percents[@]}"; do compare "$added" "$planted"; done
 compare 0 "$trials"
-if ((peer > 0)); then
-  compare_by_benchstat "$added"
-  compare_times
-fi
+((peer == 0)) || compare_by_benchstat "$added"
+((zoo == 0)) || compare_times
 echo "run time: $SECONDS s"

@@ -19,7 +19,7 @@ func benchCommand() *cli.Command {
 		Name: "bench", Usage: "race the implementations of the problems, or a package's own benchmarks", ArgsUsage: "[PROBLEM... | PACKAGE...]",
 		Description: "An argument with a dot or a slash is a package. Writes DIR/bench.txt and DIR/report.html.\n\n" +
 			"Examples:\n  lab bench jelly -filter '/shape:random /n:100' -exec mine.cpp\n  lab bench . -bench Sort",
-		Flags: slices.Concat(problemFlags(), benchPackageFlags(), timingFlags("10s for a package, and "+problemTime.String()+" for a problem"), rivalFlags(), []cli.Flag{
+		Flags: slices.Concat(problemFlags(), benchPackageFlags(), timingFlags("5s for a package, and "+problemTime.String()+" for a problem"), rivalFlags(), []cli.Flag{
 			&cli.BoolFlag{Name: "profile", Usage: "afterwards, capture a flame graph of each rival", HideDefault: true},
 			&cli.StringFlag{Name: "out", Usage: "write to `DIR`", DefaultText: "a new folder under results/local, or for a package in your cache directory"},
 		}),

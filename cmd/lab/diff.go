@@ -28,7 +28,7 @@ func diffCommand() *cli.Command {
 		Description: "Writes DIR/old.txt, DIR/new.txt and DIR/report.html, and nothing in your repository.\n\n" +
 			"Example: lab diff -old main... -bench Decode ./...",
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "old", Usage: "the old revision `REV`; REV... is its merge base with the new", DefaultText: "HEAD, or HEAD^ if nothing has changed since"},
+			&cli.StringFlag{Name: "old", Usage: "the old revision `REV`; REV... is its merge base with the new, and INDEX what is staged", DefaultText: "HEAD, or HEAD^ if nothing has changed since"},
 		}, comparisonFlags(), []cli.Flag{tableFormatFlag()}),
 		Action: runDiff,
 	}
@@ -38,7 +38,7 @@ func diffCommand() *cli.Command {
 func comparisonFlags() []cli.Flag {
 	return slices.Concat(
 		[]cli.Flag{&cli.StringFlag{Name: "new", Usage: "the new revision `REV`", DefaultText: "the working tree"}},
-		packageFlags(), sideflags.OwnFlags(), timingFlags("10s"), gateFlags(usualUnits...),
+		packageFlags(), sideflags.OwnFlags(), timingFlags("5s"), gateFlags(usualUnits...),
 		[]cli.Flag{
 			&cli.BoolFlag{Name: "profile", Usage: "afterwards, find the causes of each row that changed, with a flame graph", HideDefault: true},
 			cpuFlag(), cacheOutFlag(),

@@ -29,7 +29,7 @@ func historyCommand() *cli.Command {
 			"Example: lab history v1.2.0..HEAD -bench Decode",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "all", Usage: "measure every commit, which also finds changes that cancel", HideDefault: true},
-		}, packageFlags(), timingFlags("10s"), gateFlags(usualUnits...),
+		}, packageFlags(), timingFlags("5s"), gateFlags(usualUnits...),
 			[]cli.Flag{tableFormatFlag(), cacheOutFlag()}),
 		Action: runHistory,
 	}

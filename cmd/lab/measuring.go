@@ -29,7 +29,7 @@ const (
 // timingFlags say how long to measure.
 func timingFlags(defaultTime string) []cli.Flag {
 	return []cli.Flag{
-		&cli.DurationFlag{Name: "time", Value: 10 * time.Second, DefaultText: defaultTime, Usage: "spend at most `D` on one comparison"},
+		&cli.DurationFlag{Name: "time", Value: 5 * time.Second, DefaultText: defaultTime, Usage: "spend at most `D` on one comparison"},
 		&cli.IntFlag{Name: "rounds", Usage: "take exactly `R` samples of each benchmark", DefaultText: "until the result is clear"},
 		&cli.IntFlag{Name: "min-rounds", Usage: "take at least `R` samples of each benchmark", HideDefault: true},
 		&cli.StringFlag{Name: "benchtime", Usage: "make each sample about `D` long, or for a package Nx iterations", DefaultText: "tens of milliseconds"},

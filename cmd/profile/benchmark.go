@@ -24,7 +24,7 @@ type benchmark struct {
 	*gotest.Benchmark
 	// revision is empty for the user's own files.
 	revision string
-	// step is as for [counts.Binary.Count].
+	// step is as for [counts.Cache.Take].
 	step     int
 	progress *race.Progress
 	counts   *counts.Cache
@@ -38,7 +38,7 @@ func (b *benchmark) label() string {
 }
 
 func (b *benchmark) workload() workload {
-	return workload{name: b.label(), capture: b.capture, source: b.source, binary: b.Package.BinaryWithSymbols}
+	return workload{name: b.label(), capture: b.capture, dir: b.Package.Dir, annotate: b.annotate, binary: b.Package.BinaryWithSymbols}
 }
 
 func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
@@ -51,10 +51,10 @@ func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration t
 }
 
 func (b *benchmark) count(ctx context.Context) (*counts.Count, error) {
-	if !b.counts.Has(b.Benchmark) {
-		defer b.progress.While("counting %s (the first time, this compiles the standard library again)", b.label())()
+	if err := b.counts.Take(ctx, map[*gotest.Benchmark]int{b.Benchmark: b.step}); err != nil {
+		return nil, err
 	}
-	return b.counts.Of(ctx, b.Benchmark, b.step)
+	return b.counts.Of(b.Benchmark), b.counts.Of(b.Benchmark).Err
 }
 
 func (b *benchmark) captureCount(ctx context.Context) (*profiling.Capture, error) {
@@ -95,20 +95,23 @@ func profileOf(lines []counts.Line, operations int) *profile.Profile {
 	return data
 }
 
-// source only warns of facts that cannot be had, since the profile stands without them.
-func (b *benchmark) source(ctx context.Context, captured *profiling.Capture, mode profiling.Mode) flame.Profile {
-	p := flame.Captured(ctx, captured, b.Package.Dir)
+// maxCountingTime is what the counts beside a profile's lines may cost. They repeat a benchmark's set-up a dozen times.
+const maxCountingTime = 10 * time.Second
+
+// annotate only warns of facts that cannot be had, since the profile stands without them.
+func (b *benchmark) annotate(ctx context.Context, p flame.Profile, mode profiling.Mode) flame.Profile {
 	// Facts are for whoever edits the code, and an old revision is past that.
-	if b.revision != "" || p.Empty() {
+	if b.revision != "" {
 		return p
 	}
 	runs, varies := map[annotate.Line]float64{}, false
-	switch count, err := b.count(ctx); {
-	case ctx.Err() != nil:
+	if estimate := counts.Estimate(b.Benchmark); mode != profiling.Count && estimate > maxCountingTime {
+		b.progress.Printf("the lines have no counts, which would take about %v; -mode count takes them", estimate.Round(time.Second))
+	} else if count, err := b.count(ctx); ctx.Err() != nil {
 		return p // it is still saved
-	case err != nil:
+	} else if err != nil {
 		b.progress.Printf("warning: the lines have no counts: %v", err)
-	case mode != profiling.Count: // where they are the figures
+	} else if mode != profiling.Count { // where they are the figures
 		least, most := rangeOf(count)
 		varies = least != most
 		for _, line := range count.Lines {

@@ -46,8 +46,10 @@ type target interface {
 type workload struct {
 	name    string
 	capture func(context.Context, profiling.Mode, time.Duration) (*profiling.Capture, error)
-	// source returns a capture with its source, and with what else is known of each line.
-	source func(context.Context, *profiling.Capture, profiling.Mode) flame.Profile
+	// dir is where to look for its source.
+	dir string
+	// annotate, if not nil, adds what else is known of each line.
+	annotate func(context.Context, flame.Profile, profiling.Mode) flame.Profile
 	// binary returns the path of the program that is profiled. It is nil if that is this one.
 	binary func(context.Context) (string, error)
 	// keptAs is the path of its copy beside the profiles, or empty.
@@ -251,14 +253,18 @@ func (j *job) capture(ctx context.Context, mode profiling.Mode, w workload, file
 		fmt.Printf("open it with: go tool trace %s\n", path)
 		return flame.Profile{}, j.dir.Write(file, captured.Trace)
 	}
-	p := w.source(ctx, captured, mode)
-	if err := p.Save(j.dir, file); err != nil {
-		return flame.Profile{}, err
-	}
+	p := flame.Captured(ctx, captured, w.dir)
 	if p.Empty() {
 		fmt.Printf("the %s profile has no samples: %s\n", mode, mode.WhyEmpty())
 	} else {
-		fmt.Print(flame.Of(p).Text())
+		// The facts of the lines take a while, so the rest does not wait for them.
+		if fmt.Print(flame.Of(p).FunctionsText()); w.annotate != nil {
+			p = w.annotate(ctx, p, mode)
+		}
+		fmt.Print(flame.Of(p).LinesText())
+	}
+	if err := p.Save(j.dir, file); err != nil {
+		return flame.Profile{}, err
 	}
 	fmt.Printf("explore it with: go tool pprof -http=localhost: %s\n", path)
 	if symbol := p.HottestSymbol(); symbol != "" && w.keptAs != "" {

@@ -97,7 +97,7 @@ func (t *countedProblem) prepare(ctx context.Context) (workloads []workload, err
 			return nil, fmt.Errorf("this checkout has no benchmark %s", query.Bench)
 		}
 		// Each iteration is a whole cycle of the same inputs.
-		b := &benchmark{Benchmark: chosen, step: 1, progress: newProgress(), counts: &t.counts}
+		b := &benchmark{Benchmark: chosen, step: 1, progress: newProgress(), counts: t.counts}
 		workloads = append(workloads, b.workload())
 	}
 	return workloads, nil

@@ -35,9 +35,8 @@ type packageTarget struct {
 	old   string // a revision, or empty
 
 	sides
-	chosen    []*gotest.Benchmark // on each side
-	unitLines []string
-	progress  *race.Progress
+	chosen   []*gotest.Benchmark // on each side
+	progress *race.Progress
 }
 
 func chooseBenchmark(c *cli.Command, pattern string) (t *packageTarget, err error) {
@@ -81,7 +80,7 @@ func (t *packageTarget) prepare(ctx context.Context) ([]workload, error) {
 	}
 	var workloads []workload
 	for i, chosen := range t.chosen {
-		b := &benchmark{Benchmark: chosen, step: counts.Step(t.chosen...), progress: t.progress, counts: &t.counts}
+		b := &benchmark{Benchmark: chosen, step: counts.Step(t.chosen...), progress: t.progress, counts: t.counts}
 		if i > 0 {
 			b.revision = t.old
 		}
@@ -108,7 +107,6 @@ func (t *packageTarget) choose(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.unitLines = listed[0].UnitLines
 	chosen, err := t.query.Only(listed[0])
 	if errors.Is(err, side.ErrNothingToMeasure) || errors.Is(err, side.ErrSeveral) {
 		return command.WithCode(command.BadUsage, err)
@@ -133,16 +131,11 @@ func (t *packageTarget) choose(ctx context.Context) error {
 
 // findEarlier finds out whether the benchmark needs those that the pattern selects before it.
 func (t *packageTarget) findEarlier(ctx context.Context) error {
-	if !slices.ContainsFunc(t.chosen, func(b *gotest.Benchmark) bool { return b.EarlierCost > 0 }) {
-		return nil
-	}
-	var pool sample.Pool
-	defer pool.Close()
 	warn := func(_ int, warning results.Note) error {
 		t.progress.Printf("warning: %s: %s", warning.Name, warning.Text)
 		return nil
 	}
-	return sample.NewSampler(t.chosen, sample.Options{SharedCount: true, UnitLines: t.unitLines, Pool: &pool, Warn: warn}).Pilot(ctx)
+	return sample.NewSampler(t.chosen, sample.Options{SharedCount: true, Suite: new(sample.Suite), Warn: warn}).FindEarlier(ctx)
 }
 
 // explain only warns if it fails, since the profiles stand without it.
@@ -150,7 +143,7 @@ func (t *packageTarget) explain(ctx context.Context) {
 	if t.old == "" {
 		return
 	}
-	causes, err := explain.Causes(ctx, t.chosen[1], t.chosen[0], &t.counts, t.progress)
+	causes, err := explain.Causes(ctx, t.chosen[1], t.chosen[0], t.counts, t.progress)
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:

@@ -13,7 +13,6 @@ import (
 	"github.com/algolab/algolab/internal/cli/cmdline"
 	"github.com/algolab/algolab/internal/cli/command"
 	"github.com/algolab/algolab/internal/cli/outdir"
-	"github.com/algolab/algolab/internal/perf/render/flame"
 	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
 
@@ -93,7 +92,7 @@ func (t problemTarget) prepare(context.Context) (workloads []workload, err error
 		if err != nil {
 			return nil, err
 		}
-		workloads = append(workloads, workload{name: c.Name, source: withSource, capture: func(ctx context.Context, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
+		workloads = append(workloads, workload{name: c.Name, dir: ".", capture: func(ctx context.Context, mode profiling.Mode, duration time.Duration) (*profiling.Capture, error) {
 			return capture.Run(ctx, c, mode, duration)
 		}})
 	}
@@ -109,8 +108,4 @@ func (t problemTarget) load(c *cli.Command) (*bench.Inputs, error) {
 		return nil, err
 	}
 	return bench.LoadText(t.workload.Problem, t.workload.Phase, text, command.ReadOptions("profile", name))
-}
-
-func withSource(ctx context.Context, captured *profiling.Capture, _ profiling.Mode) flame.Profile {
-	return flame.Captured(ctx, captured, ".")
 }

@@ -16,7 +16,7 @@ import (
 // sides are the trees that a target builds its test binaries from. They must be closed.
 type sides struct {
 	opened        []*side.Side
-	counts        counts.Cache
+	counts        *counts.Cache
 	removeScratch func()
 }
 
@@ -25,7 +25,7 @@ func (s *sides) open(ctx context.Context, specs ...side.Spec) error {
 	if err != nil {
 		return err
 	}
-	s.removeScratch = remove
+	s.removeScratch, s.counts = remove, counts.NewCache(newProgress())
 	for i, spec := range specs {
 		opened, err := side.Open(ctx, spec, filepath.Join(scratch, fmt.Sprint(i)))
 		if err != nil {

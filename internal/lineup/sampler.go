@@ -51,10 +51,10 @@ func (t *sampler) wake(ctx context.Context) error {
 	return t.wakeBuiltIns(ctx, inputs)
 }
 
-func (t *sampler) Round(ctx context.Context, round int, rivals []int) ([]race.Outcome, error) {
+func (t *sampler) Round(ctx context.Context, round int, rivals []int) (race.Round, error) {
 	if t.timer == nil {
 		if err := t.wake(ctx); err != nil {
-			return nil, err
+			return race.Round{}, err
 		}
 	}
 	outcomes := make([]race.Outcome, len(rivals))
@@ -70,17 +70,17 @@ func (t *sampler) Round(ctx context.Context, round int, rivals []int) ([]race.Ou
 		wrong, isWrong := errors.AsType[wrongAnswer](err)
 		switch {
 		case ctx.Err() != nil:
-			return nil, ctx.Err()
+			return race.Round{}, ctx.Err()
 		case errors.Is(err, process.ErrTimeout):
 			outcomes[k].Err = fmt.Errorf("%w %s: %v", race.ErrSkipped, t.Name(name), err)
 		case isWrong:
 			t.lineup.Wrong = append(t.lineup.Wrong, Disqualification{t.Workload, name, wrong.error})
 			outcomes[k].Err = race.ErrSkipped
 		case err != nil:
-			return nil, err
+			return race.Round{}, err
 		}
 	}
-	return outcomes, nil
+	return race.Round{Outcomes: outcomes}, nil
 }
 
 // timedSample returns the figures that built-in rivals and programs share.

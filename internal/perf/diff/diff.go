@@ -103,13 +103,21 @@ func (c Config) prepare(ctx context.Context, w *Workspace, planner Planner) (*me
 const explainingShare = 0.15
 
 func (c Config) compare(ctx context.Context, plan *measure.Plan) (*verdict.Comparison, error) {
-	racing := ctx
+	racing, reserved := ctx, time.Duration(explainingShare*float64(c.Budget))
 	if deadline, limited := ctx.Deadline(); limited {
 		var cancel context.CancelFunc
-		racing, cancel = context.WithDeadlineCause(ctx, deadline.Add(-time.Duration(explainingShare*float64(c.Budget))), errBudget)
+		racing, cancel = context.WithDeadlineCause(ctx, deadline.Add(-reserved), errBudget)
 		defer cancel()
 	}
-	counted := new(counts.Cache)
+	if len(c.Explain) > 0 {
+		c.Options.TimeToExplain = func(changes int) time.Duration {
+			if c.Budget > 0 {
+				return min(explain.Estimate(changes), reserved)
+			}
+			return explain.Estimate(changes)
+		}
+	}
+	counted := counts.NewCache(c.Options.Progress)
 	comparison, stopped := c.Measure(racing, plan, counted, "")
 	switch {
 	case comparison == nil:

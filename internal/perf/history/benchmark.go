@@ -60,7 +60,7 @@ func (b *benchmark) measure(ctx context.Context, doing string, from, to int) (ro
 		return nil, err
 	}
 	prefix := fmt.Sprintf("%s/%03d-%v-%v.", ComparisonsFolder, s.comparisons, s.Commits[from], s.Commits[to])
-	comparison, err := diff.Config{Options: s.Options, Gate: s.Gate, Out: s.Out}.Measure(ctx, plan, new(counts.Cache), prefix)
+	comparison, err := diff.Config{Options: s.Options, Gate: s.Gate, Out: s.Out}.Measure(ctx, plan, counts.NewCache(s.Options.Progress), prefix)
 	if err != nil {
 		return nil, err
 	}

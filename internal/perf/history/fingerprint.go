@@ -21,7 +21,7 @@ type fingerprint [sha256.Size]byte
 // fingerprintOf covers the test binary, and the files that it may read. A program that it starts may read any.
 // The binary names its source files, so only sides whose folders are equally long can match.
 func fingerprintOf(ctx context.Context, s *side.Listed, files checkout.Digests, p *gotest.Package) (fingerprint, error) {
-	built, err := p.Binary(ctx, 0)
+	built, err := p.Binary(ctx, gotest.Layout{})
 	if err != nil {
 		return fingerprint{}, err
 	}

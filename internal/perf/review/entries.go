@@ -72,6 +72,9 @@ func (e *entry) decide(fresh, old, own gotest.Visit, rules Rules) {
 	case fresh.Status == gotest.Omitted || own.Status == gotest.Omitted:
 		e.Fate, e.choice.ExcludedBy, e.isGone = measure.Excluded, byPolicy, false
 	case fresh.Status == gotest.Failed: // the failure is reported, and no trailer accepts it
+		if b := old.Benchmark; b != nil && fresh.Message == gotest.TimeoutReason(b.Launch.Timeout) {
+			e.Builds.Old = b // whose time may show that to be a regression
+		}
 	case fresh.Status == gotest.Passed && affected:
 		e.pairUp(fresh, old, own)
 	case fresh.Status == gotest.Skipped && own.Status == gotest.Passed:

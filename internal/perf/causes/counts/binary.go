@@ -10,34 +10,36 @@ import (
 	"github.com/algolab/algolab/internal/perf/source/benchsource"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
-// A Binary is a package's test binary, with counters in all its Go code outside the runtime.
-type Binary struct {
+// A binary is a package's test binary, with counters in all its Go code outside the runtime.
+type binary struct {
 	path string
+	// err says why it could not be built.
+	err error
 	// dirs has the folder of each package with counters, by import path.
 	dirs    map[string]string
 	sources map[string]*source
 	syntax  *benchsource.Cache
-	// counts are its cache's.
-	counts map[*gotest.Benchmark]*Count
 }
 
-// build builds it. The first build on a machine compiles the standard library again.
-func build(ctx context.Context, p *gotest.Package) (*Binary, error) {
+func build(ctx context.Context, p *gotest.Package, progress *race.Progress) *binary {
 	if p.Builder.IsBefore("go1.23") {
-		return nil, fmt.Errorf("counting needs Go 1.23, and this is %s", p.Builder.GoVersion)
+		return &binary{err: fmt.Errorf("counting needs Go 1.23, and this is %s", p.Builder.GoVersion)}
 	}
-	bin := &Binary{sources: map[string]*source{}, syntax: &p.Module.Syntax}
 	testFiles, err := instrumentTests(ctx, p)
 	if err != nil {
-		return nil, err
+		return &binary{err: err}
 	}
-	bin.path, err = p.CountedBinary(ctx, bin.choosePackages(p), testFiles)
-	return bin, err
+	bin := &binary{sources: map[string]*source{}, syntax: &p.Module.Syntax}
+	bin.path, bin.err = p.CountedBinary(ctx, bin.choosePackages(p), testFiles, func() (done func()) {
+		return progress.While("building with counters, which this once compiles the standard library again")
+	})
+	return bin
 }
 
-func (bin *Binary) choosePackages(p *gotest.Package) (chosen []string) {
+func (bin *binary) choosePackages(p *gotest.Package) (chosen []string) {
 	all := p.Dependencies()
 	var ofRuntime []string
 	if i := slices.IndexFunc(all, func(imported *compiled.Package) bool { return imported.Path == "runtime" }); i >= 0 {

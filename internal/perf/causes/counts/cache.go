@@ -2,45 +2,54 @@ package counts
 
 import (
 	"context"
+	"slices"
 
+	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
+	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
-// A Cache builds each package's binary, and counts each benchmark, once. The zero Cache is empty.
+// A Cache builds each package's binary, and counts each benchmark, once.
 type Cache struct {
-	binaries map[*gotest.Package]*Binary
+	progress *race.Progress
+	binaries map[*gotest.Package]*binary
 	counts   map[*gotest.Benchmark]*Count
 }
 
-// Binary returns a package's test binary with counters.
-func (c *Cache) Binary(ctx context.Context, p *gotest.Package) (*Binary, error) {
-	if c.binaries == nil {
-		c.binaries, c.counts = map[*gotest.Package]*Binary{}, map[*gotest.Benchmark]*Count{}
-	}
-	if c.binaries[p] == nil {
-		binary, err := build(ctx, p)
-		if err != nil {
-			return nil, err
-		}
-		binary.counts, c.binaries[p] = c.counts, binary
-	}
-	return c.binaries[p], nil
+// NewCache returns an empty one, which says what it is doing.
+func NewCache(progress *race.Progress) *Cache {
+	return &Cache{progress, map[*gotest.Package]*binary{}, map[*gotest.Benchmark]*Count{}}
 }
 
-// Has reports whether a benchmark has been counted, or has failed to be.
-func (c *Cache) Has(b *gotest.Benchmark) bool { return c.counts[b] != nil }
+// Of returns a benchmark's count, or nil if that has not been taken.
+func (c *Cache) Of(b *gotest.Benchmark) *Count { return c.counts[b] }
 
-// Of returns what a benchmark executes. The iterations are as [Step] gives them.
-func (c *Cache) Of(ctx context.Context, b *gotest.Benchmark, iterations int) (*Count, error) {
-	binary, err := c.Binary(ctx, b.Package)
-	if err == nil && !c.Has(b) {
-		_, err = binary.Count(ctx, []*gotest.Benchmark{b}, func(*gotest.Benchmark) int { return iterations })
+// Take counts the benchmarks that it lacks, each package's in one walk. The steps are as [Step] gives them.
+// It fails only if ctx ends; a count has its own error.
+func (c *Cache) Take(ctx context.Context, steps map[*gotest.Benchmark]int) error {
+	type suite struct {
+		*gotest.Package
+		procs int
 	}
-	if err != nil {
-		return nil, err
+	var suites ordered.Map[suite, []*gotest.Benchmark]
+	for b := range steps {
+		if c.counts[b] == nil {
+			ordered.Append(&suites, suite{b.Package, b.Launch.Procs}, b)
+		}
 	}
-	if err := c.counts[b].Err; err != nil {
-		return nil, err
+	for _, key := range suites.Keys {
+		if c.binaries[key.Package] == nil {
+			c.binaries[key.Package] = build(ctx, key.Package, c.progress)
+		}
+		benchmarks := slices.SortedFunc(slices.Values(suites.Get(key)), func(a, b *gotest.Benchmark) int { return a.Position - b.Position })
+		done := c.progress.While("counting statements in %s", key.ImportPath)
+		counts := c.binaries[key.Package].count(ctx, benchmarks, steps)
+		if done(); ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		for i, b := range benchmarks {
+			c.counts[b] = counts[i]
+		}
 	}
-	return c.counts[b], nil
+	return nil
 }

@@ -45,35 +45,31 @@ func Step(builds ...*gotest.Benchmark) int {
 	return int(min(math.Ceil(stepTime.Seconds()/slowest), maxStep))
 }
 
-// Count counts some benchmarks of the binary's package, which have one GOMAXPROCS and are in the order of their listing.
-func (bin *Binary) Count(ctx context.Context, benchmarks []*gotest.Benchmark, step func(*gotest.Benchmark) int) ([]*Count, error) {
+// count counts some benchmarks of the binary's package, which have one GOMAXPROCS and are in the order of their listing.
+func (bin *binary) count(ctx context.Context, benchmarks []*gotest.Benchmark, step map[*gotest.Benchmark]int) []*Count {
 	runs := make([][]*gotest.Result, len(benchmarks))
 	counts := make([]*Count, len(benchmarks))
 	for i := range counts {
-		counts[i] = new(Count)
+		counts[i] = &Count{Err: bin.err}
 	}
 	for steps := firstSteps; steps <= firstSteps+samples; steps++ {
 		w := walk{binary: bin.path}
 		for i, b := range benchmarks {
 			if counts[i].Err == nil {
 				var result *gotest.Result
-				result, counts[i].Err = w.run(ctx, b, steps*step(b))
+				result, counts[i].Err = w.run(ctx, b, steps*step[b])
 				runs[i] = append(runs[i], result)
 			}
 		}
 		w.close()
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
 	}
 	for i, count := range counts {
 		if count.Err == nil {
 			count.Samples = differences(runs[i])
 			count.Lines = bin.lines(runs[i][0], runs[i][samples])
 		}
-		bin.counts[benchmarks[i]] = count
 	}
-	return counts, nil
+	return counts
 }
 
 // A walk takes one process through several benchmarks, as starting one with counters is slow.
@@ -125,4 +121,10 @@ func statements(r *gotest.Result) (total int64) {
 		total += block.Runs * int64(block.Statements)
 	}
 	return total
+}
+
+// Estimate returns about how long it takes to count a benchmark, once its binary is built.
+// Counters slow its set-up too, by a factor of about three.
+func Estimate(b *gotest.Benchmark) time.Duration {
+	return 3 * (samples + 1) * max(b.Cost, samples*stepTime)
 }

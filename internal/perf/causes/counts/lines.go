@@ -26,7 +26,7 @@ type Line struct {
 }
 
 // lines spreads the difference between a short run and a long one over the source.
-func (bin *Binary) lines(short, long *gotest.Result) (lines []Line) {
+func (bin *binary) lines(short, long *gotest.Result) (lines []Line) {
 	runs := map[gotest.Block]int64{}
 	for sign, result := range map[int64]*gotest.Result{-1: short, 1: long} {
 		for _, block := range result.Blocks {
@@ -84,7 +84,7 @@ func (s *source) statementsIn(block gotest.Block) []statement {
 }
 
 // source reads a file, which a block names by its package's import path.
-func (bin *Binary) source(name string) *source {
+func (bin *binary) source(name string) *source {
 	if bin.sources[name] != nil {
 		return bin.sources[name]
 	}
@@ -137,7 +137,7 @@ func listedStatements(declaration ast.Decl) (statements []ast.Stmt) {
 }
 
 // hasCounters reports whether a function, named as in a profile, is in a file that has counters.
-func (bin *Binary) hasCounters(function, file string) bool {
+func (bin *binary) hasCounters(function, file string) bool {
 	importPath, _ := compiled.SplitName(function)
 	return strings.HasSuffix(file, ".go") && bin.dirs[importPath] != ""
 }

@@ -19,8 +19,8 @@ const maxUncountedShare = 0.5
 const provesLittle = ", which the count cannot see, so a count that stays the same proves little"
 
 // Uncounted says where much of a benchmark's time goes that no counter sees, or returns "".
-// It takes a CPU profile of the ordinary binary, and whether the benchmark was seen to wait.
-func (bin *Binary) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bool) string {
+// The benchmark must have a count. It takes a CPU profile of the ordinary binary, and whether the benchmark was seen to wait.
+func (c *Cache) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bool) string {
 	switch {
 	case waits && b.StartsAProgram():
 		return "it runs another program" + provesLittle
@@ -32,7 +32,7 @@ func (bin *Binary) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bo
 	for _, sample := range cpu.Sample {
 		spent := sample.Value[len(sample.Value)-1]
 		total += spent
-		if place := bin.uncountedPlace(sample); place != "" {
+		if place := c.binaries[b.Package].uncountedPlace(sample); place != "" {
 			uncounted += spent
 			byPlace[place] += spent
 		}
@@ -46,7 +46,7 @@ func (bin *Binary) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bo
 }
 
 // uncountedPlace returns what kind of code a sample fell in, or "" if that has counters.
-func (bin *Binary) uncountedPlace(sample *profile.Sample) string {
+func (bin *binary) uncountedPlace(sample *profile.Sample) string {
 	lines := profiling.Innermost(sample)
 	if len(lines) == 0 {
 		return "C code"

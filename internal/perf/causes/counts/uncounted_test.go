@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/algolab/algolab/internal/perf/source/gotest"
 )
 
 func TestTimeOutsideTheCountIsNamed(t *testing.T) {
@@ -12,7 +14,7 @@ func TestTimeOutsideTheCountIsNamed(t *testing.T) {
 		return &profile.Location{Line: []profile.Line{{Function: &profile.Function{Name: function, Filename: file}}}}
 	}
 	own, preemption := at("example.com/p.Sum", "p.go"), at("runtime.asyncPreempt", "preempt_amd64.s")
-	binary := &Binary{dirs: map[string]string{"example.com/p": "p"}}
+	cache := &Cache{binaries: map[*gotest.Package]*binary{nil: {dirs: map[string]string{"example.com/p": "p"}}}}
 	for name, test := range map[string]struct {
 		stack []*profile.Location
 		want  string
@@ -23,7 +25,7 @@ func TestTimeOutsideTheCountIsNamed(t *testing.T) {
 		"no symbols":         {[]*profile.Location{{}, own}, "C code"},
 	} {
 		cpu := &profile.Profile{Sample: []*profile.Sample{{Location: test.stack, Value: []int64{1, 10}}}}
-		_, rest, _ := strings.Cut(binary.Uncounted(nil, cpu, false), "mostly ")
+		_, rest, _ := strings.Cut(cache.Uncounted(new(gotest.Benchmark), cpu, false), "mostly ")
 		if got := strings.TrimSuffix(rest, provesLittle); got != test.want {
 			t.Errorf("%s: %q, want %q", name, got, test.want)
 		}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
@@ -26,6 +27,12 @@ import (
 
 // maxBenchmarks bounds the wait, as each takes some seconds. Many that change together mostly share a cause.
 const maxBenchmarks = 10
+
+// Estimate returns about how long [Changes] takes for so many benchmarks: two builds, and then each one's counts and profiles.
+func Estimate(benchmarks int) time.Duration {
+	const building, each = 5 * time.Second, 3 * ProfileTime
+	return time.Duration(min(benchmarks, 1))*building + time.Duration(min(benchmarks, maxBenchmarks))*each
+}
 
 // A Job is a comparison whose sides are still open.
 type Job struct {
@@ -45,17 +52,19 @@ func Changes(ctx context.Context, job Job, rows []*verdict.Row) error {
 	for _, e := range job.Plan.Timed() {
 		builds[e.ID()] = e.Builds
 	}
-	for i, rows := range byBenchmark(rows) {
-		old, fresh := builds[rows[0].ID()].Old, builds[rows[0].ID()].New
-		if old == nil || fresh == nil {
-			continue
-		}
-		if i >= maxBenchmarks {
-			for _, row := range rows {
-				row.Advice = fmt.Sprintf("Causes were sought only for the %d benchmarks that changed most, the worse ones first. Choose this one with -bench to get its own.", maxBenchmarks)
-			}
-			continue
-		}
+	groups := byBenchmark(slices.DeleteFunc(slices.Clone(rows), func(row *verdict.Row) bool { return slices.Contains(builds[row.ID()].Both(), nil) }))
+	var chosen []pair.Of[*gotest.Benchmark]
+	for _, rows := range groups[:min(len(groups), maxBenchmarks)] {
+		chosen = append(chosen, builds[rows[0].ID()])
+	}
+	for _, row := range slices.Concat(groups[len(chosen):]...) {
+		row.Advice = fmt.Sprintf("Causes were sought only for the %d benchmarks that changed most, the worse ones first. Choose this one with -bench to get its own.", maxBenchmarks)
+	}
+	if err := g.count(ctx, chosen...); err != nil {
+		return err
+	}
+	for i, rows := range groups[:len(chosen)] {
+		old, fresh := chosen[i].Old, chosen[i].New
 		programs, missing := g.programs(ctx, old, fresh)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -123,7 +132,11 @@ func warnOf(missing []error, b *gotest.Benchmark, progress *race.Progress) {
 // Causes returns what differs in the work of one benchmark on two open sides, the weightiest first.
 // It goes by counts and the compiler's decisions, whatever the clock says. It fails if there are no counts.
 func Causes(ctx context.Context, old, new *gotest.Benchmark, known *counts.Cache, progress *race.Progress) ([]verdict.Cause, error) {
-	programs, missing := newGatherer(progress, known).programs(ctx, old, new)
+	g := newGatherer(progress, known)
+	if err := g.count(ctx, pair.Of[*gotest.Benchmark]{Old: old, New: new}); err != nil {
+		return nil, err
+	}
+	programs, missing := g.programs(ctx, old, new)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

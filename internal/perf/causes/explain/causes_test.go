@@ -51,7 +51,7 @@ func TestCausesComeFromTheRealCompiler(t *testing.T) {
 	oldRoot := writeSide(t, "old")
 	old := onlyBenchmark(t, &checkout.Tree{Root: oldRoot, Dir: filepath.Join(oldRoot, "m")})
 	fresh := onlyBenchmark(t, checkout.InPlace(filepath.Join(writeSide(t, "new"), "m")))
-	got := describe(must(Causes(t.Context(), old, fresh, new(counts.Cache), race.NewProgress(io.Discard, false))))
+	got := describe(must(Causes(t.Context(), old, fresh, counts.NewCache(race.NewProgress(io.Discard, false)), race.NewProgress(io.Discard, false))))
 	want := []string{
 		"inlining p.(*Pair).push m/p.go:11: (*Pair).push is no longer inlined (m/p.go:11): marked go:noinline. Called 40 times an operation, from m/work.go:14.",
 		"escape p.Work m/work.go:8: state in Work now escapes to the heap (m/work.go:8), once an operation. The cause is the edit at m/hook/hook.go:6: Last = state (assign).",

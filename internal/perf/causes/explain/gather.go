@@ -12,6 +12,7 @@ import (
 
 	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/source/checkout"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
@@ -38,15 +39,24 @@ func newGatherer(progress *race.Progress, known *counts.Cache) *gatherer {
 	return &gatherer{progress, known, map[*gotest.Package]*packageFacts{}}
 }
 
-// programs returns what is known of a benchmark's sides, the old one first, and why any facts are missing.
+// count takes the counts of all at once, which shares the processes.
+func (g *gatherer) count(ctx context.Context, benchmarks ...pair.Of[*gotest.Benchmark]) error {
+	steps := map[*gotest.Benchmark]int{}
+	for _, builds := range benchmarks {
+		steps[builds.Old], steps[builds.New] = counts.Step(builds.Both()...), counts.Step(builds.Both()...)
+	}
+	return g.counts.Take(ctx, steps)
+}
+
+// programs returns what is known of a counted benchmark's sides, the old one first, and why any facts are missing.
 func (g *gatherer) programs(ctx context.Context, old, fresh *gotest.Benchmark) (programs [2]*program, missing []error) {
 	defer g.progress.While("looking for causes in %q", fresh.ID().Name)()
 	trees := [2]*checkout.Tree{old.Package.Builder.Tree, wholeTree(fresh.Package.Builder.Tree, old.Package.Builder.Tree)}
 	var known [2]facts
 	for i, b := range []*gotest.Benchmark{old, fresh} {
-		count, err := g.counts.Of(ctx, b, counts.Step(old, fresh))
-		if err != nil {
-			missing = append(missing, fmt.Errorf("its statements were not counted: %w", err))
+		count := g.counts.Of(b)
+		if count.Err != nil {
+			count, missing = nil, append(missing, fmt.Errorf("its statements were not counted: %w", count.Err))
 		}
 		if g.packages[b.Package] == nil {
 			g.packages[b.Package] = readPackage(ctx, b.Package, trees[i])

@@ -82,7 +82,12 @@ func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision strin
 	p.options.Progress.Printf("profiling %s", file)
 	ready := profiling.For(b, ProfileTime)
 	ready.Name, ready.Revision = b.ID().Name, revision
-	captured, err := ready.Capture(ctx, mode, min(ProfileTime, p.options.Time))
+	length := min(ProfileTime, p.options.Time)
+	// Memory is sampled by the byte, so a benchmark that allocates much needs little time.
+	if mode == profiling.Memory && b.Listed.AllocatedBytes > 0 {
+		length = min(length, time.Duration(float64(b.Listed.Elapsed)*profiling.EnoughBytes/float64(b.Listed.AllocatedBytes)))
+	}
+	captured, err := ready.Capture(ctx, mode, length)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

@@ -31,8 +31,10 @@ const (
 
 // The kinds that are warnings.
 const (
-	Skipped   NoteKind = "skipped"
-	Edited    NoteKind = "edited"
+	Skipped NoteKind = "skipped"
+	Edited  NoteKind = "edited"
+	// TimedOut is a benchmark that is now far too slow to give a result, which is a regression and no failure.
+	TimedOut  NoteKind = "timed-out"
 	Dead      NoteKind = "dead"
 	Dependent NoteKind = "dependent"
 	// Uncounted says what [Statements] cannot see of a benchmark.

@@ -124,3 +124,16 @@ func MeaningOf(unit string, files ...*File) Meaning {
 		Exact:          declared("assume") == "exact",
 	}
 }
+
+// Declared returns a file for [MeaningOf] that has some Unit lines.
+func Declared(unitLines []string) *File {
+	// A file without a result is refused.
+	f, err := Read(strings.NewReader(strings.Join(unitLines, "\n")+"\nBenchmarkAny 1 1 ns/op\n"), "the benchmarks' output")
+	if err != nil {
+		return new(File)
+	}
+	return f
+}
+
+// SeveralCores is in the Method of a benchmark that keeps more than one busy.
+const SeveralCores = "it uses several cores"

@@ -1,50 +1,46 @@
 package verdict
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/algolab/algolab/internal/perf/judge/results"
+// A race is looked at many times, and each look is a new chance to be lucky.
+// So a look that ends it is held to a stricter standard than the verdict that follows.
+const (
+	// clearingAlpha leaves 1% on each side. It errs only for a change that is close to the threshold.
+	clearingAlpha = 0.02
+	// changeAlpha is stricter, as a figure that is reported must not owe its size to a lucky look.
+	changeAlpha = Alpha / 50
 )
 
-// earlyAlpha is the chance of error that an interval must meet to end a race early.
-// A race is looked at many times, and each look is a new chance to be lucky. So
-// a look is held to a far stricter standard than the verdict that follows it.
-const earlyAlpha = Alpha / 50
-
-// Settled reports whether more samples would hardly change the verdict on a unit:
-// a strict interval lies wholly within the threshold, or wholly past it.
-func Settled(s Samples, threshold float64) bool {
-	row := Row{Samples: s, Unit: results.Time, Rule: Rule{Threshold: threshold}}
-	row.measure(earlyAlpha)
-	switch {
-	case row.Unjudged:
-		return false
-	case !row.noisy:
-		return true
-	case row.Change == nil || row.Change.Interval == nil:
-		return row.p < earlyAlpha
-	case row.Change.Interval.Low > threshold || row.Change.Interval.High < -threshold:
-		return true
-	}
-	row.decide(false)
-	return row.Verdict == Same
+// look measures a row that has only its samples, its unit and its rule.
+func (r Row) look(alpha float64) *Row {
+	r.measure(alpha)
+	return &r
 }
 
-// ChanceOfError returns about how likely the samples are to lie on the wrong side of the threshold, up to a half.
-func ChanceOfError(s Samples, threshold float64) float64 {
-	if len(s.Base) == 0 || len(s.Other) == 0 {
-		return 0
+// LooksChanged reports whether noisy samples would be called worse or better, were the row judged alone.
+func (r Row) LooksChanged() bool {
+	row := r.look(Alpha)
+	return !row.Unjudged && row.noisy && row.p <= Alpha && row.isPastThreshold()
+}
+
+// ClearChange returns the judged row if a strict interval lies wholly past the threshold, however many rows are judged with it, or else nil.
+func (r Row) ClearChange(rows int) *Row {
+	row := r.look(changeAlpha)
+	if row.Unjudged || row.p > min(changeAlpha, Alpha/float64(rows)) || !row.isPastThreshold() {
+		return nil
 	}
-	ratio := s.Ratio(Alpha)
-	if ratio.Interval == nil {
-		return 0.5
+	if c := row.Change; c != nil && c.Interval != nil && c.Interval.Low <= r.Threshold && c.Interval.High >= -r.Threshold {
+		return nil
 	}
-	const deviationsInInterval = 4
-	deviation := math.Log(ratio.Interval.High/ratio.Interval.Low) / deviationsInInterval
-	if deviation == 0 {
-		return 0
+	row = r.look(Alpha)
+	row.decide(true)
+	return row
+}
+
+// IsCleared reports whether a strict interval lies within the threshold. If onlyHarm is set, it may reach any gain.
+func (r Row) IsCleared(onlyHarm bool) bool {
+	row := r.look(clearingAlpha)
+	if row.Unjudged || !row.noisy {
+		return !row.Unjudged
 	}
-	return distuv.UnitNormal.Survival(math.Abs(math.Log(ratio.Value/(1+threshold))) / deviation)
+	row.decide(false)
+	return row.Verdict == Same || onlyHarm && row.rulesOutHarm()
 }

@@ -111,3 +111,15 @@ func (c *Comparison) noteUncounted() {
 		}
 	}
 }
+
+// judgeTimeouts calls the time worse where the new side was far too slow to give one. Its other units are unknown, and have no row.
+func (c *Comparison) judgeTimeouts() {
+	timedOut := c.Warned(results.TimedOut)
+	c.Rows = slices.DeleteFunc(c.Rows, func(row *Row) bool { return timedOut[row.ID()] != "" && row.Unit != results.Time })
+	for _, row := range c.Rows {
+		// No gate may pass a benchmark whose gated figures are unknown.
+		if text := timedOut[row.ID()]; text != "" {
+			row.Verdict, row.Note, row.Gated = Worse, text, true
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -179,20 +180,22 @@ func rounded(x float64) float64 {
 
 // decide gives the verdict on a measured row.
 func (r *Row) decide(significant bool) {
-	threshold := r.Threshold
-	pastThreshold := r.Change == nil || math.Abs(r.Change.Value) > threshold
 	switch {
-	case significant && pastThreshold && r.rose == r.HigherIsBetter:
+	case significant && r.isPastThreshold() && r.rose == r.HigherIsBetter:
 		r.Verdict = Better
-	case significant && pastThreshold:
+	case significant && r.isPastThreshold():
 		r.Verdict = Worse
 	case !r.noisy:
 		r.Verdict = Same
-	case !r.LiesWithin(threshold):
-		r.Verdict, r.Note = Unsure, r.whatWouldSettle(threshold)
+	case r.rulesOutHarm():
+		r.decideByTotals()
 	default:
-		r.decideByTotals(threshold)
+		r.Verdict, r.Note = Unsure, r.whatWouldSettle()
 	}
+}
+
+func (r *Row) isPastThreshold() bool {
+	return r.Change == nil || math.Abs(r.Change.Value) > r.Threshold
 }
 
 // mayHideARegression reports whether a gated row passes without being known to be harmless.
@@ -203,20 +206,20 @@ func (r *Row) mayHideARegression() bool {
 	case r.Verdict == Skipped:
 		return true
 	}
-	return r.Verdict == Unsure && (r.distrusted || !r.rulesOutHarm(r.Threshold))
+	return r.Verdict == Unsure && (r.distrusted || !r.rulesOutHarm())
 }
 
-// rulesOutHarm reports whether the interval has no change for the worse that is past a threshold.
-func (r *Row) rulesOutHarm(threshold float64) bool {
+// rulesOutHarm reports whether the interval has no change for the worse that is past the threshold.
+func (r *Row) rulesOutHarm() bool {
 	switch {
 	case r.Change == nil:
 		return r.Harm() <= 0 && !r.noisy
 	case r.Change.Interval == nil:
 		return false
 	case r.HigherIsBetter:
-		return -r.Change.Interval.Low <= threshold
+		return -r.Change.Interval.Low <= r.Threshold
 	}
-	return r.Change.Interval.High <= threshold
+	return r.Change.Interval.High <= r.Threshold
 }
 
 // LiesWithin reports whether the whole interval of the change is within a threshold of 0.
@@ -224,36 +227,42 @@ func (r *Row) LiesWithin(threshold float64) bool {
 	return r.Change != nil && r.Change.Interval != nil && -threshold <= r.Change.Interval.Low && r.Change.Interval.High <= threshold
 }
 
-// decideByTotals keeps a cost that falls in few samples, and so was trimmed away, from passing as the same.
-func (r *Row) decideByTotals(threshold float64) {
+// decideByTotals is for a row whose interval rules out harm. It keeps a cost that falls in few samples, and so was trimmed away, from passing.
+func (r *Row) decideByTotals() {
 	s := r.Samples.usable()
 	old := stat.Mean(s.Base, nil)
 	change := rounded((stat.Mean(s.Other, nil) - old) / math.Abs(old))
-	if math.Abs(change) <= threshold {
-		r.Verdict = Same
-		return
-	}
-	interval := r.Change.Interval
-	interval.Low, interval.High = min(interval.Low, change), max(interval.High, change)
 	r.Verdict = Unsure
-	r.Note = fmt.Sprintf("a few samples lie far out, and move the mean by %+.1f%%; more samples would show if they recur", 100*change)
+	switch interval := r.Change.Interval; {
+	case math.Abs(change) > r.Threshold && (change < interval.Low || change > interval.High):
+		interval.Low, interval.High = min(interval.Low, change), max(interval.High, change)
+		r.Note = fmt.Sprintf("a few samples lie far out, and move the mean by %+.1f%%; more samples would show if they recur", 100*change)
+	case r.LiesWithin(r.Threshold):
+		r.Verdict = Same
+	default:
+		r.Note = "it is not worse, and may be better"
+	}
 }
 
 // whatWouldSettle rests on an interval's width falling as the root of the number of samples.
-func (r *Row) whatWouldSettle(threshold float64) string {
+func (r *Row) whatWouldSettle() string {
 	const maxWorthNaming = 20
+	if strings.Contains(r.Method, results.SeveralCores) {
+		return "work on several cores varies much; -cpu 1 is steadier"
+	}
 	if r.Change == nil || r.Change.Interval == nil {
 		return "the samples vary too much; more of them would settle it"
 	}
 	size, margin := math.Abs(r.Change.Value), r.Change.Width()/2
-	room := threshold - size
-	if size > threshold {
+	room := r.Threshold - size
+	if size > r.Threshold {
 		room = size / 2 // which leaves the correction for many rows its share
 	}
-	factor := max(2, math.Ceil(margin*margin/(room*room)))
-	if factor <= maxWorthNaming {
+	if factor := max(2, math.Ceil(margin*margin/(room*room))); factor <= maxWorthNaming {
 		return fmt.Sprintf("about %.0f times the samples would settle it", factor)
 	}
-	reach := max(-r.Change.Interval.Low, r.Change.Interval.High)
-	return fmt.Sprintf("far more samples, or a threshold of %.0f%%, would settle it", math.Ceil(100*reach))
+	if margin < r.Threshold {
+		return "the change is too close to the threshold to tell"
+	}
+	return "the samples vary too much for more of them to settle it soon"
 }

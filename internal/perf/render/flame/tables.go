@@ -125,13 +125,11 @@ func share(part, whole cost) string {
 }
 
 // Text returns the graph's summary and tables for a terminal.
-func (g Graph) Text() string {
-	functions := g.costs()
-	byFunction, byLine := g.functionTable(functions), g.lineTable(functions)
-	if !g.isCount() { // whose lines are what it is for
-		byLine.Rows = byLine.Rows[:min(len(byLine.Rows), linesInText)]
-	}
+func (g Graph) Text() string { return g.FunctionsText() + g.LinesText() }
 
+// FunctionsText is the first part of Text, which needs no [Facts].
+func (g Graph) FunctionsText() string {
+	byFunction := g.functionTable(g.costs())
 	var out bytes.Buffer
 	fmt.Fprintln(&out, g.Title())
 	fmt.Fprintln(&out, g.headline())
@@ -139,6 +137,16 @@ func (g Graph) Text() string {
 		fmt.Fprintln(&out, note)
 	}
 	byFunction.writeText(&out)
+	return out.String()
+}
+
+// LinesText is the rest.
+func (g Graph) LinesText() string {
+	byLine := g.lineTable(g.costs())
+	if !g.isCount() { // whose lines are what it is for
+		byLine.Rows = byLine.Rows[:min(len(byLine.Rows), linesInText)]
+	}
+	var out bytes.Buffer
 	byLine.writeText(&out)
 	return out.String()
 }

@@ -26,8 +26,8 @@ type Benchmark struct {
 	Reads []Read
 	// Earlier is how the benchmarks before it must run for it to do what it does under go test.
 	Earlier Earlier
-	// EarlierCost is how long they took in the listing, parents aside. It is 0 if there are none.
-	EarlierCost time.Duration
+	// EarlierCost is how long they took in the listing, parents aside. It is 0 if there are none. Cost is its own, with its set-up.
+	EarlierCost, Cost time.Duration
 
 	parents []string
 	// lengths has, for each benchmark that passed in the listing, how long it ran there.

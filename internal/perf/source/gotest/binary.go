@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"hash/fnv"
@@ -16,6 +17,15 @@ import (
 // luck and no regression, so each build has its functions in another random order.
 const Layouts = 32
 
+// A Layout is one of the ways to link a test binary.
+type Layout struct {
+	// Number is below [Layouts].
+	Number int
+	// OrdinaryAlignment lets a function start in either half of a 64-byte block, as go test does.
+	// Without it, code that did not change has the same luck on both sides, but an edit that moves a loop looks like a change.
+	OrdinaryAlignment bool
+}
+
 // layoutSeed is new for each run, so that two runs do not share their luck.
 // Both sides of one run use it, so that they share as much as they can.
 var layoutSeed = 1 + rand.IntN(1<<30)
@@ -26,19 +36,19 @@ var stripped = []string{"-s", "-w", "-buildid=algolab"}
 
 // Binary returns the package's test binary in one of the [Layouts], and links it if need be.
 // It is linked as the packages are that it is compared with.
-func (p *Package) Binary(ctx context.Context, layout int, rivals ...*Package) (string, error) {
+func (p *Package) Binary(ctx context.Context, layout Layout, rivals ...*Package) (string, error) {
 	return p.build(ctx, slices.Concat(stripped, layoutFlags(layout, append([]*Package{p}, rivals...))), p.Builder.overlayFlag)
 }
 
 // layoutFlags are only those that all the toolchains have, or the flags would be part of the comparison.
-func layoutFlags(layout int, packages []*Package) (flags []string) {
+func layoutFlags(layout Layout, packages []*Package) (flags []string) {
 	anyIsBefore := func(release string) bool {
 		return slices.ContainsFunc(packages, func(p *Package) bool { return p.Builder.IsBefore(release) })
 	}
 	if !anyIsBefore("go1.23") {
-		flags = append(flags, fmt.Sprintf("-randlayout=%d", layoutSeed+layout))
+		flags = append(flags, fmt.Sprintf("-randlayout=%d", layoutSeed+layout.Number))
 	}
-	if !anyIsBefore("go1.25") {
+	if !layout.OrdinaryAlignment && !anyIsBefore("go1.25") {
 		flags = append(flags, "-funcalign=64")
 	}
 	return flags
@@ -51,14 +61,20 @@ func (p *Package) BinaryWithSymbols(ctx context.Context) (string, error) {
 
 // CountedBinary returns a test binary that reports how often each block of some packages
 // ran. Its test files are replaced, or added to, by the given contents.
-func (p *Package) CountedBinary(ctx context.Context, packages []string, testFiles map[string][]byte) (string, error) {
+// If the build cache lacks the standard library with counters, it calls whileSlow around the build.
+func (p *Package) CountedBinary(ctx context.Context, packages []string, testFiles map[string][]byte, whileSlow func() (done func())) (string, error) {
 	overlayFlag, err := p.Builder.writeOverlay(filepath.Join(p.folder, "counted"), true, testFiles)
 	if err != nil {
 		return "", err
 	}
-	// The harness reaches the counters by a linkname. Only atomic ones are right across threads.
-	linkFlags := slices.Concat(stripped, []string{"-checklinkname=0"})
-	return p.build(ctx, linkFlags, overlayFlag, "-cover", "-covermode=atomic", "-coverpkg="+strings.Join(packages, ","))
+	// Only atomic counters are right across threads.
+	flags := []string{overlayFlag, "-cover", "-covermode=atomic", "-coverpkg=" + strings.Join(packages, ",")}
+	// If the dry run fails, so does the build.
+	if _, commands, _ := p.Builder.Go(ctx, []string{"test", "-c", "-n", "-vet=off"}, append(flags, p.ImportPath)...); bytes.Contains(commands, []byte(" -p fmt ")) {
+		defer whileSlow()()
+	}
+	// The harness reaches the counters by a linkname.
+	return p.build(ctx, slices.Concat(stripped, []string{"-checklinkname=0"}), flags...)
 }
 
 func (p *Package) build(ctx context.Context, linkFlags []string, flags ...string) (string, error) {

@@ -96,7 +96,7 @@ func TestListingGetsPastWhatIsBroken(t *testing.T) {
 func TestAHangIsAFailure(t *testing.T) {
 	b := list(t, launchOf("Hangs", 2)).Benchmarks[0]
 	t.Setenv("AWKWARD_HANGS", "1")
-	binary, _ := b.Package.Binary(t.Context(), 0)
+	binary, _ := b.Package.Binary(t.Context(), Layout{})
 	p, err := b.Start(t.Context(), binary)
 	if err != nil {
 		t.Fatal(err)
@@ -122,7 +122,7 @@ func TestAFullDiskIsNotTheCodesFault(t *testing.T) {
 func TestARunIsOfTheBenchmarkThatWasAskedFor(t *testing.T) {
 	benchmarks := list(t, launchOf("Sub/x", 2)).Benchmarks
 	for want, b := range benchmarks {
-		binary, _ := b.Package.Binary(t.Context(), 0)
+		binary, _ := b.Package.Binary(t.Context(), Layout{})
 		result, err := b.RunAlone(t.Context(), binary, 7)
 		if err != nil {
 			t.Fatal(err)
@@ -185,10 +185,13 @@ func TestTheUsersFlagsAreFound(t *testing.T) {
 func TestTwoToolchainsAreLinkedAlike(t *testing.T) {
 	of := func(goVersion string) *Package { return &Package{Builder: &Builder{GoVersion: goVersion}} }
 	for want, rival := range map[int]*Package{0: of("go1.22.1"), 1: of("go1.24.3 X:greenteagc"), 2: of("go1.26.0")} {
-		ours, theirs := layoutFlags(3, []*Package{of("go1.26.8"), rival}), layoutFlags(3, []*Package{rival, of("go1.26.8")})
+		ours, theirs := layoutFlags(Layout{Number: 3}, []*Package{of("go1.26.8"), rival}), layoutFlags(Layout{Number: 3}, []*Package{rival, of("go1.26.8")})
 		if len(ours) != want || !slices.Equal(ours, theirs) {
 			t.Errorf("with %s: %q and %q", rival.Builder.GoVersion, ours, theirs)
 		}
+	}
+	if flags := layoutFlags(Layout{OrdinaryAlignment: true}, []*Package{of("go1.26.8")}); len(flags) != 1 || !strings.HasPrefix(flags[0], "-randlayout") {
+		t.Errorf("with the alignment of go test: %q", flags)
 	}
 }
 
@@ -201,7 +204,7 @@ func TestAMacOSBinaryHasAUUID(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	binary, err := p.Binary(t.Context(), 0)
+	binary, err := p.Binary(t.Context(), Layout{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -34,7 +34,7 @@ const estimateTime = 2 * time.Millisecond
 func (p *Package) List(ctx context.Context, launch Launch, partOf func(name string) Part) (Listing, error) {
 	l := &lister{pkg: p, launch: launch, partOf: partOf, lengths: map[string]Length{}, done: map[string]bool{}}
 	var err error
-	if launch.Binary, err = p.Binary(ctx, 0); err != nil {
+	if launch.Binary, err = p.Binary(ctx, Layout{}); err != nil {
 		return Listing{}, err
 	}
 	launch.logReads = true
@@ -144,6 +144,10 @@ func (l *lister) leave(e event) {
 	l.entered[len(l.entered)-1].childrenCost += time.Since(left.since)
 }
 
+// maxCheapEarlier is up to what cost in a listing the benchmarks before one run for it, without evidence that it needs them.
+// One iteration of each then takes about as long as a link.
+const maxCheapEarlier = time.Second
+
 func (l *lister) addBenchmark(name string, result *Result) {
 	b := &Benchmark{Package: l.pkg, Name: strings.TrimPrefix(name, prefix), Launch: l.launch, Position: len(l.Benchmarks), Listed: result, lengths: l.lengths}
 	for _, level := range l.entered {
@@ -152,6 +156,9 @@ func (l *lister) addBenchmark(name string, result *Result) {
 		if level.name != "" && level.name != name {
 			b.parents = append(b.parents, level.name)
 		}
+	}
+	if b.Cost = time.Since(l.entered[len(l.entered)-1].since); b.EarlierCost < maxCheapEarlier {
+		b.Earlier = RunEarlierOnce
 	}
 	l.Benchmarks = append(l.Benchmarks, b)
 	l.visit(name, Visit{Status: Passed, Benchmark: b})

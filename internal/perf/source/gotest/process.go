@@ -135,8 +135,13 @@ func (p *Process) next() (event, error) {
 		p.cancel()
 		for range p.output.events {
 		}
-		return event{}, fmt.Errorf("no result within %v, so it was stopped; if it is only slow, raise -timeout", p.Timeout)
+		return event{}, errors.New(TimeoutReason(p.Timeout))
 	}
+}
+
+// TimeoutReason is that of a benchmark which fails by taking too long.
+func TimeoutReason(timeout time.Duration) string {
+	return fmt.Sprintf("no result within %v, so it was stopped; if it is only slow, raise -timeout", timeout)
 }
 
 // A Length says how long to run a benchmark: a number of iterations, or else about some time. The zero Length skips it.

@@ -65,7 +65,7 @@ func (q Query) ListPackage(ctx context.Context, importPath string, partOf func(n
 	failures := make([]error, len(sides))
 	var builds sync.WaitGroup
 	for i, s := range sides {
-		builds.Go(func() { _, failures[i] = s.Package(importPath).Binary(ctx, 0) })
+		builds.Go(func() { _, failures[i] = s.Package(importPath).Binary(ctx, gotest.Layout{}) })
 	}
 	builds.Wait()
 	for i, s := range sides {

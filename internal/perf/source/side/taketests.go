@@ -60,7 +60,7 @@ func (s *Side) trimUntilItBuilds(ctx context.Context, p *gotest.Package) error {
 		files[filepath.Base(file.Path)] = file.Source
 	}
 	for range maxTrims {
-		_, err := p.Binary(ctx, 0)
+		_, err := p.Binary(ctx, gotest.Layout{})
 		failure, failed := errors.AsType[*gotest.BuildError](err)
 		if !failed {
 			return err

@@ -29,10 +29,14 @@ type Options struct {
 	SampleTime time.Duration
 	// Portable takes samples as on macOS and Windows.
 	Portable bool
+	// OnlyHarm ends a comparison once it is known not to be worse.
+	OnlyHarm bool
 	// Count adds [results.Statements]. A benchmark that cannot be counted has then failed.
 	Count bool
 
 	Progress *race.Progress
+	// TimeToExplain, if not nil, estimates the search for the causes of so many changes, which Progress then includes.
+	TimeToExplain func(changes int) time.Duration
 }
 
 // leastRounds is one more than a verdict needs, which gives its interval a useful width.
@@ -44,11 +48,15 @@ type session struct {
 	race    *race.Race
 	groups  []*group
 	writers map[*gotest.Benchmark]*results.Writer
-	pool    sample.Pool
+	suites  map[suiteKey]*sample.Suite
 	counts  *counts.Cache
 	dead    map[*gotest.Benchmark]bool
-	// groupTime is what each group can expect, which under a deadline may be less than Time.
-	groupTime time.Duration
+	units   *results.File
+}
+
+type suiteKey struct {
+	importPath string
+	procs      int
 }
 
 // A group is benchmarks that are compared with each other.
@@ -59,10 +67,10 @@ type group struct {
 	areBuilds bool
 }
 
-func (o *Options) newSession(inDoubt func(*race.Group) []bool, known *counts.Cache) *session {
+func (o *Options) newSession(inDoubt func(*race.Group) []bool, known *counts.Cache, unitLines []string) *session {
 	r := &race.Race{InDoubt: inDoubt, Progress: o.Progress, Time: o.Time, Rounds: o.Rounds, LeastRounds: max(o.LeastRounds, leastRounds)}
 	return &session{
-		Options: o, race: r, groupTime: o.Time,
+		Options: o, race: r, units: results.Declared(unitLines), suites: map[suiteKey]*sample.Suite{},
 		writers: map[*gotest.Benchmark]*results.Writer{}, counts: known, dead: map[*gotest.Benchmark]bool{},
 	}
 }
@@ -83,14 +91,17 @@ func (s *session) begin(out io.Writer, header []results.Setting, known Preamble)
 	return w, err
 }
 
-func (s *session) addGroup(benchmarks []*gotest.Benchmark, areBuilds bool, unitLines []string) *race.Group {
+func (s *session) addGroup(benchmarks []*gotest.Benchmark, areBuilds bool) *race.Group {
+	key := suiteKey{benchmarks[0].Package.ImportPath, benchmarks[0].Launch.Procs}
+	if s.suites[key] == nil {
+		s.suites[key] = new(sample.Suite)
+	}
 	sampler := sample.NewSampler(benchmarks, sample.Options{
-		Time: s.groupTime, SampleTime: s.SampleTime, Iterations: s.Iterations, Portable: s.Portable,
-		SharedCount: areBuilds, UnitLines: unitLines, Pool: &s.pool,
+		Time: s.Time, SampleTime: s.SampleTime, Iterations: s.Iterations, Portable: s.Portable,
+		SharedCount: areBuilds, Units: s.units, Suite: s.suites[key],
 		Warn: func(contender int, warning results.Note) error { return s.writers[benchmarks[contender]].Note(warning) },
 	})
-	first := benchmarks[0].ID()
-	entry := &race.Group{Name: first.Name, Batch: first.Package, Sampler: sampler}
+	entry := &race.Group{Name: benchmarks[0].ID().Name, Suite: s.suites[key], Sampler: sampler}
 	for _, b := range benchmarks {
 		entry.Contenders = append(entry.Contenders, &race.Contender{ID: b.ID(), Results: s.writers[b]})
 	}
@@ -101,18 +112,13 @@ func (s *session) addGroup(benchmarks []*gotest.Benchmark, areBuilds bool, unitL
 
 // run does the most needed first, in case it is cut short: the samples for a verdict, the counts, and then more samples.
 func (s *session) run(ctx context.Context) error {
-	defer s.pool.Close()
-	if err := s.warnOfDead(ctx); err != nil {
-		return errors.Join(err, s.race.NoteUnmeasured())
+	err := s.warnOfDead(ctx)
+	if err == nil && s.Count {
+		err = errors.Join(s.race.RunLeast(ctx), s.count(ctx))
 	}
-	if err := s.race.RunLeast(ctx); err != nil {
+	// Once ctx has ended, the race only stores what it has.
+	if err != nil && ctx.Err() == nil {
 		return err
-	}
-	if s.Count {
-		s.pool.Close()
-		if err := s.count(ctx); err != nil {
-			return errors.Join(err, s.noteUncounted())
-		}
 	}
 	return s.race.Run(ctx)
 }

@@ -3,6 +3,7 @@ package measure
 import (
 	"bytes"
 	"io"
+	"math"
 	"os/exec"
 	"slices"
 	"strings"
@@ -15,8 +16,8 @@ import (
 	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
-// measured times each benchmark of a package in testdata, and reads the results.
-func measured(t *testing.T, options Options, pkg string) *results.File {
+// measured times the benchmarks of a package in testdata that every filter keeps, and reads the results.
+func measured(t *testing.T, options Options, pkg string, filters ...func(*gotest.Benchmark) bool) *results.File {
 	t.Helper()
 	options.Bench, options.Timeout, options.Progress = ".", time.Minute, race.NewProgress(io.Discard, false)
 	opened, err := side.Open(t.Context(), side.Spec{Scope: side.Scope{Patterns: []string{"./testdata/" + pkg}}}, t.TempDir())
@@ -31,7 +32,9 @@ func measured(t *testing.T, options Options, pkg string) *results.File {
 	s := listed[0]
 	var contests [][]*gotest.Benchmark
 	for _, b := range s.Benchmarks {
-		contests = append(contests, []*gotest.Benchmark{b})
+		if !slices.ContainsFunc(filters, func(keeps func(*gotest.Benchmark) bool) bool { return !keeps(b) }) {
+			contests = append(contests, []*gotest.Benchmark{b})
+		}
 	}
 	var text bytes.Buffer
 	if err := options.Rivals(t.Context(), s, &text, contests); err != nil {
@@ -66,16 +69,46 @@ func TestFiguresAreThoseOfGoTest(t *testing.T) {
 		for _, unit := range want.Units {
 			// The runtime's own allocations are spread over the iterations, of which a sleeper has few.
 			slack := map[string]float64{results.Bytes: 16}[unit]
-			if unit == results.Time || want.Name == "Sleeps" || want.Name == "Pauses" && unit == results.Bytes {
+			if unit == results.Time || want.Name == "Sleeps" || want.Name == "Deadline" || want.Name == "Pauses" && unit == results.Bytes {
 				continue
 			}
 			if len(got.Samples[unit]) == 0 || got.ID() != want.ID() || max(got.Samples[unit][0]-want.Samples[unit][0], want.Samples[unit][0]-got.Samples[unit][0]) > slack {
 				t.Errorf("%s has %v %s, where go test gives %s %v", got.Name, got.Samples[unit], unit, want.Name, want.Samples[unit])
 			}
 		}
-		if want.Name == "NeedsLoaded" && !strings.Contains(got.Method, "after the benchmarks before it") {
-			t.Errorf("%s was measured %s", got.Name, got.Method)
+	}
+}
+
+func TestASlowBenchmarkStillRunsIfALaterOneNeedsIt(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a test binary")
+	}
+	t.Parallel()
+	for name, bytes := range map[string]float64{"UseLoaded": 256, "NeedsLoaded": 64} {
+		b := measured(t, Options{Rounds: 1, SampleTime: 20 * time.Millisecond}, "zoo", func(b *gotest.Benchmark) bool {
+			b.Earlier = gotest.SkipEarlier // as if those before it were slow
+			return b.Name == name
+		}).Benchmarks[0]
+		if got := b.Samples[results.Bytes][0]; math.Abs(got-bytes) > 16 || !strings.Contains(b.Method, "after the benchmarks before it") {
+			t.Errorf("%s has %v B/op, measured %s", name, got, b.Method)
 		}
+	}
+}
+
+func TestARoundIsOnePassOfOneProcess(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a test binary")
+	}
+	t.Parallel()
+	options := Options{Rounds: 3}
+	options.Iterations = 1000
+	file := measured(t, options, "passes", func(b *gotest.Benchmark) bool {
+		b.EarlierCost = 0 // so that no noise sends the lab looking for a dependence, in processes of their own
+		return b.Name != "Second"
+	})
+	first, third := file.Benchmarks[0].Samples, file.Benchmarks[1].Samples
+	if !slices.Equal(first["pid"], third["pid"]) || len(slices.Compact(slices.Clone(first["pid"]))) < 2 || !slices.Equal(third["ran"], []float64{3, 3, 3}) {
+		t.Errorf("the first has %v, and the third %v", first, third)
 	}
 }
 

@@ -26,6 +26,9 @@ const (
 	minRetaken = time.Second
 )
 
+// EnoughBytes give a memory profile ten times the samples that its total needs, for the sake of its parts.
+const EnoughBytes = 10 * enoughOfMemory * usualMemoryRate
+
 // FewSamples leave a total in doubt by more than a tenth, and its parts by more.
 const FewSamples = 80
 

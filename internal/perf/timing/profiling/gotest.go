@@ -10,7 +10,7 @@ import (
 
 // For returns a listed benchmark, ready to capture. Each of its runs may last for that much longer than usual.
 func For(b *gotest.Benchmark, longer time.Duration) Benchmark {
-	return inBinary(b, longer, func(ctx context.Context) (string, error) { return b.Package.Binary(ctx, 0) })
+	return inBinary(b, longer, func(ctx context.Context) (string, error) { return b.Package.Binary(ctx, gotest.Layout{}) })
 }
 
 // ForDisassembly is [For] in a binary with symbols, which costs one more link.

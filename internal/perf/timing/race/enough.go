@@ -17,7 +17,10 @@ func (r *Race) stopThoseWithEnough(group *Group) {
 		if group.rounds >= r.Rounds {
 			group.stop()
 		}
-	case group.rounds >= r.LeastRounds:
+	case group.rounds < r.LeastRounds:
+	case !group.IsConfirming() && r.LooksChanged != nil && r.LooksChanged(group):
+		r.beginConfirming(group)
+	default:
 		for i, inDoubt := range r.InDoubt(group) {
 			if !inDoubt {
 				group.Contenders[i].stopped = true
@@ -25,6 +28,16 @@ func (r *Race) stopThoseWithEnough(group *Group) {
 		}
 		r.stopThoseOutOfTime(group)
 	}
+}
+
+// beginConfirming sets the samples aside, as those that raise a suspicion tend to overstate it.
+// However late that is, half of the Time is left for fresh ones.
+func (r *Race) beginConfirming(group *Group) {
+	for _, c := range group.Contenders {
+		group.setAside = append(group.setAside, c.Samples)
+	}
+	group.restart()
+	group.extension = max(0, r.Time/2-r.timeLeft(group))
 }
 
 // stopThoseOutOfTime stops the slowest first, so that the time that is left goes to the two in front.
@@ -50,9 +63,15 @@ func (r *Race) stopThoseOutOfTime(group *Group) {
 	}
 }
 
+// roundsDespiteLinks are not cut short by the time of linking, or a large program would get too few for a verdict.
+const roundsDespiteLinks = 16
+
 // timeLeft does not let a slow contender's least samples use up the time of those still running.
 func (r *Race) timeLeft(group *Group) time.Duration {
-	left, share := r.Time, r.Time/time.Duration(len(group.Contenders))
+	left, share := r.Time+group.extension, r.Time/time.Duration(len(group.Contenders))
+	if group.rounds >= roundsDespiteLinks {
+		left -= group.linking
+	}
 	for _, c := range group.Contenders {
 		if c.stopped && len(c.Samples) <= r.LeastRounds {
 			left -= min(c.spent, share/2)
@@ -70,70 +89,12 @@ func (r *Race) reportOverrun(group *Group) {
 	}
 }
 
-func (g *Group) stop() {
-	for _, c := range g.Contenders {
-		c.stopped = true
-	}
-}
-
-func (g *Group) roundCost() (cost time.Duration) {
-	for _, i := range g.running() {
-		cost += g.Contenders[i].lastCost
-	}
-	return cost
-}
-
 func (c *Contender) typicalTime() float64 {
 	times := c.Values(results.Time)
 	if len(times) == 0 {
 		return 0
 	}
 	return verdict.Mean(times).Value
-}
-
-// firstLook is the fewest rounds after which a change may be called settled.
-const firstLook = 16
-
-// A RuleFor gives the gate's rule for a group's benchmark in a unit.
-type RuleFor func(group *Group, unit string) verdict.Rule
-
-// ByChanceOfError is [Race.Urgency] for groups of an old and a new build.
-func ByChanceOfError(ruleFor RuleFor, layouts int) func(*Group) float64 {
-	type estimate struct {
-		rounds int
-		chance float64
-	}
-	known := map[*Group]estimate{}
-	return func(group *Group) float64 {
-		if known[group].rounds != group.rounds {
-			chance := verdict.ChanceOfError(group.pairs(results.Time, layouts), ruleFor(group, results.Time).Threshold)
-			// A round adds less, the more there are. So one change at the very threshold cannot take all the time.
-			known[group] = estimate{group.rounds, chance / float64(group.rounds)}
-		}
-		return known[group].chance
-	}
-}
-
-func (g *Group) pairs(unit string, layouts int) verdict.Samples {
-	return verdict.Samples{Base: g.Contenders[0].Values(unit), Other: g.Contenders[1].Values(unit), Paired: true, Layouts: layouts}
-}
-
-// UntilSettled is [Race.InDoubt] for groups of an old and a new build.
-// Both go on until the verdict on every gated unit is settled.
-func UntilSettled(ruleFor RuleFor, layouts int) func(*Group) []bool {
-	return func(group *Group) []bool {
-		if len(group.running()) < 2 { // there is nothing to compare with
-			return make([]bool, len(group.Contenders))
-		}
-		inDoubt := group.rounds < firstLook || slices.ContainsFunc(group.Contenders[0].Samples[0].Values, func(v results.Value) bool {
-			// A stray allocation would keep a count that is almost always 0 in doubt for ever.
-			isCount := v.Unit == results.Bytes || v.Unit == results.Allocs
-			rule, samples := ruleFor(group, v.Unit), group.pairs(v.Unit, layouts)
-			watched := v.Unit == results.Time || rule.Gated && !isCount
-			return watched && len(samples.Base) > 0 && len(samples.Other) > 0 && !verdict.Settled(samples, rule.Threshold)
-		})
-		return []bool{inDoubt, inDoubt}
-	}
 }
 
 // UntilRanked is [Race.InDoubt] for groups of rivals. Each goes on until its place is clear.

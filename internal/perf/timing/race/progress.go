@@ -1,6 +1,7 @@
 package race
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"time"
@@ -15,6 +16,7 @@ type Progress struct {
 	bar *progressbar.ProgressBar
 
 	lastLine, lastUpdate time.Time
+	roundsBegun          int
 }
 
 const (
@@ -35,13 +37,11 @@ func NewProgress(w io.Writer, terminal bool) *Progress {
 	return p
 }
 
-func (p *Progress) beginPass(r *Race, pass int) {
-	if p.bar == nil && r.Rounds > 0 {
-		p.Printf("round %d of %d%s", pass, r.Rounds, r.describeTimeLeft())
+func (p *Progress) update(ctx context.Context, r *Race, group *Group) {
+	if p.bar == nil && r.Rounds > 0 && group.rounds >= p.roundsBegun {
+		p.roundsBegun = group.rounds + 1
+		p.Printf("round %d of %d%s", p.roundsBegun, r.Rounds, r.describeTimeLeft(ctx))
 	}
-}
-
-func (p *Progress) update(r *Race, group *Group) {
 	if time.Since(p.lastUpdate) < updateEvery {
 		return
 	}
@@ -54,37 +54,45 @@ func (p *Progress) update(r *Race, group *Group) {
 			finished++
 		}
 	}
-	state := fmt.Sprintf("measuring: %d of %d done%s", finished, len(r.Groups), r.describeTimeLeft())
+	state := fmt.Sprintf("measuring: %d of %d done%s", finished, len(r.Groups), r.describeTimeLeft(ctx))
 	switch {
 	case p.bar != nil:
 		p.bar.Describe(state)
-		_ = p.bar.Set(int((barSteps - 1) * spent / (spent + r.maxTimeLeft() + 1))) // it fails only when the terminal is gone
+		_ = p.bar.Set(int((barSteps - 1) * spent / (spent + r.maxTimeLeft(ctx) + 1))) // it fails only when the terminal is gone
 	case r.Rounds == 0 && time.Since(p.lastLine) > lineEvery:
 		p.lastLine = time.Now()
 		p.Printf("%s; now %q", state, group.Name)
 	}
 }
 
-func (r *Race) describeTimeLeft() string {
-	left := r.maxTimeLeft().Round(time.Second)
+func (r *Race) describeTimeLeft(ctx context.Context) string {
+	left := r.maxTimeLeft(ctx)
+	if r.Afterwards != nil {
+		left += r.Afterwards()
+	}
+	left = left.Round(time.Second)
 	switch {
 	case left == 0:
 		return ""
 	case r.Rounds > 0:
 		return fmt.Sprintf(", about %v left", left)
 	}
-	return fmt.Sprintf(", up to %v left", left)
+	return fmt.Sprintf(", up to about %v left", left)
 }
 
-func (r *Race) maxTimeLeft() (left time.Duration) {
+func (r *Race) maxTimeLeft(ctx context.Context) (left time.Duration) {
 	for _, group := range r.Groups {
 		switch {
 		case !group.isRunning():
 		case r.Rounds > 0:
-			left += group.roundCost() * time.Duration(r.Rounds-group.rounds)
+			left += (group.roundCost() + group.lastLinking) * time.Duration(r.Rounds-group.rounds)
 		default:
 			left += max(r.timeLeft(group), group.roundCost()*time.Duration(r.LeastRounds-group.rounds), 0)
+			left += group.lastLinking * time.Duration(max(0, roundsDespiteLinks-group.rounds))
 		}
+	}
+	if deadline, limited := ctx.Deadline(); limited {
+		return max(0, min(left, time.Until(deadline)))
 	}
 	return left
 }

@@ -46,22 +46,31 @@ func (s *simulation) noise(size float64) float64 { return math.Exp(size * s.rng.
 
 func (s *simulation) Rest() {}
 
-func (s *simulation) Round(_ context.Context, round int, contenders []int) (outcomes []Outcome, err error) {
+func (s *simulation) Round(_ context.Context, round int, contenders []int) (Round, error) {
+	var outcomes []Outcome
+	layout := len(s.order) % layouts
 	s.order = append(s.order, contenders)
 	drift := s.noise(0.15)
 	for _, i := range contenders {
-		perOperation := float64(s.times[i]) * drift * s.luck[i][round%layouts] * s.noise(0.015)
+		perOperation := float64(s.times[i]) * drift * s.luck[i][layout] * s.noise(0.015)
 		if s.rng.IntN(50) == 0 {
 			perOperation *= 1.2
 		}
 		sample := results.Sample{Iterations: 1, Values: []results.Value{{Value: perOperation, Unit: results.Time}}}
-		outcomes = append(outcomes, Outcome{Sample: sample, Method: "simulated", Cost: max(sampleCost, s.times[i]), Err: s.before(round)})
+		outcomes = append(outcomes, Outcome{Sample: sample, Cost: max(sampleCost, s.times[i]), Err: s.before(round)})
 	}
-	return outcomes, nil
+	return Round{Outcomes: outcomes, Method: "simulated"}, nil
 }
 
-func rulesOf(gate verdict.Gate) RuleFor {
-	return func(g *Group, unit string) verdict.Rule { return gate.RuleFor(results.ID{Name: g.Name}, unit) }
+// newChange returns a race of old builds against new ones.
+func newChange(log io.Writer, threshold float64, onlyHarm bool, groups ...*Group) *Race {
+	rules := Change{
+		RuleFor: func(*Group, string) verdict.Rule { return verdict.Rule{Threshold: threshold, Gated: true} },
+		Units:   new(results.File), OnlyHarm: onlyHarm, Rows: len(groups), Layouts: layouts,
+	}
+	r := newRace(log, rules.InDoubt, groups...)
+	r.LooksChanged = rules.LooksChanged
+	return r
 }
 
 func groupOf(s *simulation, name string, writers ...*results.Writer) *Group {
@@ -82,7 +91,7 @@ func change(t *testing.T, rng *rand.Rand, factor, threshold float64, rounds int)
 	header := []results.Setting{{Key: results.PairingKey, Value: "p"}, {Key: results.LayoutsKey, Value: fmt.Sprint(layouts)}}
 	group := groupOf(simulate(rng, 1e6, time.Duration(1e6*factor)), "X", results.NewWriter(&texts[0], header...), results.NewWriter(&texts[1], header...))
 	gate := verdict.Gate{Threshold: threshold}
-	r := newRace(io.Discard, UntilSettled(rulesOf(gate), layouts), group)
+	r := newChange(io.Discard, threshold, false, group)
 	r.Rounds = rounds
 	runErr := r.Run(t.Context())
 	old, oldErr := results.Read(strings.NewReader(texts[0].String()), "old")
@@ -94,7 +103,7 @@ func change(t *testing.T, rng *rand.Rand, factor, threshold float64, rounds int)
 }
 
 // With a threshold of 0 every chance significance is a false alarm, and every look is a chance to stop on one.
-func TestStoppingEarlyDoesNotRaiseFalseAlarms(t *testing.T) {
+func TestConfirmingMakesFalseAlarmsRare(t *testing.T) {
 	const trials, allRounds = 400, 40
 	alarms := map[int]int{}
 	for trial := range uint64(trials) {
@@ -105,7 +114,7 @@ func TestStoppingEarlyDoesNotRaiseFalseAlarms(t *testing.T) {
 			}
 		}
 	}
-	if early, fixed := alarms[0], alarms[allRounds]; early > fixed+trials/100 || early > trials*6/100 || fixed == 0 {
+	if early, fixed := alarms[0], alarms[allRounds]; early > trials*2/100 || fixed < trials*3/100 {
 		t.Errorf("in %d trials, %d false alarms with stopping and %d without", trials, early, fixed)
 	}
 }
@@ -117,7 +126,7 @@ func TestAClearResultEndsSoonerAndIsRight(t *testing.T) {
 		factor, threshold float64
 		want              verdict.Verdict
 		maxRounds         int // on average, of the 40 that there is time for
-	}{{1, 0.05, verdict.Same, 18}, {1.2, 0.05, verdict.Worse, 17}, {0.8, 0.05, verdict.Better, 17}, {1.03, 0.01, verdict.Worse, 30}} {
+	}{{1, 0.05, verdict.Same, 8}, {1.2, 0.05, verdict.Worse, 10}, {0.8, 0.05, verdict.Better, 10}, {1.03, 0.01, verdict.Worse, 30}} {
 		right, held, rounds := 0, 0, 0
 		for range trials {
 			row := change(t, rng, test.factor, test.threshold, 0)
@@ -155,12 +164,12 @@ type spiky struct {
 	round, contender int
 }
 
-func (s spiky) Round(ctx context.Context, round int, contenders []int) ([]Outcome, error) {
-	outcomes, err := s.simulation.Round(ctx, round, contenders)
+func (s spiky) Round(ctx context.Context, round int, contenders []int) (Round, error) {
+	taken, err := s.simulation.Round(ctx, round, contenders)
 	if round == s.round {
-		outcomes[slices.Index(contenders, s.contender)].Sample.Values[0].Value *= 3
+		taken.Outcomes[slices.Index(contenders, s.contender)].Sample.Values[0].Value *= 3
 	}
-	return outcomes, err
+	return taken, err
 }
 
 func TestARivalWhosePlaceIsUnconfirmedGetsMoreSamples(t *testing.T) {
@@ -184,7 +193,7 @@ func TestARivalWhosePlaceIsUnconfirmedGetsMoreSamples(t *testing.T) {
 func TestASlowBenchmarkGetsTheLeastRoundsAndSaysSo(t *testing.T) {
 	var log strings.Builder
 	s := simulate(rand.New(rand.NewPCG(4, 4)), 2*time.Second, 2*time.Second)
-	err := newRace(&log, UntilSettled(rulesOf(verdict.Gate{}), 0), groupOf(s, "Slow", results.NewWriter(io.Discard))).Run(t.Context())
+	err := newChange(&log, 0, false, groupOf(s, "Slow", results.NewWriter(io.Discard))).Run(t.Context())
 	if want := [][]int{{0, 1}, {1, 0}, {0, 1}, {1, 0}}; err != nil || !slices.EqualFunc(s.order, want, slices.Equal) {
 		t.Errorf("%v, in the order %v", err, s.order)
 	}
@@ -215,35 +224,5 @@ func TestFailuresAndInterruptionsAreRecorded(t *testing.T) {
 	got := fmt.Sprint(len(f.Benchmarks), len(f.Benchmarks[0].Lines), f.Benchmarks[0].Method, f.Failures, f.Notes)
 	if want := "1 2simulated[f:1: A: boom] [{unmeasured { C} }]"; got != want {
 		t.Errorf("%s, from:\n%s", got, &text)
-	}
-}
-
-func TestBatchesEndOneByOneAndABudgetGoesToTheDoubt(t *testing.T) {
-	rules := rulesOf(verdict.Gate{Threshold: 0.05})
-	order := func(urgency func(*Group) float64) string {
-		var rounds strings.Builder
-		var groups []*Group
-		for i, name := range []string{"a", "b", "C"} {
-			s := simulate(rand.New(rand.NewPCG(uint64(i), 1)), 1e6, map[string]time.Duration{"a": 2e6, "b": 1e6, "C": 1.05e6}[name])
-			s.before = func(int) error {
-				rounds.WriteString(name)
-				return nil
-			}
-			groups = append(groups, groupOf(s, name, results.NewWriter(io.Discard)))
-			groups[i].Batch = fmt.Sprint(i / 2)
-		}
-		r := newRace(io.Discard, UntilSettled(rules, layouts), groups...)
-		r.Urgency = urgency
-		if err := r.Run(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-		return rounds.String()
-	}
-	least := strings.Repeat("aabbCC", 4)
-	if got := order(nil); !strings.HasPrefix(got, least+strings.Repeat("aabb", 12)) {
-		t.Error(got)
-	}
-	if got := order(ByChanceOfError(rules, layouts)); !strings.HasPrefix(got, least+strings.Repeat("CC", 12)) {
-		t.Error(got)
 	}
 }

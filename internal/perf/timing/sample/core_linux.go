@@ -2,9 +2,11 @@ package sample
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 	"unsafe"
 
@@ -75,4 +77,26 @@ func threadTimes(pid int) map[int]time.Duration {
 		times[thread] = ran
 	}
 	return times
+}
+
+// starve lets a process run for only a share of the time, up to a limit or until release is called.
+func starve(pid int, share float64, limit time.Duration) (release func()) {
+	const slice = time.Millisecond // less than the kernel's own
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	var starving sync.WaitGroup
+	starving.Go(func() {
+		for ctx.Err() == nil {
+			time.Sleep(slice)
+			_ = unix.Kill(pid, unix.SIGSTOP) // it may have just ended
+			select {
+			case <-ctx.Done():
+			case <-time.After(time.Duration(float64(slice) / share)):
+			}
+			_ = unix.Kill(pid, unix.SIGCONT)
+		}
+	})
+	return func() {
+		cancel()
+		starving.Wait()
+	}
 }

@@ -13,3 +13,5 @@ func holdToOneCore([]int) (release func()) { return func() {} }
 func runnableThreads(int) []int { return nil }
 
 func threadTimes(int) map[int]time.Duration { return nil }
+
+func starve(int, float64, time.Duration) (release func()) { return func() {} }

@@ -1,134 +1,41 @@
 package sample
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"time"
 
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 )
 
-// UsualLength is how long a sample runs: short enough for many rounds, and long beside the start of a process.
-const UsualLength = 40 * time.Millisecond
+// Work that ends by the clock gets less done on a shared core, so its CPU time reads too low.
+const (
+	// minDeadline is the least CPU time of an operation that is looked into. A shorter one seldom loses its core.
+	minDeadline = 500 * time.Microsecond
+	// starving divides the share of a core that a suspect gets. Its CPU time falls as much if it goes by the clock, and
+	// else stays. A machine's speed changes by less than maxStarvedCPU.
+	starving, maxStarvedCPU = 4, 0.5
+	// maxSharedCPU is how much of its CPU time such work keeps beside one other process.
+	maxSharedCPU = 0.8
+)
 
-// minPilotLength lets the work of a second core stand out from startCPU, however short the samples are to be.
-const minPilotLength = 10 * startCPU
-
-// Pilot runs each contender with the machine to itself, to find how its samples can be taken fairly.
-// It sets each benchmark's Earlier. The first round calls it, if nothing has yet.
-func (s *Sampler) Pilot(ctx context.Context) error {
-	if s.length > 0 {
-		return nil
-	}
-	s.length = cmp.Or(s.SampleTime, min(UsualLength, max(s.Time/50, UsualLength/4)))
-	if s.Portable || !canShareACore() {
-		s.reason = portable
-	}
-	if len(s.contenders) > maxAtOnce {
-		s.reason = tooMany
-	}
-	for _, c := range s.contenders {
-		if c.EarlierCost > 0 && c.EarlierCost < maxCheapEarlier {
-			c.Earlier = gotest.RunEarlierOnce
-		}
-	}
-	runs, err := s.runAlone(ctx, s.working())
-	if err != nil {
-		return err
-	}
-	for _, r := range runs {
-		if r, err = s.findDependence(ctx, r); err != nil {
-			return err
-		}
-		c := s.contenders[r.place]
-		c.pilot, c.err = r, r.err
-		if r.err == nil {
-			c.perIteration = r.result.PerIteration()
-			s.reason = cmp.Or(s.reason, r.activity.reason(), reasonInResult(r.result, c.Launch.Procs, s.isExact))
-		}
-	}
-	if s.SharedCount {
-		s.shareEarlier()
-	}
-	return nil
+// mayGoByTheClock takes a run alone, and one on a shared core. On a busy machine, the two are too alike to tell.
+func mayGoByTheClock(alone, shared *gotest.Result) bool {
+	return alone.CPUPerOp() >= float64(minDeadline) && (!hasACore(alone.CPU, alone.Elapsed) || shared.CPUPerOp() < maxSharedCPU*alone.CPUPerOp())
 }
 
-func (s *Sampler) pilotLength() time.Duration { return max(s.length, minPilotLength) }
-
-// runAlone takes a round in turn, in new processes, and watches their threads.
-func (s *Sampler) runAlone(ctx context.Context, places []int) ([]*run, error) {
-	for retakes := 0; ; retakes++ {
-		runs, err := s.newRuns(ctx, 0, places, s.pilotLength())
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range runs {
-			r.isolated = true
-		}
-		before := s.reason
-		if before == collides || before == tooMany {
-			err = s.Pool.executeApart(ctx, runs)
-		} else if err = s.Pool.execute(ctx, runs, inTurn(canShareACore())); err == nil {
-			err = s.checkForCollision(ctx, runs)
-		}
-		if err != nil {
-			return nil, err
-		}
-		s.discard(runs)
-		if tooShort := s.correctEstimates(runs, s.pilotLength()); s.reason == before && (!tooShort || retakes >= maxRetakes) {
-			return runs, nil
-		}
-	}
-}
-
-// checkForDeadline finds work that ends by the clock, and so gets less done on a shared core.
-// The machine may merely have been slow during the pilot. But a clock is steady, so a second run alone would agree closely.
-func (s *Sampler) checkForDeadline(ctx context.Context, shared []*run) error {
-	if s.checkedDeadline || s.reason != noReason {
-		return nil
-	}
-	s.checkedDeadline = true
-	for _, r := range shared {
-		alone := s.contenders[r.place].pilot.result
-		if !doesLess(r.result, alone) {
-			continue
-		}
-		again := s.newRun(r.place, r.binary, r.iterations)
-		if err := s.Pool.executeApart(ctx, []*run{again}); err != nil {
-			return err
-		}
-		s.discard([]*run{again})
-		if again.err == nil && goesByTheClock(alone, again.result, r.result) {
-			s.reason = hasDeadline
-			break
-		}
-	}
-	return nil
-}
-
-// goesByTheClock takes two runs alone, and one on a shared core. A steady load also makes the clock's times agree, but leaves the work as it is.
-func goesByTheClock(alone, again, shared *gotest.Result) bool {
-	isSteady := math.Abs(again.NsPerOp()/alone.NsPerOp()-1) < deadlineTolerance && shared.NsPerOp() < maxDeadlineStretch*alone.NsPerOp()
-	return isSteady && hadACore(alone) && hadACore(again) && doesLess(shared, alone) && doesLess(shared, again)
-}
-
-func hadACore(r *gotest.Result) bool { return r.CPU.Seconds() > minAloneShare*r.Elapsed.Seconds() }
-
-func doesLess(shared, alone *gotest.Result) bool {
-	return shared.CPUPerOp() < maxDeadlineCPU*alone.CPUPerOp()
-}
-
-// Waits reports whether the pilot saw a contender spend time off the CPU.
-func (s *Sampler) Waits(contender int) bool {
-	pilot := s.contenders[contender].pilot
-	if pilot.err != nil {
+// goesByTheClock repeats a run that shared a core, with far less of it still.
+func (s *Sampler) goesByTheClock(ctx context.Context, shared *run) bool {
+	if !mayGoByTheClock(s.contenders[shared.place].pilot.result, shared.result) {
 		return false
 	}
-	if pilot.activity.probes > 0 {
-		return pilot.activity.reason() == waits
-	}
-	// Without probes, only a wait that no load would explain can be told.
-	const minCPUShare = 0.1
-	return pilot.result.CPU > 0 && pilot.result.CPU.Seconds() < minCPUShare*pilot.result.Elapsed.Seconds()
+	starved := shared.again()
+	s.Suite.execute(ctx, []*run{starved}, func([]*run) {
+		if starved.err == nil {
+			// Work that goes by the clock is over long before this limit, and any other need not wait.
+			limit := starving * (shared.setUp + shared.result.Elapsed)
+			defer starve(starved.process.PID(), shared.result.CPU.Seconds()/shared.result.Elapsed.Seconds()/starving, limit)()
+			starved.measure(2 * starving)
+		}
+	})
+	return starved.err == nil && starved.result.CPUPerOp() < maxStarvedCPU*shared.result.CPUPerOp()
 }

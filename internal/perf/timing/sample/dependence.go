@@ -11,63 +11,67 @@ import (
 )
 
 // Under go test a benchmark runs after those before it, and may use what they left behind.
-// Running them all for every sample would take too long, so they are skipped where that is seen to change nothing.
+// A pass skips the slow ones that need no sample, for as long as that is seen to change nothing.
 const (
-	// maxCheapEarlier is up to what cost they are run in any case, once each. It is that of one sample.
-	maxCheapEarlier = UsualLength
 	// Two short runs of the same work differ by less than these factors in time, and in any other figure.
 	timeTolerance, figureTolerance = 2, 1.25
 	// A run shorter than minWarmRun is mostly warm-up, in which cold caches and empty pools exceed those factors by chance.
 	minWarmRun = time.Millisecond
 )
 
-// findDependence sets the benchmark's Earlier, given its first run without a listing's order. It returns a run made that way.
-func (s *Sampler) findDependence(ctx context.Context, first *run) (*run, error) {
-	c := s.contenders[first.place]
-	if c.EarlierCost == 0 || first.err == nil && !differ(first.result, c.Listed) {
-		return first, nil
+// FindEarlier sets each benchmark's Earlier, so that it can be run outside a pass.
+func (s *Sampler) FindEarlier(ctx context.Context) error {
+	defer s.Suite.End()
+	for place := range s.contenders {
+		runs, err := s.newRuns(ctx, []int{place}, minPilotLength)
+		if err == nil {
+			err = s.findEarlier(ctx, runs[0])
+		}
+		if err != nil {
+			return err
+		}
 	}
-	// The listing's run was very short, so it is repeated.
-	inOrder, err := s.runAfter(ctx, first, gotest.RunEarlierAsListed)
-	if err != nil || inOrder.err != nil || first.err == nil && !differ(first.result, inOrder.result) {
-		return first, err
+	return context.Cause(ctx)
+}
+
+// findEarlier sets a benchmark's Earlier to the least that makes it run as it does in a listing's order.
+func (s *Sampler) findEarlier(ctx context.Context, like *run) error {
+	c := s.contenders[like.place]
+	if c.EarlierCost == 0 || c.knowsEarlier {
+		return nil
 	}
-	// One run may have been disturbed, so the way that was tried is tried again.
+	c.knowsEarlier = true
+	defer s.shareEarlier()
+	runAfter := func(earlier gotest.Earlier) *run {
+		r := like.again()
+		// It may be far slower after the others than alone.
+		r.earlier, r.iterations = earlier, max(1, min(like.iterations, int(minPilotLength.Seconds()/c.Listed.PerIteration())))
+		s.Suite.executeApart(ctx, []*run{r}, inTurn)
+		return r
+	}
+	inOrder := runAfter(gotest.RunEarlierAsListed)
+	if inOrder.err != nil {
+		return nil
+	}
+	agrees := func(r *run) bool { return r.err == nil && !differ(r.result, inOrder.result) }
+	var last *run
 	for earlier := c.Earlier; earlier < gotest.RunEarlierAsListed; earlier++ {
-		again, err := s.runAfter(ctx, first, earlier)
-		if err != nil || again.err == nil && !differ(again.result, inOrder.result) {
-			s.isDependent = s.isDependent || earlier != c.Earlier
-			c.Earlier = earlier
-			return again, err
+		// One run may have been disturbed, so each way gets two.
+		if last = runAfter(earlier); agrees(last) || agrees(runAfter(earlier)) {
+			s.isDependent, c.Earlier = s.isDependent || earlier != c.Earlier, earlier
+			return nil
 		}
 	}
 	// It may be that no two runs of it agree.
-	again, err := s.runAfter(ctx, first, gotest.RunEarlierAsListed)
-	if err != nil || again.err != nil || differ(again.result, inOrder.result) {
-		return first, err
+	if last == nil || !agrees(runAfter(gotest.RunEarlierAsListed)) {
+		return nil
 	}
 	c.Earlier, s.isDependent = gotest.RunEarlierAsListed, true
-	if first.err == nil && warmUpExplains(first.result, inOrder.result) {
-		return again, nil
+	if last.err == nil && warmUpExplains(last.result, inOrder.result) {
+		return nil
 	}
-	return again, s.Warn(first.place, results.Note{Kind: results.Dependent, ID: c.ID(),
+	return s.Warn(like.place, results.Note{Kind: results.Dependent, ID: c.ID(),
 		Text: "its figures depend on how long the benchmarks before it ran, which go test chooses anew each time; let it set up its own data"})
-}
-
-func (s *Sampler) runAfter(ctx context.Context, like *run, earlier gotest.Earlier) (*run, error) {
-	c := s.contenders[like.place]
-	// It may be far slower after the others than alone.
-	iterations := max(1, min(like.iterations, int(s.pilotLength().Seconds()/c.Listed.PerIteration())))
-	r := s.newRun(like.place, like.binary, iterations)
-	r.earlier, r.isolated = earlier, earlier != gotest.RunEarlierAsListed
-	var err error
-	if s.reason == collides {
-		err = s.Pool.executeApart(ctx, []*run{r})
-	} else {
-		err = s.Pool.execute(ctx, []*run{r}, inTurn(canShareACore()))
-	}
-	s.discard([]*run{r})
-	return r, err
 }
 
 // differ reports whether two runs of a benchmark did different work.
@@ -93,6 +97,9 @@ func isOff(a, b, factor float64) bool { return a > factor*b || b > factor*a }
 
 // shareEarlier runs both builds of a benchmark alike.
 func (s *Sampler) shareEarlier() {
+	if !s.SharedCount {
+		return
+	}
 	most := gotest.SkipEarlier
 	for _, c := range s.contenders {
 		most = max(most, c.Earlier)

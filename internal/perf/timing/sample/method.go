@@ -1,6 +1,8 @@
 package sample
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -17,7 +19,8 @@ const (
 	tooMany      reason = "too many rivals to run at once"
 	ownFigures   reason = "it reports figures of its own"
 	waits        reason = "it sleeps or waits"
-	severalCores reason = "it uses several cores"
+	severalCores reason = results.SeveralCores
+	allocates    reason = "it allocates, and the garbage collector needs a second core"
 	collects     reason = "the garbage collector or a goroutine keeps a second core busy"
 	pausesOften  reason = "its timer is often stopped"
 	hasDeadline  reason = "it goes by the clock"
@@ -51,18 +54,73 @@ const (
 	// minTimerRun is the least mean time between two stops of the timer, of which reading the CPU time takes under 1%.
 	minTimerRun = 200 * time.Microsecond
 
-	// Work that ends by the clock takes the same time in any two runs alone. On a shared core it gets
-	// about half the CPU time, and overruns only while it waits for the core, where other work takes twice as long.
-	deadlineTolerance, maxDeadlineCPU, maxDeadlineStretch = 0.04, 0.7, 1.5
-	// minAloneShare is how much of a core those two runs need. With less, sharing it stretches no work enough to tell.
-	minAloneShare = 0.75
+	// maxAllocationRate is in bytes a second. Up to it, a collector that shares the core adds under a tenth to the time.
+	maxAllocationRate = 64 << 20
+	// minCoreShare is what a process gets of a core that it does not have to share. A few rounds tell that from a hiccup.
+	minCoreShare, roundsToSeeLoad = 0.75, 2
 )
 
+func hasACore(cpu, clock time.Duration) bool { return cpu.Seconds() > minCoreShare*clock.Seconds() }
+
+// learnFromPilot chooses the method. Any other reason overrules that a contender allocates, which a busy machine can.
+func (s *Sampler) learnFromPilot(runs []*run) {
+	s.hadPilot = true
+	for _, r := range runs {
+		s.contenders[r.place].pilot = r
+		s.reason = cmp.Or(s.reason, r.activity.reason(), reasonInResult(r.result, r.Launch.Procs, s.Units))
+	}
+	if s.reason == noReason && slices.ContainsFunc(runs, func(r *run) bool { return needsACollector(r.result, r.Launch.Procs) }) {
+		s.reason = allocates
+	}
+}
+
+func needsACollector(r *gotest.Result, procs int) bool {
+	return procs > 1 && float64(r.AllocatedBytes) > maxAllocationRate*r.TimeOnCore().Seconds()
+}
+
+// checkMethod changes the method if a round shows it to be unfair, or of no use.
+func (s *Sampler) checkMethod(ctx context.Context, runs []*run) {
+	switch s.reason {
+	case allocates:
+		// Where other programs have the cores, the collector gets none either way, and the clock is far noisier.
+		for _, r := range runs {
+			s.inTurn = s.inTurn.plus(activity{clock: r.result.Elapsed, cpu: r.result.CPU})
+		}
+		if s.taken+1 >= roundsToSeeLoad && !hasACore(s.inTurn.cpu, s.inTurn.clock) {
+			s.reason = noReason
+		}
+	case noReason:
+		for _, r := range runs {
+			c := s.contenders[r.place]
+			c.activity = c.activity.plus(r.activity)
+			s.reason = cmp.Or(s.reason, c.activity.reason())
+		}
+		if s.reason == noReason && !s.checkedDeadline && slices.ContainsFunc(runs, func(r *run) bool { return s.goesByTheClock(ctx, r) }) {
+			s.reason = hasDeadline
+		}
+		s.checkedDeadline = true
+	}
+}
+
+// Waits reports whether the pilot saw a contender spend time off the CPU.
+func (s *Sampler) Waits(contender int) bool {
+	pilot := s.contenders[contender].pilot
+	if pilot == nil {
+		return false
+	}
+	if pilot.activity.probes > 0 {
+		return pilot.activity.reason() == waits
+	}
+	// Without probes, only a wait that no load would explain can be told.
+	const minCPUShare = 0.1
+	return pilot.result.CPU > 0 && pilot.result.CPU.Seconds() < minCPUShare*pilot.result.Elapsed.Seconds()
+}
+
 // reasonInResult looks at a run that had the machine to itself.
-func reasonInResult(r *gotest.Result, procs int, isExact func(unit string) bool) reason {
+func reasonInResult(r *gotest.Result, procs int, units *results.File) reason {
 	switch {
 	// A time that a benchmark takes for itself would include the other processes'.
-	case slices.ContainsFunc(r.Metrics, func(v results.Value) bool { return !isExact(v.Unit) }):
+	case slices.ContainsFunc(r.Metrics, func(v results.Value) bool { return !results.MeaningOf(v.Unit, units).Exact }):
 		return ownFigures
 	case r.UsesRunParallel && procs > 1:
 		return severalCores
@@ -118,7 +176,7 @@ func (s *Sampler) describe() string {
 		method += ", after the benchmarks before it"
 	}
 	if s.long {
-		method += ", in long samples (short ones miss some of its cost)"
+		method += ", in long samples (one of them differed from the short ones)"
 	}
 	return method
 }

@@ -2,11 +2,12 @@ package sample
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
-	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
 // A run is one sample of one contender.
@@ -20,41 +21,49 @@ type run struct {
 	// isolated is true if no other benchmark's sample may share its process.
 	isolated bool
 
-	process pooled
+	process *process
 	// What it yielded. If err is set, the benchmark failed.
 	result *gotest.Result
 	err    error
 	// timed is the clock's time, or the CPU time if it shared a core.
 	timed    time.Duration
 	activity activity
-	// setUp is how long its function ran outside the timed part.
+	// setUp is how long it took to reach its function, and to run that outside the timed part.
 	setUp time.Duration
-	// cost is its share of the round's time.
-	cost time.Duration
 }
 
-func (r *run) outcome() race.Outcome {
-	if r.err != nil {
-		return race.Outcome{Cost: r.cost, Err: r.err}
-	}
-	return race.Outcome{Sample: r.result.Sample(r.timed), Cost: r.cost}
+// again returns the same run, yet to be made, in a process of its own.
+func (r *run) again() *run {
+	return &run{Benchmark: r.Benchmark, binary: r.binary, iterations: r.iterations, earlier: r.earlier, place: r.place, isolated: true}
 }
+
+func (r *run) sample() results.Sample { return r.result.Sample(r.timed) }
 
 // length includes the time for which the iterations stopped the timer.
 func (r *run) length() time.Duration { return max(r.timed+r.result.Paused, 1) }
 
-func (r *run) measure(watched bool) {
+func anyFailed(runs []*run) bool {
+	return slices.ContainsFunc(runs, func(r *run) bool { return r.err != nil })
+}
+
+// measure runs the benchmark that the process has reached, and waits for as many timeouts as its patience.
+func (r *run) measure(patience int) {
 	if r.err != nil {
 		return
 	}
-	if watched {
-		stop := watch(r.process.PID())
-		defer func() { r.activity = stop(r.result) }()
-	}
+	r.process.Timeout = r.Launch.Timeout * time.Duration(patience)
 	began := time.Now()
 	if r.result, r.err = r.process.Run(r.Benchmark, r.iterations); r.err == nil {
 		r.timed = r.result.Elapsed
-		r.setUp = time.Since(began) - r.length()
+		r.setUp += time.Since(began) - r.length()
+	}
+}
+
+func (r *run) measureAndWatch(patience int) {
+	if r.err == nil {
+		stop := watch(r.process.PID())
+		r.measure(patience)
+		r.activity = stop(r.result)
 	}
 }
 
@@ -65,67 +74,49 @@ func together(runs []*run) {
 	for _, r := range runs {
 		if r.err == nil {
 			pids = append(pids, r.process.PID())
-			r.process.Timeout = r.Launch.Timeout * time.Duration(len(runs))
 		}
 	}
 	release := holdToOneCore(pids)
 	defer release()
 	forAll(runs, func(r *run) {
-		r.measure(true)
-		if r.err == nil {
+		if r.measureAndWatch(len(runs)); r.err == nil {
 			r.timed = r.result.CPU
 		}
 	})
 }
 
 // inTurn runs each alone, one after the other, as go test does.
-func inTurn(watched bool) func([]*run) {
-	return func(runs []*run) {
-		for _, r := range runs {
-			r.measure(watched)
-		}
+func inTurn(runs []*run) {
+	for _, r := range runs {
+		r.measure(1)
+	}
+}
+
+// watchedInTurn is for pilots, as the watching takes a little from a benchmark that uses every core.
+func watchedInTurn(runs []*run) {
+	for _, r := range runs {
+		r.measureAndWatch(1)
 	}
 }
 
 // execute sets all the runs up at once, and then measures them.
-func (p *Pool) execute(ctx context.Context, runs []*run, measure func([]*run)) error {
-	began := time.Now()
-	forAll(runs, func(r *run) { r.err = p.reach(ctx, r) })
+func (s *Suite) execute(ctx context.Context, runs []*run, measure func([]*run)) {
+	forAll(runs, func(r *run) {
+		began := time.Now()
+		r.err = s.reach(ctx, r)
+		r.setUp = time.Since(began)
+	})
 	measure(runs)
-	forAll(runs, p.release)
-	for _, r := range runs {
-		r.cost = time.Since(began) / time.Duration(len(runs))
-	}
-	if len(runs) > 1 {
-		shareCostByLength(runs)
-	}
-	return context.Cause(ctx)
-}
-
-// shareCostByLength makes a slow rival pay for its own samples.
-func shareCostByLength(runs []*run) {
-	var cost, length time.Duration
-	for _, r := range runs {
-		if r.err != nil {
-			return
-		}
-		cost, length = cost+r.cost, length+r.length()
-	}
-	for _, r := range runs {
-		r.cost = time.Duration(float64(cost) * float64(r.length()) / float64(length))
-	}
+	forAll(runs, s.release)
 }
 
 // executeApart never has two processes at once.
-func (p *Pool) executeApart(ctx context.Context, runs []*run) error {
-	p.Close()
+func (s *Suite) executeApart(ctx context.Context, runs []*run, measure func([]*run)) {
+	s.End()
 	for _, r := range runs {
 		r.isolated = true
-		if err := p.execute(ctx, []*run{r}, inTurn(false)); err != nil {
-			return err
-		}
+		s.execute(ctx, []*run{r}, measure)
 	}
-	return nil
 }
 
 func forAll(runs []*run, do func(*run)) {

@@ -6,13 +6,12 @@ import (
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
-	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
 const ms = time.Millisecond
 
 func TestTheReasonForAMethodIsTrue(t *testing.T) {
-	sampler := NewSampler(nil, Options{UnitLines: []string{"Unit steps/op assume=exact"}})
+	units := results.Declared([]string{"Unit steps/op assume=exact"})
 	metric := func(unit string) []results.Value { return []results.Value{{Value: 1, Unit: unit}} }
 	for name, test := range map[string]struct {
 		result gotest.Result
@@ -30,7 +29,7 @@ func TestTheReasonForAMethodIsTrue(t *testing.T) {
 		"a pause for each":            {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 1000}, pausesOften},
 		"a few pauses":                {gotest.Result{Elapsed: 40 * ms, CPU: 40 * ms, Pauses: 10}, noReason},
 	} {
-		if got := reasonInResult(&test.result, 2, sampler.isExact); got != test.want {
+		if got := reasonInResult(&test.result, 2, units); got != test.want {
 			t.Errorf("%s: %q", name, got)
 		}
 	}
@@ -70,7 +69,7 @@ func TestSamplesCorrectAWrongPilot(t *testing.T) {
 	sampler := NewSampler([]*gotest.Benchmark{listed, listed}, Options{SharedCount: true})
 	round := func(nsPerOp ...time.Duration) (runs []*run) {
 		for place, ns := range nsPerOp {
-			n := sampler.iterations(place, UsualLength, 0)
+			n := sampler.iterations(place, UsualLength)
 			runs = append(runs, &run{place: place, iterations: n, result: new(gotest.Result), timed: time.Duration(n) * ns})
 		}
 		return runs
@@ -88,22 +87,52 @@ func TestSamplesCorrectAWrongPilot(t *testing.T) {
 	}
 }
 
-func TestADeadlineIsToldFromASlowMachine(t *testing.T) {
-	run := func(clock, cpu time.Duration) *gotest.Result {
-		return &gotest.Result{Iterations: 1, Elapsed: clock * ms, CPU: cpu * ms}
+func TestOnlyWorkThatMayGoByTheClockIsStarved(t *testing.T) {
+	run := func(iterations int, clock, cpu time.Duration) *gotest.Result {
+		return &gotest.Result{Iterations: iterations, Elapsed: clock * ms, CPU: cpu * ms}
 	}
 	for name, test := range map[string]struct {
-		alone, again, shared *gotest.Result
-		want                 bool
+		alone, shared *gotest.Result
+		want          bool
 	}{
-		"a deadline":                         {run(100, 100), run(101, 101), run(120, 55), true},
-		"a slow pilot":                       {run(160, 160), run(100, 100), run(200, 100), false},
-		"a plain loop":                       {run(100, 100), run(101, 101), run(200, 100), false},
-		"the same when busy":                 {run(400, 100), run(404, 100), run(500, 100), false},
-		"a collector's idle work, when busy": {run(400, 150), run(404, 150), run(500, 100), false},
+		"a deadline":                  {run(1, 100, 100), run(1, 120, 55), true},
+		"a plain loop":                {run(1, 100, 100), run(1, 200, 100), false},
+		"either, when busy":           {run(1, 400, 100), run(1, 500, 100), true},
+		"short operations, when busy": {run(1000, 400, 100), run(1000, 500, 100), false},
 	} {
-		if goesByTheClock(test.alone, test.again, test.shared) != test.want {
+		if mayGoByTheClock(test.alone, test.shared) != test.want {
 			t.Errorf("%s: not %t", name, test.want)
+		}
+	}
+}
+
+func TestCodeThatAllocatesRunsInTurnUnlessTheMachineIsBusy(t *testing.T) {
+	for name, test := range map[string]struct {
+		procs     int
+		allocated int64
+		// clock is that of each round's 20 ms of CPU time, the pilot's first.
+		clock []time.Duration
+		want  reason
+	}{
+		"a quiet machine":  {2, 8 << 20, []time.Duration{20, 20, 20}, allocates},
+		"a hiccup":         {2, 8 << 20, []time.Duration{60, 30, 20}, allocates},
+		"a busy machine":   {2, 8 << 20, []time.Duration{80, 80, 80}, noReason},
+		"few allocations":  {2, 1 << 19, []time.Duration{20}, noReason},
+		"no core to spare": {1, 8 << 20, []time.Duration{20}, noReason},
+	} {
+		b := &gotest.Benchmark{Launch: gotest.Launch{Procs: test.procs}}
+		sampler := &Sampler{contenders: []*contender{{Benchmark: b}}}
+		for round, clock := range test.clock {
+			runs := []*run{{Benchmark: b, result: &gotest.Result{Elapsed: clock * ms, CPU: 20 * ms, AllocatedBytes: test.allocated}}}
+			if round == 0 {
+				sampler.learnFromPilot(runs)
+			} else {
+				sampler.checkMethod(t.Context(), runs)
+				sampler.taken++
+			}
+		}
+		if sampler.reason != test.want {
+			t.Errorf("%s: %q", name, sampler.reason)
 		}
 	}
 }
@@ -142,16 +171,16 @@ func TestWarmUpIsNoDependence(t *testing.T) {
 }
 
 func TestLongSamplesAreTakenWhenShortOnesMislead(t *testing.T) {
-	round := func(old, fresh, bytes float64) (outcomes []race.Outcome) {
+	round := func(old, fresh, bytes float64) (samples []results.Sample) {
 		for _, ns := range []float64{old, fresh} {
 			values := []results.Value{{Value: ns, Unit: results.Time}, {Value: bytes, Unit: results.Bytes}}
-			outcomes = append(outcomes, race.Outcome{Sample: results.Sample{Values: values}})
+			samples = append(samples, results.Sample{Values: values})
 		}
-		return outcomes
+		return samples
 	}
-	short := [][]race.Outcome{round(100, 101, 8), round(130, 129, 8), round(110, 112, 8), round(100, 100, 8)}
+	short := [][]results.Sample{round(100, 101, 8), round(130, 129, 8), round(110, 112, 8), round(100, 100, 8)}
 	for name, test := range map[string]struct {
-		long []race.Outcome
+		long []results.Sample
 		want bool
 	}{
 		"a slower machine":       {round(140, 142, 8), false},

@@ -1,16 +1,14 @@
 // Package sample takes the samples of benchmarks in test binaries. It finds out how long
 // a sample should be, and how it can be taken so that it gives the figure of go test.
+//
+// A group's first round is a pilot, in which each contender has the machine to itself. Any later round that shows
+// the method to be unfair, or the samples far too short, is a trial too. No trial counts.
 package sample
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
-	"strings"
+	"errors"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
@@ -29,25 +27,27 @@ type Options struct {
 	// SharedCount gives every contender the same number of iterations,
 	// so that what two builds of one benchmark spread over them compares.
 	SharedCount bool
-	// UnitLines are those that the benchmarks print.
-	UnitLines []string
-	Pool      *Pool
-	// Warn receives what the pilot finds wrong with a contender.
+	// Units has the Unit lines that the benchmarks print.
+	Units *results.File
+	Suite *Suite
+	// Warn receives what is found wrong with a contender.
 	Warn func(contender int, warning results.Note) error
 }
 
-// A Sampler samples the benchmarks of one group.
+// A Sampler samples the benchmarks of one group. It implements [race.Sampler].
 type Sampler struct {
 	Options
 	contenders []*contender
 
-	// What the pilot found. length is 0 before it.
-	length      time.Duration
-	long        bool
-	reason      reason
-	isDependent bool
-	// checkedDeadline is true once a round taken together has been set against the pilot.
-	checkedDeadline bool
+	reason                                 reason
+	hadPilot, checkedDeadline, isDependent bool
+	// inTurn sums up the rounds that were taken so only because it allocates.
+	inTurn activity
+	// taken counts the rounds of the present method, and corrections those that were far too short.
+	taken, corrections int
+	// short are the first of those rounds, for a long one to be set against. long is true if it disagreed.
+	short [][]*run
+	long  bool
 }
 
 // A contender is a benchmark, and what is known of it.
@@ -59,11 +59,10 @@ type contender struct {
 	pilot *run
 	// activity is that of its samples so far.
 	activity activity
-
-	// What the pilot leaves for the first rounds to hand over.
-	preparation time.Duration
-	ready       []race.Outcome
-	err         error
+	// knowsEarlier is true once runs have shown how the benchmarks before it must run.
+	knowsEarlier bool
+	// usualCost is that of its last round that was no long one on trial.
+	usualCost time.Duration
 }
 
 // NewSampler returns a sampler whose contenders are the benchmarks, in that order.
@@ -72,211 +71,127 @@ func NewSampler(benchmarks []*gotest.Benchmark, options Options) *Sampler {
 	for _, b := range benchmarks {
 		s.contenders = append(s.contenders, &contender{Benchmark: b, perIteration: b.Listed.PerIteration()})
 	}
+	switch {
+	case len(benchmarks) > maxAtOnce:
+		s.reason = tooMany
+	case s.Portable || !canShareACore():
+		s.reason = portable
+	}
+	s.shareEarlier()
 	return s
 }
 
-// Rest implements [race.Sampler]. Only the pool outlasts a round.
+// Rest does nothing, as the suite has all that outlasts a round.
 func (s *Sampler) Rest() {}
 
-// Round implements [race.Sampler].
-func (s *Sampler) Round(ctx context.Context, round int, places []int) ([]race.Outcome, error) {
-	if round == 0 {
-		if err := s.Pilot(ctx); err != nil {
-			return nil, err
-		}
-		if err := s.chooseLength(ctx); err != nil {
-			return nil, err
-		}
-	}
-	needed := slices.DeleteFunc(slices.Clone(places), func(i int) bool { return s.contenders[i].err != nil || len(s.contenders[i].ready) > 0 })
-	fresh, err := s.sample(ctx, round, needed, s.length)
+// Round takes one round within the suite's pass.
+func (s *Sampler) Round(ctx context.Context, _ int, places []int) (round race.Round, err error) {
+	began := time.Now()
+	length, triesLong := s.nextLength()
+	runs, err := s.newRuns(ctx, places, length)
 	if err != nil {
-		return nil, err
+		return round, err
 	}
-	outcomes := make([]race.Outcome, len(places))
-	for k, i := range places {
-		c := s.contenders[i]
-		switch {
-		case c.err != nil:
-			outcomes[k].Err = c.err
-		case len(c.ready) > 0:
-			outcomes[k], c.ready = c.ready[0], c.ready[1:]
-		default:
-			outcomes[k], fresh = fresh[0].outcome(), fresh[1:]
-		}
-		outcomes[k].Method = s.describe()
-		outcomes[k].Preparation, c.preparation = c.preparation, 0
+	round.Linking = time.Since(began)
+	s.execute(ctx, runs)
+	cost := time.Since(began) - round.Linking
+
+	method := s.describe()
+	mustRepeat, err := s.investigate(ctx, runs)
+	if err != nil {
+		return round, err
 	}
-	return outcomes, nil
-}
-
-// maxRetakes bounds the corrections of one round, for a benchmark whose time hardly grows with b.N.
-const maxRetakes = 4
-
-// sample takes one round. It takes it again if the method proves unfair, or the samples far too short.
-func (s *Sampler) sample(ctx context.Context, round int, places []int, length time.Duration) ([]*run, error) {
-	for retakes := 0; ; retakes++ {
-		runs, err := s.newRuns(ctx, round, places, length)
-		if err != nil {
-			return nil, err
-		}
-		before := s.reason
-		if err := s.execute(ctx, runs); err != nil {
-			return nil, err
-		}
-		tooShort := s.correctEstimates(runs, length)
-		if s.reason == before && (!tooShort || retakes >= maxRetakes) {
-			return runs, nil
-		}
-		s.discard(runs)
-	}
-}
-
-// execute runs a round by the sampler's method, and changes that if the round shows it to be unfair.
-func (s *Sampler) execute(ctx context.Context, runs []*run) (err error) {
-	switch s.reason {
-	case collides, tooMany:
-		return s.Pool.executeApart(ctx, runs)
-	case noReason:
-		err = s.Pool.execute(ctx, runs, together)
+	round.IsTrial = !s.hadPilot || mustRepeat
+	switch {
+	case mustRepeat || anyFailed(runs):
+	case s.correctEstimates(runs, length):
+		round.IsTrial = true
+	case !s.hadPilot:
+		s.learnFromPilot(runs)
 	default:
-		err = s.Pool.execute(ctx, runs, inTurn(false))
+		s.checkMethod(ctx, runs)
 	}
-	if err != nil || anyFailed(runs) {
-		return cmp.Or(err, s.checkForCollision(ctx, runs))
+	switch {
+	case s.describe() != method:
+		round.IsTrial, s.taken, s.short = true, 0, nil
+	case !round.IsTrial && !anyFailed(runs):
+		s.taken++
+		s.checkLength(runs, triesLong)
 	}
-	if s.reason != noReason {
-		return nil
-	}
-	for _, r := range runs {
-		c := s.contenders[r.place]
-		c.activity = c.activity.plus(r.activity)
-		s.reason = cmp.Or(s.reason, c.activity.reason())
-	}
-	return s.checkForDeadline(ctx, runs)
+
+	round.Method = s.describe()
+	round.Outcomes = s.outcomesOf(runs, cost, triesLong, mustRepeat)
+	round.Outcomes[0].Preparation += time.Since(began) - round.Linking - cost
+	return round, nil
 }
 
-func anyFailed(runs []*run) bool {
-	return slices.ContainsFunc(runs, func(r *run) bool { return r.err != nil })
-}
-
-// checkForCollision runs again, each by itself, those that failed beside others.
-func (s *Sampler) checkForCollision(ctx context.Context, runs []*run) error {
-	for _, r := range runs {
-		if r.err == nil {
-			continue
-		}
-		again := s.newRun(r.place, r.binary, r.iterations)
-		if err := s.Pool.executeApart(ctx, []*run{again}); err != nil {
-			return err
-		}
-		s.discard([]*run{again})
-		if again.err == nil {
-			s.reason = collides
-			break
-		}
-	}
-	return nil
-}
-
-// correctEstimates lets samples correct a wrong pilot. It reports whether one was far too short to trust.
-func (s *Sampler) correctEstimates(runs []*run, length time.Duration) (tooShort bool) {
-	// A busy machine's speed varies by less than this factor, and the count should not follow noise.
-	const tolerance = 2
-	if anyFailed(runs) {
-		return false
-	}
-	for _, r := range runs {
-		c, measured := s.contenders[r.place], r.length().Seconds()/float64(r.iterations)
-		if measured > tolerance*c.perIteration || measured < c.perIteration/tolerance {
-			c.perIteration = measured
-		}
-	}
-	return slices.ContainsFunc(runs, func(r *run) bool {
-		return r.length() < length/(2*tolerance) && s.iterations(r.place, length, 0) > tolerance*r.iterations
-	})
-}
-
-// discard keeps only the cost of some runs.
-func (s *Sampler) discard(runs []*run) {
-	for _, r := range runs {
-		s.contenders[r.place].preparation += r.cost
-	}
-}
-
-// newRuns links the round's binaries, all at once.
-func (s *Sampler) newRuns(ctx context.Context, round int, places []int, length time.Duration) ([]*run, error) {
-	var packages []*gotest.Package
+func (s *Sampler) newRuns(ctx context.Context, places []int, length time.Duration) (runs []*run, err error) {
+	var benchmarks []*gotest.Benchmark
 	for _, c := range s.contenders {
-		if !slices.Contains(packages, c.Package) {
-			packages = append(packages, c.Package)
+		benchmarks = append(benchmarks, c.Benchmark)
+	}
+	binaries, err := s.Suite.link(ctx, benchmarks)
+	for _, i := range places {
+		runs = append(runs, &run{Benchmark: benchmarks[i], binary: binaries[i], iterations: s.iterations(i, length), earlier: benchmarks[i].Earlier, place: i})
+	}
+	return runs, err
+}
+
+func (s *Sampler) execute(ctx context.Context, runs []*run) {
+	measure := inTurn
+	switch {
+	case !s.hadPilot && canShareACore():
+		measure = watchedInTurn
+	case s.reason == noReason:
+		measure = together
+	}
+	if s.reason == collides || s.reason == tooMany {
+		s.Suite.executeApart(ctx, runs, measure)
+	} else {
+		s.Suite.execute(ctx, runs, measure)
+	}
+}
+
+// investigate looks into runs that failed, or did other work than before. It reports whether it found the lab to blame.
+func (s *Sampler) investigate(ctx context.Context, runs []*run) (mustRepeat bool, err error) {
+	for _, r := range runs {
+		if r.err != nil && !r.isolated {
+			again := r.again()
+			if s.Suite.executeApart(ctx, []*run{again}, inTurn); again.err == nil {
+				s.reason = collides
+				return true, nil
+			}
+		}
+		c := s.contenders[r.place]
+		if r.err != nil || differ(r.result, c.Listed) && (c.pilot == nil || differ(r.result, c.pilot.result)) {
+			err = errors.Join(err, s.findEarlier(ctx, r))
+		}
+		mustRepeat = mustRepeat || c.Earlier != r.earlier
+	}
+	return mustRepeat, err
+}
+
+// outcomesOf makes a slow rival pay for its own samples.
+func (s *Sampler) outcomesOf(runs []*run, cost time.Duration, triedLong, forgive bool) []race.Outcome {
+	weights, total := make([]float64, len(runs)), 0.0
+	for k, r := range runs {
+		if weights[k] = 1; !anyFailed(runs) {
+			weights[k] = float64(r.length())
+		}
+		total += weights[k]
+	}
+	outcomes := make([]race.Outcome, len(runs))
+	for k, r := range runs {
+		c, share := s.contenders[r.place], time.Duration(float64(cost)*weights[k]/total)
+		if !triedLong || s.long {
+			c.usualCost = share
+		}
+		outcomes[k] = race.Outcome{Cost: c.usualCost, Preparation: share - c.usualCost}
+		if r.err == nil {
+			outcomes[k].Sample = r.sample()
+		} else if !forgive {
+			outcomes[k].Err = r.err
 		}
 	}
-	if len(places) == 0 {
-		return nil, nil
-	}
-	binaries := make([]string, len(packages))
-	var links errgroup.Group
-	for i, p := range packages {
-		links.Go(func() (err error) {
-			binaries[i], err = p.Binary(ctx, round%gotest.Layouts, packages...)
-			return err
-		})
-	}
-	if err := links.Wait(); err != nil {
-		return nil, err
-	}
-	runs := make([]*run, len(places))
-	for k, i := range places {
-		runs[k] = s.newRun(i, binaries[slices.Index(packages, s.contenders[i].Package)], s.iterations(i, length, round))
-	}
-	return runs, nil
-}
-
-func (s *Sampler) newRun(place int, binary string, iterations int) *run {
-	c := s.contenders[place]
-	return &run{Benchmark: c.Benchmark, binary: binary, iterations: iterations, earlier: c.Earlier, place: place}
-}
-
-// maxSharedRatio is how much faster than another a build may be and still share its count. Beyond that, its samples would be too short.
-const maxSharedRatio = 8
-
-// iterations returns the count for a sample of about the given length. It varies from
-// round to round, so that a collection does not always fall just inside or just outside.
-func (s *Sampler) iterations(place int, length time.Duration, round int) int {
-	if s.Iterations > 0 {
-		return s.Iterations
-	}
-	own := s.contenders[place].perIteration
-	perIteration := own
-	if s.SharedCount {
-		for _, other := range s.contenders {
-			perIteration = max(perIteration, min(other.perIteration, maxSharedRatio*own))
-		}
-	}
-	count := length.Seconds() * (0.75 + scatter(round)/2) / perIteration
-	return int(min(max(math.Round(count), 1), gotest.MaxIterations))
-}
-
-// scatter returns the k-th of a series that starts at a half, and spreads evenly from 0 to 1.
-func scatter(k int) float64 {
-	_, fraction := math.Modf(0.5 + float64(k)*math.Phi)
-	return fraction
-}
-
-func (s *Sampler) isExact(unit string) bool {
-	return slices.ContainsFunc(s.UnitLines, func(line string) bool {
-		fields := strings.Fields(line)
-		return len(fields) > 2 && fields[1] == unit && slices.Contains(fields[2:], "assume=exact")
-	})
-}
-
-// working returns the places of the contenders that have not failed.
-func (s *Sampler) working() (places []int) {
-	for i, c := range s.contenders {
-		if c.err == nil {
-			places = append(places, i)
-		}
-	}
-	return places
+	return outcomes
 }

@@ -69,10 +69,8 @@ func BenchmarkCache(b *testing.B) {
 
 var loaded []int
 
-// BenchmarkLoad is too slow to be run before every later sample on the mere chance that it matters.
 func BenchmarkLoad(b *testing.B) {
 	if loaded == nil {
-		time.Sleep(50 * time.Millisecond)
 		loaded = make([]int, 4)
 	}
 	loop(1)(b)
@@ -103,6 +101,22 @@ func BenchmarkSleeps(b *testing.B) {
 func BenchmarkAllocates(b *testing.B) {
 	for b.Loop() {
 		kept = fmt.Appendf(nil, "%v", []any{"a", 1000, 2.5})
+	}
+}
+
+// BenchmarkChurns does little but allocate.
+func BenchmarkChurns(b *testing.B) {
+	for b.Loop() {
+		kept = make([]byte, 256)
+	}
+}
+
+// BenchmarkDeadline gets less done on a busy machine, in the same time.
+func BenchmarkDeadline(b *testing.B) {
+	for b.Loop() {
+		for began := time.Now(); time.Since(began) < 20*time.Millisecond; {
+			sink = spin(1000)
+		}
 	}
 }
 
