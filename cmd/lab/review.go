@@ -89,7 +89,7 @@ func parseReview(ctx context.Context, c *cli.Command) (r *review.Review, err err
 	if r.Config, err = parseComparison(ctx, c); err != nil {
 		return nil, err
 	}
-	r.Options.OnlyHarm = true
+	r.Gate.OnlyHarm = true
 	r.Budget, r.DryRun, r.Explain = c.Duration("budget"), c.Bool("n"), append(r.Explain, verdict.Worse)
 	r.Bench, r.Skip, r.InvitesSkips = cmp.Or(r.Options.Bench, "^$"), r.Options.Skip, c.Bool("short") || c.IsSet("cpu")
 	patterns, _ := sideflags.Arguments(c)

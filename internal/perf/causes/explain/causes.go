@@ -60,7 +60,7 @@ func Changes(ctx context.Context, job Job, rows []*verdict.Row) error {
 	for _, row := range slices.Concat(groups[len(chosen):]...) {
 		row.Advice = fmt.Sprintf("Causes were sought only for the %d benchmarks that changed most, the worse ones first. Choose this one with -bench to get its own.", maxBenchmarks)
 	}
-	if err := g.count(ctx, chosen...); err != nil {
+	if err := g.gather(ctx, chosen...); err != nil {
 		return err
 	}
 	for i, rows := range groups[:len(chosen)] {
@@ -133,7 +133,7 @@ func warnOf(missing []error, b *gotest.Benchmark, progress *race.Progress) {
 // It goes by counts and the compiler's decisions, whatever the clock says. It fails if there are no counts.
 func Causes(ctx context.Context, old, new *gotest.Benchmark, known *counts.Cache, progress *race.Progress) ([]verdict.Cause, error) {
 	g := newGatherer(progress, known)
-	if err := g.count(ctx, pair.Of[*gotest.Benchmark]{Old: old, New: new}); err != nil {
+	if err := g.gather(ctx, pair.Of[*gotest.Benchmark]{Old: old, New: new}); err != nil {
 		return nil, err
 	}
 	programs, missing := g.programs(ctx, old, new)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
@@ -39,8 +40,19 @@ func newGatherer(progress *race.Progress, known *counts.Cache) *gatherer {
 	return &gatherer{progress, known, map[*gotest.Package]*packageFacts{}}
 }
 
-// count takes the counts of all at once, which shares the processes.
-func (g *gatherer) count(ctx context.Context, benchmarks ...pair.Of[*gotest.Benchmark]) error {
+// gather takes the counts of all at once, which shares the processes. It reads the compiler's decisions meanwhile.
+func (g *gatherer) gather(ctx context.Context, benchmarks ...pair.Of[*gotest.Benchmark]) error {
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	reading.Go(func() {
+		for _, builds := range benchmarks {
+			old, fresh := builds.Old.Package, builds.New.Package
+			if g.packages[old] == nil || g.packages[fresh] == nil {
+				g.packages[old] = readPackage(ctx, old, old.Builder.Tree)
+				g.packages[fresh] = readPackage(ctx, fresh, wholeTree(fresh.Builder.Tree, old.Builder.Tree))
+			}
+		}
+	})
 	steps := map[*gotest.Benchmark]int{}
 	for _, builds := range benchmarks {
 		steps[builds.Old], steps[builds.New] = counts.Step(builds.Both()...), counts.Step(builds.Both()...)
@@ -51,15 +63,11 @@ func (g *gatherer) count(ctx context.Context, benchmarks ...pair.Of[*gotest.Benc
 // programs returns what is known of a counted benchmark's sides, the old one first, and why any facts are missing.
 func (g *gatherer) programs(ctx context.Context, old, fresh *gotest.Benchmark) (programs [2]*program, missing []error) {
 	defer g.progress.While("looking for causes in %q", fresh.ID().Name)()
-	trees := [2]*checkout.Tree{old.Package.Builder.Tree, wholeTree(fresh.Package.Builder.Tree, old.Package.Builder.Tree)}
 	var known [2]facts
 	for i, b := range []*gotest.Benchmark{old, fresh} {
 		count := g.counts.Of(b)
 		if count.Err != nil {
 			count, missing = nil, append(missing, fmt.Errorf("its statements were not counted: %w", count.Err))
-		}
-		if g.packages[b.Package] == nil {
-			g.packages[b.Package] = readPackage(ctx, b.Package, trees[i])
 		}
 		shared := g.packages[b.Package]
 		if shared.err != nil {

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/render/flame"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
@@ -64,15 +67,23 @@ func (p *profiler) savePairs(ctx context.Context, old, fresh *gotest.Benchmark, 
 			continue
 		}
 		stem := p.newStem(fresh, q.mode)
-		before, err := p.save(ctx, old, oldName, q.mode, stem+oldSuffix)
-		if err != nil {
+		var captures [2]*profiling.Capture
+		var both errgroup.Group
+		if strings.Contains(q.row.Method, results.SeveralCores) || strings.Contains(q.row.Method, results.Collides) {
+			both.SetLimit(1)
+		}
+		both.Go(func() (err error) {
+			captures[0], err = p.save(ctx, old, oldName, q.mode, stem+oldSuffix)
+			return err
+		})
+		both.Go(func() (err error) {
+			captures[1], err = p.save(ctx, fresh, "", q.mode, stem+".pprof")
+			return err
+		})
+		if err := both.Wait(); err != nil {
 			return nil, err
 		}
-		after, err := p.save(ctx, fresh, "", q.mode, stem+".pprof")
-		if err != nil {
-			return nil, err
-		}
-		pairs[q.mode] = [2]*profiling.Capture{before, after}
+		pairs[q.mode] = captures
 	}
 	return pairs, nil
 }

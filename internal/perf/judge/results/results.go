@@ -135,5 +135,8 @@ func Declared(unitLines []string) *File {
 	return f
 }
 
-// SeveralCores is in the Method of a benchmark that keeps more than one busy.
-const SeveralCores = "it uses several cores"
+// One of these is in the Method of a benchmark that needs the machine to itself.
+const (
+	SeveralCores = "it uses several cores"
+	Collides     = "two copies cannot run at once"
+)

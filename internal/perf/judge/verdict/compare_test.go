@@ -151,3 +151,22 @@ func TestAlarmRatesAtCountSix(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAGateThatAsksAboutHarmSettlesForNotWorse(t *testing.T) {
+	old := six("A 1 #0 ns/op", 100)
+	for _, test := range []struct {
+		fresh    string
+		onlyHarm bool
+		want     Verdict
+	}{
+		{six("A 1 #0 ns/op", 80), true, Better},
+		{six("A 1 #0 ns/op", 96), true, NotWorse},
+		{six("A 1 #0 ns/op", 96), false, Unsure},
+		{six("A 1 #0 ns/op", 104), true, Unsure},
+		{old, true, Same},
+	} {
+		if got := compareTexts(t, old, test.fresh, Gate{Threshold: 0.05, OnlyHarm: test.onlyHarm}).Rows[0]; got.Verdict != test.want {
+			t.Errorf("%+v is %s, want %s", got.Change.Interval, got.Verdict, test.want)
+		}
+	}
+}

@@ -35,12 +35,12 @@ func (r Row) ClearChange(rows int) *Row {
 	return row
 }
 
-// IsCleared reports whether a strict interval lies within the threshold. If onlyHarm is set, it may reach any gain.
-func (r Row) IsCleared(onlyHarm bool) bool {
+// IsCleared reports whether a strict interval lies within the threshold, or rules out harm where that is all that the gate asks.
+func (r Row) IsCleared() bool {
 	row := r.look(clearingAlpha)
 	if row.Unjudged || !row.noisy {
 		return !row.Unjudged
 	}
 	row.decide(false)
-	return row.Verdict == Same || onlyHarm && row.rulesOutHarm()
+	return row.Verdict == Same || row.Verdict == NotWorse
 }

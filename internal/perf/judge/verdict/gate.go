@@ -12,6 +12,8 @@ type Gate struct {
 	Threshold float64
 	// Units are those that can fail the gate. Nil means all.
 	Units []string
+	// OnlyHarm is content to know that a row is not worse.
+	OnlyHarm bool
 	// PassesFirstBenchmarks passes a change that adds benchmarks where there were none.
 	// It suits only results that were just measured, since an empty file may be a lost one.
 	PassesFirstBenchmarks bool
@@ -24,13 +26,15 @@ type Rule struct {
 	Threshold float64
 	// Gated is true if the row can fail the gate.
 	Gated bool
+	// OnlyHarm is the gate's.
+	OnlyHarm bool
 	// Accepted is the reason for which the row passes though it is worse, unsure or skipped.
 	Accepted string
 }
 
 // RuleFor returns the rule for a benchmark, named without its GOMAXPROCS suffix, in a unit.
 func (g Gate) RuleFor(benchmark results.ID, unit string) Rule {
-	rule := Rule{Threshold: g.Threshold, Gated: g.Units == nil || slices.Contains(g.Units, unit)}
+	rule := Rule{Threshold: g.Threshold, OnlyHarm: g.OnlyHarm, Gated: g.Units == nil || slices.Contains(g.Units, unit)}
 	if g.Adjust == nil {
 		return rule
 	}

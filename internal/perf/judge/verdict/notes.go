@@ -94,7 +94,7 @@ func (c *Comparison) distrust() {
 		warned := c.Warned(kind)
 		for _, row := range c.Rows {
 			_, found := warned[row.ID()]
-			if found && slices.Contains([]Verdict{Same, Better, Unsure}, row.Verdict) {
+			if found && slices.Contains([]Verdict{Same, NotWorse, Better, Unsure}, row.Verdict) {
 				row.Verdict, row.distrusted = Unsure, true
 				row.Note = fmt.Sprintf("the benchmark is %s, so its figures prove nothing", kind)
 			}

@@ -68,7 +68,7 @@ func (c *Comparison) Outcome() (outcome Outcome, reason string) {
 func (c *Comparison) OutcomeOfRows() (outcome Outcome, reason string) {
 	t := c.tally()
 	if worse := t.verdicts[Worse]; len(worse) > 0 {
-		judged := len(worse) + len(t.verdicts[Better]) + len(t.verdicts[Same]) + len(t.verdicts[Unsure]) + len(t.accepted)
+		judged := len(worse) + len(t.verdicts[Better]) + len(t.verdicts[Same]) + len(t.verdicts[NotWorse]) + len(t.verdicts[Unsure]) + len(t.accepted)
 		reason = fmt.Sprintf("%d of %s worse by more than %s", len(worse), gatedRows(judged), thresholdOf(worse))
 		if len(c.Failures) > 0 {
 			reason += ", and a run failed"
@@ -162,7 +162,7 @@ func (c *Comparison) ComparesAny(unit string) bool {
 
 func (t tally) details() string {
 	var counts []string
-	for _, v := range []Verdict{Same, Better, Unsure, Added, Removed, Skipped} {
+	for _, v := range []Verdict{Same, NotWorse, Better, Unsure, Added, Removed, Skipped} {
 		if len(t.verdicts[v]) > 0 {
 			counts = append(counts, fmt.Sprintf("%d %s", len(t.verdicts[v]), v))
 		}

@@ -17,14 +17,16 @@ type Verdict string
 
 // The verdicts.
 const (
-	Worse   Verdict = "worse"  // significant, and past the threshold
-	Better  Verdict = "better" // the same, the other way
-	Same    Verdict = "same"   // the interval lies within the threshold
-	Unsure  Verdict = "unsure"
-	Added   Verdict = "added"
-	Removed Verdict = "removed"
-	Failed  Verdict = "failed"
-	Skipped Verdict = "skipped" // by the new side alone
+	Worse  Verdict = "worse"  // significant, and past the threshold
+	Better Verdict = "better" // the same, the other way
+	Same   Verdict = "same"   // the interval lies within the threshold
+	// NotWorse is for a gate that asks only about harm: the interval rules that out, and may reach a gain.
+	NotWorse Verdict = "not-worse"
+	Unsure   Verdict = "unsure"
+	Added    Verdict = "added"
+	Removed  Verdict = "removed"
+	Failed   Verdict = "failed"
+	Skipped  Verdict = "skipped" // by the new side alone
 )
 
 // LeastSamples is how many samples a side needs before a unit that is not exact is judged.
@@ -239,6 +241,8 @@ func (r *Row) decideByTotals() {
 		r.Note = fmt.Sprintf("a few samples lie far out, and move the mean by %+.1f%%; more samples would show if they recur", 100*change)
 	case r.LiesWithin(r.Threshold):
 		r.Verdict = Same
+	case r.OnlyHarm:
+		r.Verdict = NotWorse
 	default:
 		r.Note = "it is not worse, and may be better"
 	}

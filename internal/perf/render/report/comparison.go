@@ -71,7 +71,7 @@ type Function struct {
 func (f Function) String() string { return fmt.Sprintf("%s (%s:%d)", f.Name, f.File, f.Line) }
 
 // urgency orders the verdicts as a reader needs them.
-var urgency = []verdict.Verdict{verdict.Worse, verdict.Failed, verdict.Skipped, verdict.Unsure, verdict.Better, verdict.Removed, verdict.Added, verdict.Same}
+var urgency = []verdict.Verdict{verdict.Worse, verdict.Failed, verdict.Skipped, verdict.Unsure, verdict.Better, verdict.Removed, verdict.Added, verdict.NotWorse, verdict.Same}
 
 func (c Comparison) worstFirst() []*verdict.Row {
 	rows := slices.Clone(c.Rows)

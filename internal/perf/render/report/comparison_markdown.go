@@ -48,7 +48,7 @@ func (c Comparison) markdown(shown, folded int) []byte {
 	fmt.Fprintf(&out, "**%s:** %s\n\n", outcome, escape.Markdown(shortened(reason)))
 	var changed, rest []*verdict.Row
 	for _, row := range c.worstFirst() {
-		settledNothing := row.Verdict == verdict.Same || row.Verdict == verdict.Unsure && !(row.Gated && row.Unjudged)
+		settledNothing := row.Verdict == verdict.Same || row.Verdict == verdict.NotWorse || row.Verdict == verdict.Unsure && !(row.Gated && row.Unjudged)
 		if settledNothing {
 			rest = append(rest, row)
 		} else {

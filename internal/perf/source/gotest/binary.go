@@ -11,15 +11,11 @@ import (
 	"strings"
 )
 
-// Layouts is how many builds of each package take turns.
+// A Layout is one of the ways to link a test binary.
 //
 // Where the linker happens to put a hot loop can change its speed by a tenth. That is
-// luck and no regression, so each build has its functions in another random order.
-const Layouts = 32
-
-// A Layout is one of the ways to link a test binary.
+// luck and no regression, so each layout has its functions in another random order.
 type Layout struct {
-	// Number is below [Layouts].
 	Number int
 	// OrdinaryAlignment lets a function start in either half of a 64-byte block, as go test does.
 	// Without it, code that did not change has the same luck on both sides, but an edit that moves a loop looks like a change.
@@ -34,7 +30,7 @@ var layoutSeed = 1 + rand.IntN(1<<30)
 // equal binaries. An empty one would leave out the UUID that macOS requires.
 var stripped = []string{"-s", "-w", "-buildid=algolab"}
 
-// Binary returns the package's test binary in one of the [Layouts], and links it if need be.
+// Binary returns the package's test binary in a layout, and links it if need be.
 // It is linked as the packages are that it is compared with.
 func (p *Package) Binary(ctx context.Context, layout Layout, rivals ...*Package) (string, error) {
 	return p.build(ctx, slices.Concat(stripped, layoutFlags(layout, append([]*Package{p}, rivals...))), p.Builder.overlayFlag)

@@ -224,7 +224,7 @@ func TestTheStoreDoesNotGrowWithPackages(t *testing.T) {
 	store, _ := NewStore(folder, folder)
 	for i := range 6 {
 		p := new(Package)
-		for layout := range Layouts {
+		for layout := range 32 {
 			path := filepath.Join(folder, fmt.Sprint(i, "-", layout))
 			if err := os.WriteFile(path, nil, 0o666); err != nil {
 				t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-// maxStoredBytes holds all the [Layouts] of a small package, so that each is linked only once.
+// maxStoredBytes holds all the layouts of a small package, so that each is linked only once.
 const maxStoredBytes = 100 << 20
 
 // A Store is the folder for one side's binaries. It keeps them within a limit, however many packages there are.

@@ -26,7 +26,7 @@ func (o *Options) Change(ctx context.Context, plan *Plan, gate verdict.Gate, kno
 	timed, entries := plan.Timed(), map[*race.Group]*Entry{}
 	plan.noteTimeouts(o.Timeout)
 	s := o.newSession(nil, known, plan.Preambles.New.UnitLines)
-	rules := race.Change{Units: s.units, OnlyHarm: o.OnlyHarm, Layouts: gotest.Layouts, RuleFor: func(g *race.Group, unit string) verdict.Rule {
+	rules := race.Change{Units: s.units, Layouts: o.layouts(), RuleFor: func(g *race.Group, unit string) verdict.Rule {
 		return gate.RuleFor(results.ID{Package: entries[g].Package, Name: entries[g].Name}, unit)
 	}}
 	machine := plan.Preambles.New.Machine
@@ -34,7 +34,7 @@ func (o *Options) Change(ctx context.Context, plan *Plan, gate verdict.Gate, kno
 		machine = plan.Preambles.Old.Machine
 	}
 	// Both files get the same header, so that benchstat sets them side by side.
-	shared := append(header(machine), results.Setting{Key: results.PairingKey, Value: rand.Text()[:12]})
+	shared := append(o.header(machine), results.Setting{Key: results.PairingKey, Value: rand.Text()[:12]})
 	oldResults, oldErr := s.begin(out.Old, shared, plan.Preambles.Old)
 	newResults, newErr := s.begin(out.New, shared, plan.Preambles.New)
 	if err := errors.Join(oldErr, newErr); err != nil {

@@ -29,8 +29,6 @@ type Options struct {
 	SampleTime time.Duration
 	// Portable takes samples as on macOS and Windows.
 	Portable bool
-	// OnlyHarm ends a comparison once it is known not to be worse.
-	OnlyHarm bool
 	// Count adds [results.Statements]. A benchmark that cannot be counted has then failed.
 	Count bool
 
@@ -94,7 +92,7 @@ func (s *session) begin(out io.Writer, header []results.Setting, known Preamble)
 func (s *session) addGroup(benchmarks []*gotest.Benchmark, areBuilds bool) *race.Group {
 	key := suiteKey{benchmarks[0].Package.ImportPath, benchmarks[0].Launch.Procs}
 	if s.suites[key] == nil {
-		s.suites[key] = new(sample.Suite)
+		s.suites[key] = &sample.Suite{Layouts: s.layouts()}
 	}
 	sampler := sample.NewSampler(benchmarks, sample.Options{
 		Time: s.Time, SampleTime: s.SampleTime, Iterations: s.Iterations, Portable: s.Portable,
@@ -128,11 +126,18 @@ func (s *session) warn(b *gotest.Benchmark, kind results.NoteKind, text string) 
 }
 
 // header returns that of a results file: go test's own, and how many builds took turns.
-func header(lines []results.Setting) []results.Setting {
+func (o *Options) header(lines []results.Setting) []results.Setting {
 	machine := results.NewConfig(lines...)
 	return []results.Setting{
 		{Key: "goos", Value: machine.Get("goos")}, {Key: "goarch", Value: machine.Get("goarch")},
 		{Key: "pkg", Value: "none"}, {Key: "cpu", Value: machine.Get("cpu")},
-		{Key: results.LayoutsKey, Value: strconv.Itoa(gotest.Layouts)},
+		{Key: results.LayoutsKey, Value: strconv.Itoa(o.layouts())},
 	}
+}
+
+// layouts returns how many builds of each package take turns: as many as could be linked in the Time.
+func (o *Options) layouts() int {
+	// Fewer than the least would say too little of how much the builds differ.
+	const usualLink, least, most = 400 * time.Millisecond, 12, 32
+	return min(max(int(o.Time/usualLink), least), most)
 }

@@ -48,8 +48,8 @@ func Contests(s *side.Listed, options rank.Options) ([][]*gotest.Benchmark, erro
 
 // Rivals races the benchmarks of each contest against each other, until their order is clear.
 func (o *Options) Rivals(ctx context.Context, of *side.Listed, out io.Writer, contests [][]*gotest.Benchmark) error {
-	s := o.newSession(race.UntilRanked(gotest.Layouts), counts.NewCache(o.Progress), of.UnitLines)
-	settings := header(of.Machine)
+	s := o.newSession(race.UntilRanked(o.layouts()), counts.NewCache(o.Progress), of.UnitLines)
+	settings := o.header(of.Machine)
 	if len(of.Packages) > 0 {
 		settings = append(settings, results.Setting{Key: "go", Value: of.Packages[0].Builder.GoVersion})
 	}

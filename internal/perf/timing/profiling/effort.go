@@ -26,8 +26,8 @@ const (
 	minRetaken = time.Second
 )
 
-// EnoughBytes give a memory profile ten times the samples that its total needs, for the sake of its parts.
-const EnoughBytes = 10 * enoughOfMemory * usualMemoryRate
+// EnoughBytes give a memory profile three times the samples that its total needs, for the sake of its parts.
+const EnoughBytes = 3 * enoughOfMemory * usualMemoryRate
 
 // FewSamples leave a total in doubt by more than a tenth, and its parts by more.
 const FewSamples = 80

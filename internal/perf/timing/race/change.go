@@ -19,8 +19,6 @@ type Change struct {
 	RuleFor func(group *Group, unit string) verdict.Rule
 	// Units has the benchmarks' Unit lines.
 	Units *results.File
-	// OnlyHarm is content once a row is known not to be worse.
-	OnlyHarm bool
 	// Rows is the most that are judged together, and Layouts how many builds take turns.
 	Rows, Layouts int
 }
@@ -49,7 +47,7 @@ func (c Change) LooksChanged(group *Group) bool {
 func (c Change) InDoubt(group *Group) []bool {
 	inDoubt := slices.ContainsFunc(c.rowsOf(group), func(row verdict.Row) bool {
 		isConfirmed := group.IsConfirming() && group.rounds >= roundsToConfirm && row.ClearChange(c.Rows) != nil
-		return !isConfirmed && (group.rounds < roundsToClear || !row.IsCleared(c.OnlyHarm))
+		return !isConfirmed && (group.rounds < roundsToClear || !row.IsCleared())
 	})
 	return slices.Repeat([]bool{inDoubt}, len(group.Contenders))
 }

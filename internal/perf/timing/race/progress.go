@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -12,6 +13,7 @@ import (
 // Progress shows a bar with the time left on a terminal, and an occasional line elsewhere.
 // It draws only between rounds, so that drawing is never timed.
 type Progress struct {
+	mu  sync.Mutex // for Printf, which work that is not timed may call from several goroutines
 	w   io.Writer
 	bar *progressbar.ProgressBar
 
@@ -99,6 +101,8 @@ func (r *Race) maxTimeLeft(ctx context.Context) (left time.Duration) {
 
 // Printf prints a line of its own.
 func (p *Progress) Printf(format string, args ...any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	p.Clear()
 	fmt.Fprintf(p.w, format+"\n", args...)
 }

@@ -65,8 +65,10 @@ func (s *simulation) Round(_ context.Context, round int, contenders []int) (Roun
 // newChange returns a race of old builds against new ones.
 func newChange(log io.Writer, threshold float64, onlyHarm bool, groups ...*Group) *Race {
 	rules := Change{
-		RuleFor: func(*Group, string) verdict.Rule { return verdict.Rule{Threshold: threshold, Gated: true} },
-		Units:   new(results.File), OnlyHarm: onlyHarm, Rows: len(groups), Layouts: layouts,
+		RuleFor: func(*Group, string) verdict.Rule {
+			return verdict.Rule{Threshold: threshold, Gated: true, OnlyHarm: onlyHarm}
+		},
+		Units: new(results.File), Rows: len(groups), Layouts: layouts,
 	}
 	r := newRace(log, rules.InDoubt, groups...)
 	r.LooksChanged = rules.LooksChanged

@@ -24,7 +24,7 @@ const (
 	collects     reason = "the garbage collector or a goroutine keeps a second core busy"
 	pausesOften  reason = "its timer is often stopped"
 	hasDeadline  reason = "it goes by the clock"
-	collides     reason = "two copies cannot run at once"
+	collides     reason = results.Collides
 )
 
 // CPU time stands for the clock only while a benchmark keeps exactly one core busy. These are all the thresholds that decide so.

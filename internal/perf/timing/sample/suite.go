@@ -16,7 +16,9 @@ import (
 // A pass starts one process for each side, or each rival's place, and takes it through the benchmarks in the order of go test.
 // A process has luck of its own, and so has a build, so each pass gets new ones. The zero Suite is ready for a pass, which must be ended.
 type Suite struct {
-	layout gotest.Layout
+	// Layouts is how many builds take turns.
+	Layouts int
+	layout  gotest.Layout
 
 	mu sync.Mutex
 	// waiting has a process for each place in a round.
@@ -35,7 +37,7 @@ type process struct {
 
 // Begin chooses the pass's layout. The first pass only has pilots, so the second uses its build again.
 func (s *Suite) Begin(pass int, confirms bool) {
-	s.layout = gotest.Layout{Number: max(pass-1, 0) % gotest.Layouts, OrdinaryAlignment: confirms}
+	s.layout = gotest.Layout{Number: max(pass-1, 0) % s.Layouts, OrdinaryAlignment: confirms}
 }
 
 // End ends the processes.
