@@ -33,8 +33,11 @@ func build(ctx context.Context, p *gotest.Package, progress *race.Progress) *bin
 		return &binary{err: err}
 	}
 	bin := &binary{sources: map[string]*source{}, syntax: &p.Module.Syntax}
-	bin.path, bin.err = p.CountedBinary(ctx, bin.choosePackages(p), testFiles, func() (done func()) {
-		return progress.While("building with counters, which this once compiles the standard library again")
+	bin.path, bin.err = p.CountedBinary(ctx, bin.choosePackages(p), testFiles, func(compilesStandard bool) (done func()) {
+		if compilesStandard {
+			return progress.While("building with counters, which this once compiles the standard library again")
+		}
+		return progress.While("building with counters")
 	})
 	return bin
 }

@@ -57,8 +57,8 @@ func (p *Package) BinaryWithSymbols(ctx context.Context) (string, error) {
 
 // CountedBinary returns a test binary that reports how often each block of some packages
 // ran. Its test files are replaced, or added to, by the given contents.
-// If the build cache lacks the standard library with counters, it calls whileSlow around the build.
-func (p *Package) CountedBinary(ctx context.Context, packages []string, testFiles map[string][]byte, whileSlow func() (done func())) (string, error) {
+// It calls while around the build, and tells it whether the build cache lacks the standard library with counters.
+func (p *Package) CountedBinary(ctx context.Context, packages []string, testFiles map[string][]byte, while func(compilesStandard bool) (done func())) (string, error) {
 	overlayFlag, err := p.Builder.writeOverlay(filepath.Join(p.folder, "counted"), true, testFiles)
 	if err != nil {
 		return "", err
@@ -66,9 +66,8 @@ func (p *Package) CountedBinary(ctx context.Context, packages []string, testFile
 	// Only atomic counters are right across threads.
 	flags := []string{overlayFlag, "-cover", "-covermode=atomic", "-coverpkg=" + strings.Join(packages, ",")}
 	// If the dry run fails, so does the build.
-	if _, commands, _ := p.Builder.Go(ctx, []string{"test", "-c", "-n", "-vet=off"}, append(flags, p.ImportPath)...); bytes.Contains(commands, []byte(" -p fmt ")) {
-		defer whileSlow()()
-	}
+	_, commands, _ := p.Builder.Go(ctx, []string{"test", "-c", "-n", "-vet=off"}, append(flags, p.ImportPath)...)
+	defer while(bytes.Contains(commands, []byte(" -p fmt ")))()
 	// The harness reaches the counters by a linkname.
 	return p.build(ctx, slices.Concat(stripped, []string{"-checklinkname=0"}), flags...)
 }

@@ -9,8 +9,8 @@ import (
 	"sync"
 )
 
-// maxStoredBytes holds all the layouts of a small package, so that each is linked only once.
-const maxStoredBytes = 100 << 20
+// maxStoredBytes holds twenty layouts of a large library, so that each is linked only once.
+const maxStoredBytes = 500 << 20
 
 // A Store is the folder for one side's binaries. It keeps them within a limit, however many packages there are.
 type Store struct {

@@ -36,8 +36,9 @@ type process struct {
 }
 
 // Begin chooses the pass's layout. The first pass only has pilots, so the second uses its build again.
+// Once a pass has had to confirm a change, the later ones keep its alignment, so that they can use its builds again too.
 func (s *Suite) Begin(pass int, confirms bool) {
-	s.layout = gotest.Layout{Number: max(pass-1, 0) % s.Layouts, OrdinaryAlignment: confirms}
+	s.layout = gotest.Layout{Number: max(pass-1, 0) % s.Layouts, OrdinaryAlignment: confirms || s.layout.OrdinaryAlignment}
 }
 
 // End ends the processes.
