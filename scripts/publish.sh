@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: scripts/publish.sh [-time D] [-rounds R] [-benchtime D] [-filter QUERY] [-out DIR]
-# Regenerates results/, or fills DIR, from a full run and a race against bench/rivals.
+# Regenerates results/, or fills DIR, from a full run and a race against bench/cpp.
 # It needs a C++ compiler (CXX, or g++), and a machine that is doing nothing else.
 # The other flags go to lab bench.
 # Example: scripts/publish.sh
@@ -14,7 +14,7 @@ require_count rounds "${rounds:-2}" 2
 build_commands
 
 compiler=${CXX:-g++} flags=(-O3 -march=native -std=c++17)
-for source in "$root"/bench/rivals/*.cpp; do
+for source in "$root"/bench/cpp/*.cpp; do
   "$compiler" "${flags[@]}" "$source" -o "$scratch/bin/cpp-$(basename "$source" .cpp)"
 done
 new=$scratch/results
@@ -71,7 +71,7 @@ Measured on $(getconf _NPROCESSORS_ONLN) cores of $machine.
 
 ## Against C++, whole process against whole process
 
-The programs in [bench/rivals](../bench/rivals) were built by $("$compiler" --version | head -n 1) with \`${flags[*]}\`.
+The programs in [bench/cpp](../bench/cpp) were built by $("$compiler" --version | head -n 1) with \`${flags[*]}\`.
 They use one thread and validate nothing. \`solve\` checks all of its input.
 
 A factor below 1 is a loss for \`solve\`. Brackets hold its 95% interval.
