@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,32 +75,23 @@ func TestSamples(t *testing.T) {
 	})
 }
 
-func TestEveryImplementationOnEveryShape(t *testing.T) {
+func TestShapesAndEditsKeepToTheContestsLimits(t *testing.T) {
 	eachProblem(t, func(t *testing.T, p *problem.Problem) {
-		for shapeIndex, shape := range p.Shapes {
+		rng := rand.New(rand.NewPCG(1, 1))
+		for _, shape := range p.Shapes {
 			for _, n := range testSizes(p) {
 				input := generate(t, p, shape.Name, n, 1)
-				text := textOf(p, input)
-				if err := p.Read(bytes.NewReader(text), problem.ReadOptions{Strict: true}, func(problem.Input) error { return nil }); err != nil {
-					t.Fatalf("%s/%d is outside the contest's limits: %v", shape.Name, n, err)
+				inputs, text := []problem.Input{input}, textOf(p, input)
+				for p.Edit != nil && n < p.Sizes.Smaller[0] && len(inputs) < 20 {
+					inputs = append(inputs, p.Edit(inputs[len(inputs)-1], rng))
 				}
-				var checked []int // rivals mostly agree, and checking is slow
-				for index, implementation := range p.Implementations {
-					// The largest size costs more than all the others, so only the default gets every shape of it.
-					isDefault := index == len(p.Implementations)-1
-					if n == p.Sizes.Contest && !isDefault && shapeIndex != 0 && shapeIndex != index+1 {
-						continue
-					}
-					answer, err := implementation.Solve(input)
-					if err == nil && (checked == nil || !slices.Equal(answer, checked)) {
-						checked, err = answer, p.Check(input, answer)
-					}
-					if err != nil {
-						t.Errorf("%s on %s/%d: %v", implementation.Name, shape.Name, n, err)
+				for _, input := range inputs {
+					if _, err := p.ReadValid(bytes.NewReader(textOf(p, input)), problem.ReadOptions{Strict: true}); err != nil {
+						t.Fatalf("%s/%d is outside the contest's limits: %v", shape.Name, n, err)
 					}
 				}
 				if !bytes.Equal(textOf(p, input), text) {
-					t.Errorf("%s/%d: the input was changed", shape.Name, n)
+					t.Fatalf("%s/%d: an edit changed its argument", shape.Name, n)
 				}
 			}
 		}

@@ -73,9 +73,14 @@ func (s ScanShape) Text(n int, seed uint64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.Format(input), nil
+}
+
+// Format returns the text of one of the source's inputs.
+func (s ScanShape) Format(input problem.Input) []byte {
 	text := s.Source.Format([]problem.Input{input})
 	if !s.padded {
-		return text, nil
+		return text
 	}
 	// Columns four wide, as in the network sample, and CRLF.
 	var padded []byte
@@ -85,5 +90,5 @@ func (s ScanShape) Text(n int, seed uint64) ([]byte, error) {
 		}
 		padded = append(padded, "\r\n"...)
 	}
-	return padded, nil
+	return padded
 }

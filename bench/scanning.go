@@ -12,6 +12,8 @@ import (
 // Scan is the name of the subject that turns text into numbers.
 const Scan = "scan"
 
+const unavailable = "not available on this CPU or in this build"
+
 // scanning is the rules of that subject.
 type scanning struct{}
 
@@ -23,7 +25,7 @@ func scanSubject() *Subject {
 	for _, scanner := range algos.Scanners() {
 		rival := Rival{Name: scanner.Name}
 		if !scanner.Available {
-			rival.Skip = "not available on this CPU or in this build"
+			rival.Skip = unavailable
 		}
 		s.Implementations = append(s.Implementations, rival)
 	}

@@ -1,5 +1,5 @@
-// Package bench lists the benchmark cases and prepares them to run. The same
-// cases serve go test -bench, lab bench and the profiler.
+// Package bench lists the benchmark cases and prepares them to run. They serve lab bench and
+// the profiler, which need no toolchain. Under go test, package rivals runs the same workloads.
 package bench
 
 import (

@@ -44,6 +44,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			cache, err := exec.Command("go", "env", "GOCACHE").Output()
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
+			env.Setenv("ALGOLAB", checkout(t))
 			return err
 		},
 		Condition: func(name string) (bool, error) {

@@ -1,10 +1,13 @@
 package cmd_test
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -58,12 +61,12 @@ func TestDocExamples(t *testing.T) {
 	watchSources(t)
 	buildCache := strings.TrimSpace(run(t, ".", "go", "env", "GOCACHE"))
 	eachPage(t, func(t *testing.T, path, page string) {
-		if testing.Short() || filepath.Base(path) == "your-own-code.md" && !runsLongTests {
+		if testing.Short() || slices.Contains([]string{"your-own-code.md", "rivals.md"}, filepath.Base(path)) && !runsLongTests {
 			t.Skip("its examples build many binaries")
 		}
 		t.Parallel()
 		dir := t.TempDir()
-		environment := append(os.Environ(), "XDG_CACHE_HOME="+t.TempDir(), "GOCACHE="+buildCache,
+		environment := append(os.Environ(), "XDG_CACHE_HOME="+t.TempDir(), "GOCACHE="+buildCache, "ALGOLAB="+checkout(t),
 			"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
 		for _, e := range examplesIn(page) {
 			cmd := exec.Command("bash", "-o", "pipefail", "-c", e.command)
@@ -88,4 +91,39 @@ func TestDocLinks(t *testing.T) {
 			}
 		}
 	})
+}
+
+func checkout(t *testing.T) string {
+	root, err := filepath.Abs("..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+// The page's two blocks of Go go into an overlay, so that the checkout stays as it is.
+func TestAnImplementationAddedAsThePageSaysPassesTheTests(t *testing.T) {
+	if !runsLongTests {
+		t.Skip("it runs the solvers' tests again")
+	}
+	t.Parallel()
+	root, dir := checkout(t), t.TempDir()
+	page, pageErr := os.ReadFile("../docs/extending.md")
+	registry, err := os.ReadFile("../algos/jelly/jelly.go")
+	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	const last = `{Name: "frontier"`
+	replace := map[string]string{}
+	for file, text := range map[string]string{"mine.go": blocks[0][1], "jelly.go": strings.Replace(string(registry), last, blocks[1][1]+last, 1)} {
+		replace[filepath.Join(root, "algos", "jelly", file)] = filepath.Join(dir, file)
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, file), []byte(text), 0o666))
+	}
+	contents, _ := json.Marshal(map[string]any{"Replace": replace})
+	overlay := filepath.Join(dir, "overlay.json")
+	if err := errors.Join(pageErr, err, os.WriteFile(overlay, contents, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	run(t, root, "go", "test", "-overlay", overlay, "./algos", "./algos/jelly", "./bench")
+	if names := run(t, root, "go", "run", "-overlay", overlay, "./cmd/solve", "jelly", "-list"); !strings.Contains(names, "mine\n") {
+		t.Errorf("it was not added:\n%s", names)
+	}
 }

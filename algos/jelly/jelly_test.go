@@ -245,6 +245,9 @@ func TestProgressCountsEveryGradeOnce(t *testing.T) {
 			implementations = implementations[len(implementations)-1:]
 		}
 		for _, implementation := range implementations {
+			if implementation.SolveWatched == nil {
+				continue
+			}
 			var progress problem.Progress
 			_, err := implementation.SolveWatched(g, &progress)
 			if done, total := progress.Read(); err != nil || done != total || total != int64(len(g.Entries)) {

@@ -25,6 +25,7 @@ var shapes = []problem.Shape[Grid]{
 	{Name: "rooms", Generate: rooms},
 	{Name: "dumbbell", Generate: dumbbell},
 	{Name: "fan", Generate: ranked(fan)},
+	{Name: "corners", Generate: ranked(corners)},
 }
 
 // A stage says how late a cell comes. It is not negative.
@@ -71,6 +72,43 @@ func fan(n, row, column int, _ *rand.Rand) int {
 	across, along := int64(abs(2*row-n+1)), int64(2*column-n+1)
 	const scale = 1 << 28 // enough to tell all directions apart
 	return int(scale - scale*along/(across+max(along, -along)))
+}
+
+// corners is a fan in which two corners of opposite colours come first, and their neighbours last.
+// A cell of each colour is then always free, so a solution cannot skip a search for want of one.
+func corners(n, row, column int, rng *rand.Rand) int {
+	switch row + min(column, n-1-column) {
+	case 0:
+		return 0
+	case 1:
+		return wall
+	}
+	return 1 + fan(n, row, column, rng)
+}
+
+// edit gives one cell another grade, and shifts those in between, or lets two cells trade theirs.
+func edit(g Grid, rng *rand.Rand) Grid {
+	g.Entries = slices.Clone(g.Entries)
+	cell, other := rng.IntN(len(g.Entries)), rng.IntN(len(g.Entries))
+	from, to := g.Entries[cell], g.Entries[other]
+	switch rng.IntN(6) {
+	case 0, 1:
+		g.Entries[cell], g.Entries[other] = to, from
+		return g
+	case 2:
+		to = 1
+	case 3:
+		to = uint32(len(g.Entries))
+	}
+	for at, grade := range g.Entries {
+		if from < grade && grade <= to {
+			g.Entries[at]--
+		} else if to <= grade && grade < from {
+			g.Entries[at]++
+		}
+	}
+	g.Entries[cell] = to
+	return g
 }
 
 // shrink crops the grid to smaller squares, keeping the order of the grades.

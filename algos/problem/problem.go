@@ -43,6 +43,8 @@ type Description[In Input] struct {
 
 	// Shrink yields smaller valid inputs that resemble input. It may be nil.
 	Shrink func(input In) iter.Seq[In]
+	// Edit returns a slightly changed copy of a valid input, for lab worst. It may be nil.
+	Edit func(input In, rng *rand.Rand) In
 	// Explanations are the ways to show a solution.
 	Explanations []Explanation[In]
 	// Extremes are the files at the edges of the contest's limits, the sample first.
@@ -161,6 +163,9 @@ func Define[In Input](d Description[In]) *Problem {
 		p.Write = func(w io.Writer, count int, caseAt func(int) Input) error {
 			return d.Write(w, count, func(index int) In { return caseAt(index).(In) })
 		}
+	}
+	if d.Edit != nil {
+		p.Edit = func(input Input, rng *rand.Rand) Input { return d.Edit(input.(In), rng) }
 	}
 	p.Shrink = func(input Input) iter.Seq[Input] {
 		return func(yield func(Input) bool) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/algolab/algolab/internal/cli/outdir"
 	"github.com/algolab/algolab/internal/cli/sideflags"
@@ -45,7 +46,7 @@ func (run benchRun) racePackages(ctx context.Context) error {
 	}
 	stopped := errors.Join(run.options.Rivals(ctx, s, file, contests), file.Close())
 	if stopped == nil && run.flags.Bool("profile") {
-		stopped = explain.ProfileEach(ctx, run.options, s, dir)
+		stopped = explain.ProfileEach(ctx, run.options, slices.Concat(contests...), dir)
 	}
 	measured, summaryErr := summariseRun(dir.Path(benchFile), run.names)
 	if stopped == nil && measured != nil && len(measured.Failures) > 0 {

@@ -20,7 +20,7 @@ func main() {
 		Usage:       "compare the speed of Go code, and check, stress and race solutions of contest problems",
 		Description: "Examples:\n  lab diff ./...\n  lab review\n  lab bench jelly",
 		Commands: []*cli.Command{
-			listCommand(), genCommand(), checkCommand(), stressCommand(), benchCommand(),
+			listCommand(), genCommand(), checkCommand(), stressCommand(), benchCommand(), worstCommand(),
 			diffCommand(), reviewCommand(), historyCommand(), compareCommand(), reportCommand(),
 		},
 		Action: unknownCommand,

@@ -111,7 +111,7 @@ func writeReport(_ context.Context, c *cli.Command) error {
 	warn(slices.Concat(r.FailureLines(), r.Warnings))
 	if format == "html" {
 		for i, file := range files {
-			if r.Flames[file], err = storedFlames(paths[i]); err != nil {
+			if err := addStoredFlames(r, file, paths[i]); err != nil {
 				return err
 			}
 		}
@@ -204,7 +204,7 @@ func summarise(file *results.File, resultsPath string, options rank.Options) err
 	r := report.New(ranking, glossary)
 	printErr := cmdline.WriteOutput("", r.Text())
 	warn(slices.Concat(r.FailureLines(), r.Warnings))
-	if r.Flames[file], err = storedFlames(resultsPath); err != nil {
+	if err := addStoredFlames(r, file, resultsPath); err != nil {
 		return err
 	}
 	page, err := r.HTML()

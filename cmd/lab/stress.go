@@ -35,7 +35,7 @@ func stressCommand() *cli.Command {
 			&cli.StringFlag{Name: "shape", Usage: "try only the shape `S`", DefaultText: "every shape"},
 			&cli.IntFlag{Name: "min-n", Usage: "try sizes from `N`", DefaultText: "the smallest"},
 			&cli.IntFlag{Name: "max-n", Usage: "try sizes up to `N`", DefaultText: "the contest's largest"},
-			&cli.DurationFlag{Name: "timeout", Value: 5 * time.Second, Usage: "allow `D` for each input"},
+			&cli.DurationFlag{Name: "timeout", Value: 5 * time.Second, Usage: "allow `D` of CPU time for each input"},
 			&cli.StringFlag{Name: "memory", Value: "1GiB", Usage: "allow `SIZE` of memory"},
 			&cli.StringFlag{Name: "stack", Usage: "give the program a stack of `SIZE`", DefaultText: "1GiB, or the most that the system allows"},
 			&cli.DurationFlag{Name: "time", Value: 10 * time.Second, Usage: "search for `D`; the extreme inputs always run"},
@@ -106,8 +106,10 @@ func beImplementation(p *problem.Problem, name string) error {
 
 func stressLimits(c *cli.Command) (limits process.Limits, err error) {
 	const leastMemory, leastStack = 1 << 20, 256 << 10
-	limits = process.Limits{Time: c.Duration("timeout"), Stack: process.DefaultStack()}
-	if limits.Time <= 0 || c.Duration("time") <= 0 {
+	limits = process.Limits{CPU: c.Duration("timeout"), Stack: process.DefaultStack()}
+	// The clock only has to end a program that hangs, and must leave room for a busy machine.
+	limits.Time = 5*limits.CPU + 2*time.Second
+	if limits.CPU <= 0 || c.Duration("time") <= 0 {
 		return limits, command.Usagef("-time and -timeout must be positive")
 	}
 	limits.Memory, err = sizeFlag(c, "memory", leastMemory)

@@ -3,15 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/algolab/algolab/algos/problem"
 	"github.com/algolab/algolab/bench"
 	"github.com/algolab/algolab/internal/cli/command"
+	"github.com/algolab/algolab/internal/cli/sideflags"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/perf/source/side"
 )
@@ -23,8 +21,6 @@ type countedProblem struct {
 	sides
 }
 
-var benchPackage = reflect.TypeFor[bench.Case]().PkgPath()
-
 // The suite that has every workload.
 const fullSuite = "full"
 
@@ -35,12 +31,7 @@ func chooseCounted(ctx context.Context, t problemTarget) (*countedProblem, error
 	if err := checkBenchmarked(t.workload, t.implementations); err != nil {
 		return nil, err
 	}
-	list := exec.CommandContext(ctx, "go", "list", "-find", "-f", "{{.Module.Main}}", benchPackage)
-	list.Env = append(os.Environ(), "GOPROXY=off")
-	if output, err := list.Output(); err != nil || strings.TrimSpace(string(output)) != "true" {
-		return nil, command.Usagef("-mode count builds %s from source, so run it in a checkout of algolab, with go on PATH", t.workload.Problem)
-	}
-	return &countedProblem{problemTarget: t}, nil
+	return &countedProblem{problemTarget: t}, sideflags.NeedCheckout(ctx, bench.Package, "-mode count builds "+t.workload.Problem)
 }
 
 func checkBenchmarked(w bench.Workload, implementations []string) error {
@@ -76,7 +67,7 @@ func (t *countedProblem) cleanUp() { t.close() }
 
 func (t *countedProblem) prepare(ctx context.Context) (workloads []workload, err error) {
 	var spec side.Spec
-	spec.Patterns = []string{benchPackage}
+	spec.Patterns = []string{bench.Package}
 	spec.TestFlags = []string{"-suite=" + fullSuite, fmt.Sprint("-seed=", t.flags.Uint64("seed"))}
 	if err := t.open(ctx, spec); err != nil {
 		return nil, err
@@ -84,6 +75,10 @@ func (t *countedProblem) prepare(ctx context.Context) (workloads []workload, err
 	query := side.Query{Timeout: patience}
 	query.Bench = gotest.Pattern(t.workload.String()) + "/^impl=(" + strings.Join(t.implementations, "|") + ")$"
 	listed, err := query.List(ctx, t.opened...)
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := t.load(t.flags)
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +91,8 @@ func (t *countedProblem) prepare(ctx context.Context) (workloads []workload, err
 		if chosen.Name != query.Bench {
 			return nil, fmt.Errorf("this checkout has no benchmark %s", query.Bench)
 		}
-		// Each iteration is a whole cycle of the same inputs.
-		b := &benchmark{Benchmark: chosen, step: 1, progress: newProgress(), counts: t.counts}
+		// A step is a whole cycle of the inputs, so that every count is of the same work.
+		b := &benchmark{Benchmark: chosen, step: inputs.Len(), progress: newProgress(), counts: t.counts}
 		workloads = append(workloads, b.workload())
 	}
 	return workloads, nil

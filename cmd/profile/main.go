@@ -23,15 +23,15 @@ func main() {
 		Usage:     "see where a benchmark or an implementation spends its time and memory",
 		ArgsUsage: "PACKAGE|PROBLEM",
 		Description: "PACKAGE has a dot or a slash, and is as for go test. PROBLEM is one of " + strings.Join(bench.Subjects(), ", ") + ".\nEach capture writes MODE.pprof and a flame graph, MODE.html.\n\n" +
-			"Examples:\n  profile ./codec -bench Decode -old HEAD\n  profile jelly -impl bitboard -diff cover",
+			"Examples:\n  profile ./codec -bench Decode -old HEAD\n  profile . -bench LCS -impl bits -diff table\n  profile jelly -impl bitboard -diff cover",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "bench", Local: true, Value: ".", Usage: "profile the package's one benchmark that matches `NAME`"},
 			&cli.StringFlag{Name: "old", Local: true, Usage: "also profile the package at the git revision `REV`, as the base of diff.html"},
-			&cli.StringFlag{Name: "impl", Local: true, Usage: "profile the implementation `NAME`", DefaultText: "the fastest"},
+			&cli.StringFlag{Name: "impl", Local: true, Usage: "profile the implementation `NAME`, or in a package the benchmark with impl=NAME", DefaultText: "a problem's fastest"},
 			&cli.StringFlag{Name: "shape", Local: true, Usage: "the workload's shape `S`", DefaultText: "the first that lab list shows"},
 			&cli.IntFlag{Name: "n", Local: true, Usage: "the workload's size `N`", DefaultText: "the contest's largest"},
 			&cli.Uint64Flag{Name: "seed", Local: true, Value: 1, Usage: "the workload's seed `K`"},
-			&cli.StringFlag{Name: "input", Local: true, Usage: "use `FILE` in place of a workload"},
+			&cli.StringFlag{Name: "input", Local: true, Usage: "use `FILE` in place of a workload; for a package, one that lab worst saved"},
 			&cli.StringFlag{Name: "phase", Local: true, Value: "solve", Usage: "`PHASE` is solve, or total to include reading and writing"},
 			&cli.StringFlag{Name: "mode", Local: true, Value: "cpu", Usage: "`MODE` is cpu, mem, block, mutex, trace, all of those, or count"},
 			&cli.DurationFlag{Name: "time", Local: true, Value: 3 * time.Second, Usage: "run each capture for `D`"},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"time"
 
@@ -33,14 +34,16 @@ type packageTarget struct {
 	query side.Query
 	test  bool
 	old   string // a revision, or empty
+	// rivals has the names of -impl and -diff, where given.
+	rivals []string
 
 	sides
-	chosen   []*gotest.Benchmark // on each side
+	chosen   []*gotest.Benchmark // on each side, or for each rival
 	progress *race.Progress
 }
 
 func chooseBenchmark(c *cli.Command, pattern string) (t *packageTarget, err error) {
-	if err := refuse(c, "a problem, and not to a package", "impl", "diff", "shape", "n", "seed", "input", "phase"); err != nil {
+	if err := refuse(c, "a problem, and not to a package", "shape", "n", "seed", "phase"); err != nil {
 		return nil, err
 	}
 	if c.IsSet("old") && c.String("old") == "" {
@@ -51,15 +54,20 @@ func chooseBenchmark(c *cli.Command, pattern string) (t *packageTarget, err erro
 	if t.query.Selection, err = sideflags.Selection(c); err != nil {
 		return nil, err
 	}
-	t.spec, err = sideflags.Spec(c, []string{pattern}, "")
-	return t, err
+	if t.spec, err = sideflags.Spec(c, []string{pattern}, ""); err != nil {
+		return nil, err
+	}
+	return t, t.parseRivals(c)
 }
 
 func (t *packageTarget) base() string {
-	if t.old == "" {
-		return ""
+	switch {
+	case len(t.rivals) > 1:
+		return url.PathEscape(t.rivals[1])
+	case t.old != "":
+		return "old"
 	}
-	return "old"
+	return ""
 }
 
 func (*packageTarget) folder(path string, files []string) (outdir.Dir, error) {
@@ -107,7 +115,12 @@ func (t *packageTarget) choose(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	chosen, err := t.query.Only(listed[0])
+	if t.rivals != nil {
+		t.chosen, err = t.chooseRivals(listed[0])
+	} else {
+		t.chosen = make([]*gotest.Benchmark, 1)
+		t.chosen[0], err = t.query.Only(listed[0])
+	}
 	if errors.Is(err, side.ErrNothingToMeasure) || errors.Is(err, side.ErrSeveral) {
 		return command.WithCode(command.BadUsage, err)
 	}
@@ -117,11 +130,15 @@ func (t *packageTarget) choose(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.chosen = []*gotest.Benchmark{chosen}
+	return t.addOldTwin(listed)
+}
+
+// addOldTwin adds the chosen benchmark of any old revision.
+func (t *packageTarget) addOldTwin(listed []*side.Listed) error {
 	if t.old == "" {
 		return nil
 	}
-	twin, err := listed[1].Twin(chosen)
+	twin, err := listed[1].Twin(t.chosen[0])
 	if err != nil {
 		return fmt.Errorf("at %s: %w", t.old, err)
 	}

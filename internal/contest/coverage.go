@@ -36,7 +36,7 @@ func newCoverage(t *Test) *Coverage {
 }
 
 func (c *Coverage) addRun(r run) {
-	if r.usage.Elapsed >= c.slowest.usage.Elapsed {
+	if r.usage.CPU >= c.slowest.usage.CPU {
 		c.slowest = r
 	}
 	if r.usage.PeakBytes > c.hungriest.usage.PeakBytes {
@@ -70,13 +70,20 @@ func (c *Coverage) Summary(path string) string {
 	} else {
 		fmt.Fprintln(&text, "ok: no failure on", path)
 	}
+	if c.test.Solvers[0].BuiltIn != nil {
+		var names []string
+		for _, solver := range c.test.Solvers {
+			names = append(names, solver.Name)
+		}
+		row("tried", strings.Join(names, ", "))
+	}
 	row("covered", fmt.Sprintf("%s, N from %d to %d, at most %s in a file", count(c.files, "file"), c.smallest, c.largest, count(c.maxCases, "case")))
 	if len(c.shapes) > 0 {
 		row("shapes", fmt.Sprintf("%s; each at N=%d and N=%d", strings.Join(c.shapes, ", "), c.smallest, c.largest))
 	}
 	row("extremes", strings.Join(c.extremes, "; "))
 	row("not tried", strings.Join(c.gaps(), "; "))
-	row("slowest", c.describe(c.slowest.usage.Elapsed.Round(10*time.Microsecond).String(), c.slowest))
+	row("slowest", c.describe(c.slowest.usage.CPU.Round(10*time.Microsecond).String()+" of CPU time", c.slowest))
 	if peak := c.hungriest.usage.PeakBytes; peak > 0 {
 		row("memory", c.describe(process.FormatBytes(peak), c.hungriest))
 	} else {
@@ -125,7 +132,7 @@ func (c *Coverage) gaps() []string {
 }
 
 func describeLimits(limits process.Limits) string {
-	text := fmt.Sprintf("-timeout %v -memory %s", limits.Time, process.FormatBytes(limits.Memory))
+	text := fmt.Sprintf("-timeout %v -memory %s", limits.CPU, process.FormatBytes(limits.Memory))
 	if limits.Stack > 0 {
 		text += " -stack " + process.FormatBytes(limits.Stack)
 	}

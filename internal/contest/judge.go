@@ -24,7 +24,7 @@ type Test struct {
 	Solvers []Solver
 	// Strict requires the judge's exact spacing in an answer.
 	Strict bool
-	// Limits must have a time.
+	// Limits must have both times.
 	Limits    process.Limits
 	Stopwatch *process.Stopwatch
 	// Scratch is a folder for the programs' input.
@@ -127,7 +127,7 @@ func (t *Test) format(ctx context.Context, cases []problem.Input) ([]byte, error
 // patience is how long the lab itself may work on an input. Checking an answer
 // costs more than finding it, so a solver that finished earns the lab more time.
 func (t *Test) patience(result process.Result) time.Duration {
-	patience := max(t.Limits.Time, time.Second)
+	patience := max(t.Limits.CPU, time.Second)
 	if result.Failure == nil {
 		return max(patience, 10*result.Usage.Elapsed)
 	}

@@ -44,6 +44,7 @@ func sanitizedLimits(judges process.Limits) process.Limits {
 	)
 	return process.Limits{
 		Time:   slowdown*judges.Time + reportTime,
+		CPU:    slowdown*judges.CPU + reportTime,
 		Memory: heapGrowth*judges.Memory + freedMemory,
 		// Beyond the default, a stack would only let endless recursion take more memory.
 		Stack: max(judges.Stack, min(frameGrowth*judges.Stack, process.DefaultStack())),

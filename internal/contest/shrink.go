@@ -41,7 +41,7 @@ func (t *Test) hasty(failure *Failure) (hasty Test, quicker bool) {
 	hasty = *t
 	// Each attempt that times out costs the whole limit, and a program that hangs also fails under a tenth of it.
 	if kindOf(failure.Result.Failure) == process.ErrTimeout {
-		hasty.Limits.Time = max(t.Limits.Time/10, leastHastyLimit)
+		hasty.Limits.Time, hasty.Limits.CPU = max(t.Limits.Time/10, leastHastyLimit), min(t.Limits.CPU, max(t.Limits.CPU/10, leastHastyLimit))
 		return hasty, hasty.Limits.Time < t.Limits.Time
 	}
 	// Finding a stack trace's lines takes ten times as long as a run on a small input.

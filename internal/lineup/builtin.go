@@ -15,17 +15,13 @@ import (
 	"github.com/algolab/algolab/internal/perf/judge/results"
 )
 
-// Loop is the timing loop of go test -bench and of lab bench alike. It runs
-// extraPercent more cycles than it counts, which plants a slowdown of a known size.
-func Loop(b *testing.B, c *bench.Case, extraPercent int) (err error) {
+// timeCycles runs whole cycles of a case's inputs.
+func timeCycles(b *testing.B, c *bench.Case) (err error) {
 	b.ReportAllocs()
-	for owed := 0; b.Loop(); {
-		for owed += 100 + extraPercent; owed >= 100 && err == nil; owed -= 100 {
+	for b.Loop() {
+		if err == nil {
 			err = c.Cycle()
 		}
-	}
-	if c.Bytes > 0 {
-		b.ReportMetric(float64(c.Bytes)*float64(b.N)/1e6/b.Elapsed().Seconds(), results.Throughput)
 	}
 	// The loop counted cycles, and an operation is one input.
 	b.N *= c.Operations
@@ -113,7 +109,7 @@ func (t builtIns) loop(ctx context.Context, c *bench.Case, rival int, check bool
 	var result testing.BenchmarkResult
 	var wrong error
 	err := unlessInterrupted(ctx, func() {
-		result = testing.Benchmark(func(b *testing.B) { wrong = Loop(b, c, 0) })
+		result = testing.Benchmark(func(b *testing.B) { wrong = timeCycles(b, c) })
 		if wrong == nil && check {
 			wrong = c.Check()
 		}

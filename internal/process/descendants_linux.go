@@ -6,12 +6,15 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // A status is what /proc/ID/stat says of a process.
 type status struct {
 	id, parent    int
 	residentBytes int64
+	// cpu includes that of the children that it has waited for.
+	cpu time.Duration
 }
 
 // descendants returns this process's children, their children and so on.
@@ -33,7 +36,8 @@ func descendants() []status {
 // readStatus fails for an entry of /proc that is not a process, or no longer one.
 func readStatus(entry string) (s status, ok bool) {
 	// Fields are counted from the end of the process's name, which may hold spaces.
-	const parentField, residentPagesField = 1, 21
+	const parentField, firstTimeField, timeFields, residentPagesField = 1, 11, 4, 21
+	const tick = 10 * time.Millisecond // as Linux fixes it for /proc
 	id, err := strconv.Atoi(entry)
 	if err != nil {
 		return status{}, false
@@ -45,7 +49,12 @@ func readStatus(entry string) (s status, ok bool) {
 	}
 	parent, _ := strconv.Atoi(fields[parentField])
 	pages, _ := strconv.ParseInt(fields[residentPagesField], 10, 64)
-	return status{id, parent, pages * int64(os.Getpagesize())}, true
+	s = status{id: id, parent: parent, residentBytes: pages * int64(os.Getpagesize())}
+	for _, field := range fields[firstTimeField:][:timeFields] {
+		ticks, _ := strconv.Atoi(field)
+		s.cpu += time.Duration(ticks) * tick
+	}
+	return s, true
 }
 
 // killMarked kills the processes that were started with a setting in their environment.

@@ -87,10 +87,11 @@ func (g guest) killAll() {
 	}
 }
 
-// largestDescendant returns the most resident bytes that any one descendant has now.
-func largestDescendant() (largest int64) {
+// usageOfDescendants returns their CPU time so far, and the most resident bytes that any one has now.
+func usageOfDescendants() (usage Usage) {
 	for _, descendant := range descendants() {
-		largest = max(largest, descendant.residentBytes)
+		usage.PeakBytes = max(usage.PeakBytes, descendant.residentBytes)
+		usage.CPU += descendant.cpu
 	}
-	return largest
+	return usage
 }

@@ -16,8 +16,8 @@ func launchFailure(report) error { return nil }
 
 func (g guest) killAll() { killSurvivors(g.leader) }
 
-// largestDescendant is not known here, so memory is judged only once a program has ended.
-func largestDescendant() int64 { return 0 }
+// usageOfDescendants is not known here, so memory and CPU time are judged only once a program has ended.
+func usageOfDescendants() Usage { return Usage{} }
 
 // killMarked cannot see another process's environment here.
 func killMarked(string) {}

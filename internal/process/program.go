@@ -18,8 +18,8 @@ type Program []string
 
 // Limits bound one run of a program. Zero sets no limit.
 type Limits struct {
-	// Time is by the wall clock.
-	Time time.Duration
+	// Time is by the wall clock, and CPU bounds [Usage.CPU].
+	Time, CPU time.Duration
 	// Memory is in bytes, and bounds [Usage.PeakBytes].
 	Memory int64
 	// Stack is in bytes, at most [LargestStack]. Zero leaves the stack as it is.
@@ -32,6 +32,8 @@ func DefaultStack() int64 { return min(1<<30, LargestStack()) }
 // Usage is what one run of a program cost, from start to exit.
 type Usage struct {
 	Elapsed time.Duration
+	// CPU is the time that all its threads and processes had a core, which other programs do not stretch.
+	CPU time.Duration
 	// PeakBytes is the highest resident memory of any one of the program's
 	// processes, or 0 if the system does not say.
 	PeakBytes int64

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// memoryInterval is how often a running program's memory is compared with its limit.
-	memoryInterval = 25 * time.Millisecond
+	// usageInterval is how often a running program's memory and CPU time are compared with their limits.
+	usageInterval = 25 * time.Millisecond
 	// lastWords is how long an ended program's children may go on writing its output.
 	lastWords = 200 * time.Millisecond
 )
@@ -34,6 +34,10 @@ func (r report) failure(limits Limits) error {
 		return fmt.Errorf("%w: reached %s, and the limit is %s", ErrMemory, FormatBytes(r.Usage.PeakBytes), FormatBytes(limits.Memory))
 	case r.EndlessOutput:
 		return fmt.Errorf("%w: stopped after printing %s without end", ErrTimeout, FormatBytes(maxOutput))
+	case limits.CPU > 0 && r.Usage.CPU > limits.CPU:
+		return fmt.Errorf("%w: no answer within %v of CPU time", ErrTimeout, limits.CPU)
+	case limits.CPU > 0 && limits.Time > 0 && r.Usage.Elapsed >= limits.Time:
+		return fmt.Errorf("%w: no answer within %v by the clock, in which it used %v of CPU time", ErrTimeout, limits.Time, r.Usage.CPU.Round(time.Millisecond))
 	case limits.Time > 0 && r.Usage.Elapsed >= limits.Time:
 		return fmt.Errorf("%w: no answer within %v", ErrTimeout, limits.Time)
 	case r.BadExit != "":
@@ -110,7 +114,7 @@ func (g guest) wait(ctx context.Context, limits Limits) (state *os.ProcessState,
 		state, err = g.process.Wait()
 		usage.Elapsed = time.Since(g.started)
 	}()
-	peakSeen := enforce(ctx, limits, ended)
+	seen := enforce(ctx, limits, ended)
 	select {
 	case <-ended:
 	default:
@@ -119,31 +123,32 @@ func (g guest) wait(ctx context.Context, limits Limits) (state *os.ProcessState,
 		<-ended
 	}
 	if err == nil {
-		usage.PeakBytes = max(peakSeen, peakBytes(state))
+		usage.PeakBytes, usage.CPU = max(seen.PeakBytes, peakBytes(state)), max(seen.CPU, state.UserTime()+state.SystemTime())
 	}
 	return state, usage, err
 }
 
-// enforce returns when the guest has ended or must be killed, with the most memory that it saw.
-func enforce(ctx context.Context, limits Limits, ended <-chan struct{}) (peakSeen int64) {
-	var timeUp, checkMemory <-chan time.Time
+// enforce returns when the guest has ended or must be killed, with the most that it saw it use.
+func enforce(ctx context.Context, limits Limits, ended <-chan struct{}) (seen Usage) {
+	var timeUp, check <-chan time.Time
 	if limits.Time > 0 {
 		timeUp = time.After(limits.Time)
 	}
-	if limits.Memory > 0 {
-		checkMemory = time.Tick(memoryInterval)
+	if limits.Memory > 0 || limits.CPU > 0 {
+		check = time.Tick(usageInterval)
 	}
-	for peakSeen <= limits.Memory {
+	for (limits.Memory == 0 || seen.PeakBytes <= limits.Memory) && (limits.CPU == 0 || seen.CPU <= limits.CPU) {
 		select {
-		case <-checkMemory:
-			peakSeen = max(peakSeen, largestDescendant())
+		case <-check:
+			now := usageOfDescendants()
+			seen.PeakBytes, seen.CPU = max(seen.PeakBytes, now.PeakBytes), max(seen.CPU, now.CPU)
 		case <-timeUp:
-			return peakSeen
+			return seen
 		case <-ctx.Done():
-			return peakSeen
+			return seen
 		case <-ended:
-			return peakSeen
+			return seen
 		}
 	}
-	return peakSeen
+	return seen
 }

@@ -2,8 +2,10 @@
 package sideflags
 
 import (
+	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -185,4 +187,14 @@ func AsUsage(err error) error {
 		return command.WithCode(command.BadUsage, err)
 	}
 	return err
+}
+
+// NeedCheckout returns an error of usage unless a package is one of the module that the command runs in.
+func NeedCheckout(ctx context.Context, importPath, whoBuildsWhat string) error {
+	list := exec.CommandContext(ctx, "go", "list", "-find", "-f", "{{.Module.Main}}", importPath)
+	list.Env = append(os.Environ(), "GOPROXY=off")
+	if output, err := list.Output(); err != nil || strings.TrimSpace(string(output)) != "true" {
+		return command.Usagef("%s from source, so run it in a checkout of algolab, with go on PATH", whoBuildsWhat)
+	}
+	return nil
 }

@@ -42,6 +42,7 @@ func build(ctx context.Context, p *gotest.Package, progress *race.Progress) *bin
 	return bin
 }
 
+// choosePackages leaves out bench/rivals, which is to a rival what package testing is to a benchmark.
 func (bin *binary) choosePackages(p *gotest.Package) (chosen []string) {
 	all := p.Dependencies()
 	var ofRuntime []string
@@ -52,7 +53,7 @@ func (bin *binary) choosePackages(p *gotest.Package) (chosen []string) {
 	}
 	bin.dirs = map[string]string{p.ImportPath + "_test": p.Dir}
 	for _, imported := range all {
-		if path := imported.Tested(); bin.dirs[path] == "" && !(imported.Standard && isNoisy(path, ofRuntime)) {
+		if path := imported.Tested(); bin.dirs[path] == "" && !strings.HasSuffix(path, "/algolab/bench/rivals") && !(imported.Standard && isNoisy(path, ofRuntime)) {
 			bin.dirs[path] = imported.Dir
 			chosen = append(chosen, path)
 		}

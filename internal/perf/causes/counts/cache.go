@@ -38,12 +38,10 @@ func (c *Cache) Take(ctx context.Context, steps map[*gotest.Benchmark]int) error
 		}
 	}
 	for _, key := range suites.Keys {
-		if c.binaries[key.Package] == nil {
-			c.binaries[key.Package] = build(ctx, key.Package, c.progress)
-		}
+		bin := c.binaryOf(ctx, key.Package)
 		benchmarks := slices.SortedFunc(slices.Values(suites.Get(key)), func(a, b *gotest.Benchmark) int { return a.Position - b.Position })
 		done := c.progress.While("counting statements in %s", key.ImportPath)
-		counts := c.binaries[key.Package].count(ctx, benchmarks, steps)
+		counts := bin.count(ctx, benchmarks, steps)
 		if done(); ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -52,4 +50,17 @@ func (c *Cache) Take(ctx context.Context, steps map[*gotest.Benchmark]int) error
 		}
 	}
 	return nil
+}
+
+// Binary returns the path of a package's test binary with counters.
+func (c *Cache) Binary(ctx context.Context, p *gotest.Package) (string, error) {
+	bin := c.binaryOf(ctx, p)
+	return bin.path, bin.err
+}
+
+func (c *Cache) binaryOf(ctx context.Context, p *gotest.Package) *binary {
+	if c.binaries[p] == nil {
+		c.binaries[p] = build(ctx, p, c.progress)
+	}
+	return c.binaries[p]
 }

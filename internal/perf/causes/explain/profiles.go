@@ -14,7 +14,6 @@ import (
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/render/flame"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
-	"github.com/algolab/algolab/internal/perf/source/side"
 	"github.com/algolab/algolab/internal/perf/timing/measure"
 	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
@@ -22,10 +21,10 @@ import (
 // ProfileTime gives a hundred samples a core.
 const ProfileTime = time.Second
 
-// ProfileEach saves a CPU profile of each benchmark that a side has listed.
-func ProfileEach(ctx context.Context, options *measure.Options, s *side.Listed, out flame.Folder) error {
+// ProfileEach saves a CPU profile of each benchmark.
+func ProfileEach(ctx context.Context, options *measure.Options, benchmarks []*gotest.Benchmark, out flame.Folder) error {
 	p := newProfiler(options, out)
-	for _, b := range s.Benchmarks {
+	for _, b := range benchmarks {
 		if _, err := p.save(ctx, b, "", profiling.CPU, p.newStem(b, profiling.CPU)+".pprof"); err != nil {
 			return err
 		}

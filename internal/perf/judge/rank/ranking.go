@@ -101,7 +101,9 @@ func (g *Group) Workloads() (all []*Workload) {
 // Rank analyses the files. Each file's Name is its label, and no two may share one.
 func Rank(files []*results.File, options Options) (*Ranking, error) {
 	r := new(Ranking)
-	for _, file := range files {
+	rivals, files := options.rivalSlot(), slices.Clone(files)
+	for i, file := range files {
+		files[i] = r.withoutFailedRivals(file, rivals)
 		r.Failures = append(r.Failures, file.Failures...)
 		r.Warnings = slices.Concat(r.Warnings, file.Warnings, notedWarnings(file))
 	}
@@ -110,7 +112,6 @@ func Rank(files []*results.File, options Options) (*Ranking, error) {
 		r.Sources = sources
 		r.Trend = trendOf(sources)
 	}
-	rivals := options.rivalSlot()
 	families := familiesOf(sources, r.Sources != nil, rivals.key)
 	if err := checkSlots(families, rivals, slot{key: options.SizeKey}); err != nil {
 		return nil, err

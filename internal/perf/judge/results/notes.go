@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +28,8 @@ const (
 	Unmeasured NoteKind = "unmeasured"
 	// OldOnly is a benchmark that only the old side's own tests run, where a review measures the new side's on both.
 	OldOnly NoteKind = "old-only"
+	// Unchecked is a rival whose answers the lab saw nothing check.
+	Unchecked NoteKind = "unchecked"
 )
 
 // The kinds that are warnings.
@@ -57,7 +60,7 @@ const (
 
 // IsWarning reports whether a reader must be told of such a note. One of a kind that a later release added is.
 func (k NoteKind) IsWarning() bool {
-	return k != Built && k != Chosen && k != Unaffected && k != Unmeasured && k != OldOnly
+	return !slices.Contains([]NoteKind{Built, Chosen, Unaffected, Unmeasured, OldOnly, Unchecked}, k)
 }
 
 // noteComment starts the line of a note. To benchstat it is a comment.

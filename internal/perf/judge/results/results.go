@@ -140,3 +140,6 @@ const (
 	SeveralCores = "it uses several cores"
 	Collides     = "two copies cannot run at once"
 )
+
+// NoResultWithin starts the reason of a failure that is only one of time.
+const NoResultWithin = "no result within"

@@ -17,7 +17,22 @@ func (g *group) headline() string {
 	if g.Advice == rank.NoAdvice || g.followsCommits {
 		return ""
 	}
-	best := g.Records[0]
+	return g.recommendation(g.Records[0]) + g.caveat(g.Records[0])
+}
+
+// caveat stands beside a winner whose answers may be wrong.
+func (g *group) caveat(best *rank.Record) string {
+	switch unchecked := g.Unchecked(best.Implementation); unchecked {
+	case 0:
+		return ""
+	case best.Ran:
+		return " (answers not checked)"
+	default:
+		return " (answers not checked in " + counted(unchecked, "workload") + ")"
+	}
+}
+
+func (g *group) recommendation(best *rank.Record) string {
 	switch {
 	case g.Advice == rank.NeedsMoreSamples:
 		return best.Implementation + " seems the fastest, unconfirmed"
@@ -63,7 +78,7 @@ func (g *group) describeAdvice(best *rank.Record) string {
 	if missed := g.contests - best.Ran; missed > 0 {
 		advice += "; it did not run " + counted(missed, "workload")
 	}
-	return advice + "."
+	return advice + g.caveat(best) + "."
 }
 
 func (g *group) describeTie(best *rank.Record) string {

@@ -86,6 +86,10 @@ func (r *Report) HTML() ([]byte, error) {
 
 func (r *Report) flamesOf(g *group) (flames []flame) {
 	for _, w := range g.Workloads() {
+		if page := r.Differences[w]; page != nil {
+			winner, runnerUp := w.Results[0].Implementation, w.Results[1].Implementation
+			flames = append(flames, flame{winner + " against " + runnerUp, g.label(w), "the difference from the runner-up", string(page), g.styles[winner]})
+		}
 		for _, result := range w.Results {
 			page := r.flameOf(result)
 			if page == nil {

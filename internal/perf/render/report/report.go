@@ -24,6 +24,8 @@ type Report struct {
 	// Flames holds flame graph pages for the HTML, by the file of results that they were taken with.
 	// An ID without a package has a name without a GOMAXPROCS suffix, and matches in any package.
 	Flames map[*results.File]map[results.ID][]byte
+	// Differences holds a page for a workload's winner against its runner-up.
+	Differences map[*rank.Workload][]byte
 
 	groups []*group
 }
@@ -42,7 +44,7 @@ type group struct {
 
 // New prepares a ranking for showing.
 func New(ranking *rank.Ranking, glossary Glossary) *Report {
-	r := &Report{Ranking: ranking, Flames: map[*results.File]map[results.ID][]byte{}}
+	r := &Report{Ranking: ranking, Flames: map[*results.File]map[results.ID][]byte{}, Differences: map[*rank.Workload][]byte{}}
 	var namesakes ordered.Map[string, []*group]
 	styles := map[string]style{}
 	for _, ranked := range ranking.Groups {

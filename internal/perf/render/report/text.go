@@ -2,7 +2,9 @@ package report
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/algolab/algolab/internal/perf/judge/rank"
 	"github.com/algolab/algolab/internal/perf/judge/results"
@@ -35,22 +37,39 @@ func (r *Report) Text() []byte {
 			g.writeInFull(&out)
 		}
 		out.WriteString("\n")
+		g.writeGrowth(&out)
 	}
 	if len(plain) > 0 {
 		writeListing(&out, plain...)
 		out.WriteString("\n")
 	}
 	r.writeCountedGrowth(&out)
-	for _, method := range r.methods() {
-		writeWrapped(&out, "- "+method)
-	}
 	if hasGrid {
 		writeWrapped(&out, "A time marks the fastest, and 70× means 70 times slower than that. A tie is with the fastest, and ? is unconfirmed. The lead is the runner-up's ratio, as a 95% interval.")
 	}
 	return out.Bytes()
 }
 
-// writeCountedGrowth writes the growth of the counts. That of the times is too rough to stand without its table.
+// writeGrowth says how each rival's time grows with the size, and where the lead changes hands.
+func (g *group) writeGrowth(out *bytes.Buffer) {
+	written := out.Len()
+	for _, s := range g.Series {
+		var powers []string
+		for _, fit := range s.Growth {
+			powers = append(powers, fmt.Sprintf("%s as %s^%.1f", fit.Implementation, keyWords(s.Workloads[len(s.Workloads)-1].Along.Key), fit.LastExponent))
+		}
+		if len(powers) > 0 && g.Rivalry == rank.NamedRivals {
+			writeWrapped(out, fmt.Sprintf("- Growth on %s, at the largest sizes: %s.", g.seriesLabel(s), strings.Join(powers, ", ")))
+		}
+		for _, c := range s.Crossovers {
+			writeWrapped(out, fmt.Sprintf("- Crossover on %s: %s leads at %.0f, and %s at %.0f.", g.seriesLabel(s), c.From, c.AfterSize, c.To, c.BySize))
+		}
+	}
+	if out.Len() > written {
+		out.WriteString("\n")
+	}
+}
+
 func (r *Report) writeCountedGrowth(out *bytes.Buffer) {
 	t := &table.Table{Hanging: true, Head: slices.Concat(table.WordColumns("benchmark", ""), table.FigureColumns("k", "at the largest two", "documented"))}
 	for _, g := range r.groups {

@@ -37,7 +37,7 @@ func (p *Package) List(ctx context.Context, launch Launch, partOf func(name stri
 	if launch.Binary, err = p.Binary(ctx, Layout{}); err != nil {
 		return Listing{}, err
 	}
-	launch.logReads = true
+	launch.logReads, launch.Rivals = true, "check"
 	for again := true; again; {
 		process, err := p.start(ctx, launch)
 		if err != nil {
@@ -141,6 +141,12 @@ func (l *lister) leave(e event) {
 		l.addBenchmark(left.name, e.result)
 	}
 	l.entered = l.entered[:len(l.entered)-1]
+	// Such a benchmark leaves nothing behind for another, and outside a listing it would run however slow it is.
+	if e.isRival {
+		delete(l.lengths, left.name)
+		l.Visits[len(l.Visits)-1].IsRival = true
+		return
+	}
 	l.entered[len(l.entered)-1].childrenCost += time.Since(left.since)
 }
 

@@ -30,6 +30,8 @@ type Visit struct {
 	// Benchmark is set if it Passed, and Message if it Failed or Skipped.
 	Benchmark *Benchmark
 	Message   string
+	// IsRival is true for one of package bench/rivals.
+	IsRival bool
 }
 
 // A Status is a way to end.

@@ -23,7 +23,12 @@ type event struct {
 	log string
 	// reads are those since the last event.
 	reads []Read
+	// isRival is true if a listing left a benchmark of package bench/rivals.
+	isRival bool
 }
+
+// checkedMetric is how package bench/rivals says whether it checked a benchmark's answers.
+const checkedMetric = "algolab-checked"
 
 // An output turns what a test binary prints into events. Of the rest it keeps only what explains a failure.
 type output struct {
@@ -33,6 +38,7 @@ type output struct {
 
 	partial []byte
 	reads   []Read
+	isRival bool
 	result  Result
 
 	mu sync.Mutex
@@ -85,7 +91,11 @@ func (o *output) interpret(message string) {
 	case "metric":
 		var v results.Value
 		fmt.Sscanf(fields, "%q %g", &v.Unit, &v.Value)
-		o.result.Metrics = append(o.result.Metrics, v)
+		if v.Unit == checkedMetric {
+			o.isRival, o.result.Checked = true, v.Value > 0
+		} else {
+			o.result.Metrics = append(o.result.Metrics, v)
+		}
 		return
 	case "block":
 		var b Block
@@ -104,9 +114,10 @@ func (o *output) interpret(message string) {
 		fmt.Sscan(fields, &r.Iterations, &r.Elapsed, &r.CPU, &r.Paused, &r.Pauses, &r.allocations, &r.AllocatedBytes,
 			&r.bytesPerOp, &r.UsesRunParallel, &began, &ended)
 		r.Began, r.Ended = time.Unix(0, began), time.Unix(0, ended)
-		e.result, o.result = &r, Result{}
+		e.result = &r
 	}
-	e.reads, o.reads = o.reads, nil
+	e.reads, e.isRival = o.reads, o.isRival
+	o.reads, o.isRival, o.result = nil, false, Result{}
 	o.events <- e
 }
 

@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/process"
 )
 
@@ -33,7 +35,9 @@ type Launch struct {
 	// Timeout is how long the process may take to reach the next benchmark, or to run one.
 	Timeout time.Duration
 	// Flags are more for the test binary.
-	Flags    []string
+	Flags []string
+	// Rivals tells package bench/rivals what to do. By default that is to rely on the checks that it made in the listing.
+	Rivals   string
 	logReads bool
 }
 
@@ -70,7 +74,7 @@ func (p *Package) start(ctx context.Context, l Launch) (*Process, error) {
 		cmd.Env = append(cmd.Env, "GOMAXPROCS="+procs)
 	}
 	marker := rand.Text()
-	cmd.Env = append(cmd.Env, "ALGOLAB_MARKER="+marker)
+	cmd.Env = append(cmd.Env, "ALGOLAB_MARKER="+marker, "ALGOLAB_RIVALS="+cmp.Or(l.Rivals, "checked"))
 	if l.logReads {
 		cmd.Env = append(cmd.Env, "ALGOLAB_READS=1")
 	}
@@ -141,7 +145,7 @@ func (p *Process) next() (event, error) {
 
 // TimeoutReason is that of a benchmark which fails by taking too long.
 func TimeoutReason(timeout time.Duration) string {
-	return fmt.Sprintf("no result within %v, so it was stopped; if it is only slow, raise -timeout", timeout)
+	return fmt.Sprintf("%s %v, so it was stopped; if it is only slow, raise -timeout", results.NoResultWithin, timeout)
 }
 
 // A Length says how long to run a benchmark: a number of iterations, or else about some time. The zero Length skips it.

@@ -21,6 +21,8 @@ type Result struct {
 	Began, Ended    time.Time
 	UsesRunParallel bool
 	AllocatedBytes  int64
+	// Checked is true if a listing saw package bench/rivals check its answers.
+	Checked bool
 	// Metrics are those of b.ReportMetric.
 	Metrics []results.Value
 	// Blocks are those that ran while the timer did, in a [Package.CountedBinary].

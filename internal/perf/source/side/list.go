@@ -23,6 +23,15 @@ type Query struct {
 	Procs []int
 	// Timeout is how long one run of a benchmark may take.
 	Timeout time.Duration
+	// Omits, if not nil, says which benchmarks [Query.List] is not to run, though they match.
+	Omits func(name string) bool
+}
+
+func (q Query) partOf(name string) gotest.Part {
+	if q.Omits != nil && q.Omits(name) {
+		return gotest.Omit
+	}
+	return gotest.Estimate
 }
 
 // AllProcs returns the values of GOMAXPROCS that benchmarks run at.
@@ -52,7 +61,7 @@ func (q Query) List(ctx context.Context, sides ...*Side) (listed []*Listed, err 
 		}
 	}
 	for _, path := range ordered.Distinct(paths) {
-		if err := q.ListPackage(ctx, path, gotest.EstimateAll, listed...); err != nil {
+		if err := q.ListPackage(ctx, path, q.partOf, listed...); err != nil {
 			return nil, err
 		}
 	}

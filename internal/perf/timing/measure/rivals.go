@@ -19,7 +19,7 @@ func Contests(s *side.Listed, options rank.Options) ([][]*gotest.Benchmark, erro
 		return nil, nil
 	}
 	// The judge reads names, so it is shown a run with one made-up sample of each.
-	names := new(results.File)
+	names := &results.File{Failures: s.Failures}
 	position := map[*results.Benchmark]int{}
 	for i, b := range s.Benchmarks {
 		named := &results.Benchmark{
@@ -62,6 +62,14 @@ func (o *Options) Rivals(ctx context.Context, of *side.Listed, out io.Writer, co
 	}
 	for _, contest := range contests {
 		s.addGroup(contest, false)
+		for _, b := range contest {
+			if len(contest) > 1 && !b.Listed.Checked && err == nil {
+				err = s.warn(b, results.Unchecked, "")
+			}
+		}
+	}
+	if err != nil {
+		return err
 	}
 	return s.run(ctx)
 }

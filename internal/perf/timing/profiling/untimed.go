@@ -19,7 +19,7 @@ func dropUntimed(p *profile.Profile, functions []testFunction) (dropped int64) {
 		return slices.ContainsFunc(declared[line.Function].untimed, func(s span) bool { return s.covers(int(line.Line)) })
 	}
 	p.Sample = slices.DeleteFunc(p.Sample, func(sample *profile.Sample) bool {
-		drop := isHarness(Stack(sample))
+		drop := isHarness(Stack(sample)) || slices.ContainsFunc(Stack(sample), copiesInputs)
 		for _, location := range sample.Location {
 			drop = drop || slices.ContainsFunc(location.Line, isUntimed)
 		}
@@ -30,6 +30,9 @@ func dropUntimed(p *profile.Profile, functions []testFunction) (dropped int64) {
 	})
 	return dropped
 }
+
+// copiesInputs reports whether a function is the one that package bench/rivals stops the timer for.
+func copiesInputs(function string) bool { return strings.Contains(function, "/bench/rivals.refill[") }
 
 // mendLoops corrects a slip of Go 1.26. Part of an inlined b.Loop is credited to the
 // benchmark's function, but with a line, and at times the file, of package testing.

@@ -3,8 +3,6 @@ package sample
 import (
 	"context"
 	"time"
-
-	"github.com/algolab/algolab/internal/perf/source/gotest"
 )
 
 // Work that ends by the clock gets less done on a shared core, so its CPU time reads too low.
@@ -16,16 +14,25 @@ const (
 	starving, maxStarvedCPU = 4, 0.5
 	// maxSharedCPU is how much of its CPU time such work keeps beside one other process.
 	maxSharedCPU = 0.8
+	// suspectRounds are looked at, since one stall of the machine can hide the sign.
+	suspectRounds = 3
 )
 
-// mayGoByTheClock takes a run alone, and one on a shared core. On a busy machine, the two are too alike to tell.
-func mayGoByTheClock(alone, shared *gotest.Result) bool {
-	return alone.CPUPerOp() >= float64(minDeadline) && (!hasACore(alone.CPU, alone.Elapsed) || shared.CPUPerOp() < maxSharedCPU*alone.CPUPerOp())
+// mayGoByTheClock sets a run on a shared core against its pilot. On a busy machine the two are too alike to tell, so the first is always suspected.
+func (s *Sampler) mayGoByTheClock(shared *run) bool {
+	alone := s.contenders[shared.place].pilot.result
+	switch {
+	case alone.CPUPerOp() < float64(minDeadline) || s.sharedRounds >= suspectRounds:
+		return false
+	case !hasACore(alone.CPU, alone.Elapsed):
+		return s.sharedRounds == 0
+	}
+	return shared.result.CPUPerOp() < maxSharedCPU*alone.CPUPerOp()
 }
 
 // goesByTheClock repeats a run that shared a core, with far less of it still.
 func (s *Sampler) goesByTheClock(ctx context.Context, shared *run) bool {
-	if !mayGoByTheClock(s.contenders[shared.place].pilot.result, shared.result) {
+	if !s.mayGoByTheClock(shared) {
 		return false
 	}
 	starved := shared.again()

@@ -95,10 +95,10 @@ func (s *Sampler) checkMethod(ctx context.Context, runs []*run) {
 			c.activity = c.activity.plus(r.activity)
 			s.reason = cmp.Or(s.reason, c.activity.reason())
 		}
-		if s.reason == noReason && !s.checkedDeadline && slices.ContainsFunc(runs, func(r *run) bool { return s.goesByTheClock(ctx, r) }) {
+		if s.reason == noReason && slices.ContainsFunc(runs, func(r *run) bool { return s.goesByTheClock(ctx, r) }) {
 			s.reason = hasDeadline
 		}
-		s.checkedDeadline = true
+		s.sharedRounds++
 	}
 }
 

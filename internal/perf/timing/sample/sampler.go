@@ -39,8 +39,10 @@ type Sampler struct {
 	Options
 	contenders []*contender
 
-	reason                                 reason
-	hadPilot, checkedDeadline, isDependent bool
+	reason                reason
+	hadPilot, isDependent bool
+	// sharedRounds counts those that were taken on one core.
+	sharedRounds int
 	// inTurn sums up the rounds that were taken so only because it allocates.
 	inTurn activity
 	// taken counts the rounds of the present method, and corrections those that were far too short.

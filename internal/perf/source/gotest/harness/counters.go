@@ -16,9 +16,11 @@ import (
 type labCounters struct {
 	live, atStart []uint32
 	timed         []uint64
-	// describe says each block whose counter has grown.
-	describe func(*labCounters)
+	// blocks visits each block whose counter has grown.
+	blocks func(c *labCounters, visit labVisitor)
 }
+
+type labVisitor func(file string, block coverage.CoverableUnit, count uint64)
 
 var labAllCounters []*labCounters
 
@@ -27,20 +29,20 @@ func labCounterBlobs() []rtcov.CovCounterBlob
 
 func init() {
 	for _, blob := range labCounterBlobs() {
-		labAddCounters(unsafe.Slice(blob.Counters, blob.Len), (*labCounters).describePackages)
+		labAddCounters(unsafe.Slice(blob.Counters, blob.Len), (*labCounters).blocksOfPackages)
 	}
 }
 
-func labAddCounters(live []uint32, describe func(*labCounters)) {
-	labAllCounters = append(labAllCounters, &labCounters{live, make([]uint32, len(live)), make([]uint64, len(live)), describe})
+func labAddCounters(live []uint32, blocks func(*labCounters, labVisitor)) {
+	labAllCounters = append(labAllCounters, &labCounters{live, make([]uint32, len(live)), make([]uint64, len(live)), blocks})
 }
 
 // LabCountTestFile takes the fields of the variable that go tool cover adds to a file.
 func LabCountTestFile(file string, counts, positions []uint32, statements []uint16) {
-	labAddCounters(counts, func(c *labCounters) {
+	labAddCounters(counts, func(c *labCounters, visit labVisitor) {
 		for i, count := range c.timed {
 			columns := positions[3*i+2]
-			labSayBlock(file, coverage.CoverableUnit{
+			visit(file, coverage.CoverableUnit{
 				StLine: positions[3*i], StCol: columns & 0xffff, EnLine: positions[3*i+1], EnCol: columns >> 16, NxStmts: uint32(statements[i]),
 			}, count)
 		}
@@ -69,9 +71,30 @@ func labCountersReset() {
 	}
 }
 
+// LabCount returns how many statements some work executes. Package bench/rivals calls it thousands of times
+// a second, with GOMAXPROCS at 1, so it reads the counters in bulk.
+func (*B) LabCount(work func()) (statements int64) {
+	for _, c := range labAllCounters {
+		copy(c.atStart, c.live)
+	}
+	work()
+	for _, c := range labAllCounters {
+		atStart, timed := c.atStart[:len(c.live)], c.timed[:len(c.live)]
+		for i, count := range c.live {
+			timed[i] = uint64(count - atStart[i])
+		}
+	}
+	for _, c := range labAllCounters {
+		c.blocks(c, func(_ string, block coverage.CoverableUnit, count uint64) {
+			statements += int64(count) * int64(block.NxStmts)
+		})
+	}
+	return statements
+}
+
 func labSayCounts() {
 	for _, c := range labAllCounters {
-		c.describe(c)
+		c.blocks(c, labSayBlock)
 	}
 }
 
@@ -81,10 +104,9 @@ func labSayBlock(file string, block coverage.CoverableUnit, count uint64) {
 	}
 }
 
-// describePackages walks the counters of go build -cover. Those of a function
+// blocksOfPackages walks the counters of go build -cover. Those of a function
 // follow a header, which is 0 until the function first runs.
-func (c *labCounters) describePackages() {
-	var function coverage.FuncDesc
+func (c *labCounters) blocksOfPackages(visit labVisitor) {
 	for at := 0; at < len(c.live); at++ {
 		size := int(c.live[at+coverage.NumCtrsOffset])
 		if size == 0 {
@@ -92,11 +114,9 @@ func (c *labCounters) describePackages() {
 		}
 		timed := c.timed[at+coverage.FirstCtrOffset:][:size]
 		if labAnyCounted(timed) {
-			if err := labDecoder(c.live[at+coverage.PkgIdOffset]).ReadFunc(c.live[at+coverage.FuncIdOffset], &function); err != nil {
-				panic(err)
-			}
+			function := labFunction(c.live[at:])
 			for i, unit := range function.Units {
-				labSayBlock(function.Srcfile, unit, timed[i])
+				visit(function.Srcfile, unit, timed[i])
 			}
 		}
 		at += coverage.FirstCtrOffset + size - 1
@@ -110,6 +130,20 @@ func labAnyCounted(counts []uint64) bool {
 		}
 	}
 	return false
+}
+
+var labFunctions = map[*uint32]*coverage.FuncDesc{}
+
+func labFunction(header []uint32) *coverage.FuncDesc {
+	function := labFunctions[&header[0]]
+	if function == nil {
+		function = new(coverage.FuncDesc)
+		if err := labDecoder(header[coverage.PkgIdOffset]).ReadFunc(header[coverage.FuncIdOffset], function); err != nil {
+			panic(err)
+		}
+		labFunctions[&header[0]] = function
+	}
+	return function
 }
 
 var labDecoders = map[uint32]*decodemeta.CoverageMetaDataDecoder{}

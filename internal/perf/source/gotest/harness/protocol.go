@@ -108,12 +108,12 @@ func (b *B) labSayResult(hasResult bool) {
 			log = log[:100*longestLog]
 		}
 	}
+	for unit, value := range b.extra {
+		labSay("metric %q %g", unit, value)
+	}
 	if b.failed || b.skipped || !hasResult {
 		labSay("left %t %t %q", b.failed, b.skipped, log)
 		return
-	}
-	for unit, value := range b.extra {
-		labSay("metric %q %g", unit, value)
 	}
 	labSayCounts()
 	t := &labTimer
