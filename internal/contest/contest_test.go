@@ -47,7 +47,7 @@ func shellTest(ctx context.Context, t *testing.T, p *problem.Problem, script str
 	t.Cleanup(watch.Close)
 	return &Test{
 		Problem: p, Solvers: []Solver{{Name: "script", Program: process.Program{sh, "-c", script}}},
-		Limits: process.Limits{Time: timeout}, Stopwatch: watch, Scratch: t.TempDir(), Note: func(string) {},
+		Limits: process.Limits{Time: timeout, CPU: timeout}, Stopwatch: watch, Scratch: t.TempDir(), Note: func(string) {},
 	}
 }
 
@@ -157,7 +157,7 @@ func TestATimeOutDoesNotWaitForTheLabsSolver(t *testing.T) {
 func TestAnUncheckedAnswerHasNoVerdict(t *testing.T) {
 	t.Parallel()
 	p, _ := stuckProblem(t, func() {})
-	test := Test{Problem: p, Limits: process.Limits{Time: time.Millisecond}}
+	test := Test{Problem: p, Limits: process.Limits{Time: time.Millisecond, CPU: time.Millisecond}}
 	_, err := test.checked(t.Context(), []problem.Input{jelly.Grid{N: 2}}, process.Result{Output: []byte("2\n4\n")})
 	if err == nil || !strings.Contains(err.Error(), "no verdict") {
 		t.Errorf("got %v", err)

@@ -88,19 +88,20 @@ func TestSamplesCorrectAWrongPilot(t *testing.T) {
 }
 
 func TestOnlyWorkThatMayGoByTheClockIsStarved(t *testing.T) {
-	run := func(iterations int, clock, cpu time.Duration) *gotest.Result {
+	took := func(iterations int, clock, cpu time.Duration) *gotest.Result {
 		return &gotest.Result{Iterations: iterations, Elapsed: clock * ms, CPU: cpu * ms}
 	}
 	for name, test := range map[string]struct {
 		alone, shared *gotest.Result
 		want          bool
 	}{
-		"a deadline":                  {run(1, 100, 100), run(1, 120, 55), true},
-		"a plain loop":                {run(1, 100, 100), run(1, 200, 100), false},
-		"either, when busy":           {run(1, 400, 100), run(1, 500, 100), true},
-		"short operations, when busy": {run(1000, 400, 100), run(1000, 500, 100), false},
+		"a deadline":                  {took(1, 100, 100), took(1, 120, 55), true},
+		"a plain loop":                {took(1, 100, 100), took(1, 200, 100), false},
+		"either, when busy":           {took(1, 400, 100), took(1, 500, 100), true},
+		"short operations, when busy": {took(1000, 400, 100), took(1000, 500, 100), false},
 	} {
-		if mayGoByTheClock(test.alone, test.shared) != test.want {
+		s := Sampler{contenders: []*contender{{pilot: &run{result: test.alone}}}}
+		if s.mayGoByTheClock(&run{result: test.shared}) != test.want {
 			t.Errorf("%s: not %t", name, test.want)
 		}
 	}
