@@ -1,19 +1,20 @@
 #!/usr/bin/env bash
-# Usage: scripts/causes.sh [-faults N]
+# Usage: scripts/causes.sh [-faults N] [-from N]
 # Plants faults in temporary copies of standard-library packages, and reports for how many
-# profile -old names the true cause first. It exits 1 if that is under 90% of them.
-# The faults take turns among lost inlining, escapes, bounds checks and added work.
-# -faults runs only the first N of the 20.
+# the lab names the true cause first. It exits 1 if that is under 90% of them.
+# The first 20 take turns among lost inlining, escapes, bounds checks and added work. The others need the clock and the profiles.
+# -faults runs only the first N, and -from starts at the N-th.
 # Example: scripts/causes.sh -faults 4
 
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
-faults=20
-parse_flags faults 0 0 "$@"
+faults=99 from=1
+parse_flags "faults from" 0 0 "$@"
+require_count from "$from" 1
 require_count faults "$faults" 1
 build_commands
 goroot=$(go -C "$root" env GOROOT)
-tried=0 found=0
+planted=0 tried=0 found=0
 
 # copy PACKAGE makes a repository of it, with some hooks that are never set, and goes there.
 copy() {
@@ -43,18 +44,29 @@ insert() {
   edit=$1:$((${edit#*:} + 1))
 }
 
-# expect BENCHMARK PATTERN checks the first cause against a pattern of the shell. It exits after the last fault that was asked for.
+# by_counts PATTERN and by_clock PATTERN print the first cause for the benchmark that matches.
+by_counts() {
+  profile . -bench "$1" -old HEAD -time 20ms -out "$PWD.out" >"$scratch/log" 2>&1 || fail 3 "$(cat "$scratch/log")"
+  sed -n '/^What differs from/{n;s/^ *//p;}' "$scratch/log"
+}
+
+by_clock() {
+  { lab diff -bench "$1" -profile -time 2s -format json -out "$PWD.out" 2>"$scratch/log" || (($? == 1)) || fail 3 "$(cat "$scratch/log")"; } |
+    jq -r 'first(.rows[] | select(.verdict == "worse") | .causes[0] | values | "\(.kind): \(.text)")'
+}
+
+# expect BENCHMARK PATTERN [METHOD] checks the first cause against a pattern of the shell. It exits after the last fault that was asked for.
 expect() {
   local first outcome=missed
-  profile . -bench "^Benchmark${1//\//$/^}\$" -old HEAD -time 20ms -out "$PWD.out" >"$scratch/log" 2>&1 || fail 3 "$(cat "$scratch/log")"
-  first=$(sed -n '/^What differs from/{n;s/^ *//p;}' "$scratch/log")
+  ((++planted >= from)) || return 0
+  first=$("${3:-by_counts}" "^Benchmark${1//\//$/^}\$")
   tried=$((tried + 1))
   # shellcheck disable=SC2053 # it is a pattern
   if [[ $first == $2 ]]; then
     outcome=found found=$((found + 1))
   fi
   echo "$outcome  $package $1: ${first:-no cause}"
-  ((tried < faults)) || finish
+  ((planted < faults)) || finish
 }
 
 finish() {

@@ -111,6 +111,7 @@ func applyPolicies(c *cli.Command, r *review.Review, own *policy.Policy) {
 	if r.Policy.Units != nil && !c.IsSet("units") {
 		r.Gate.Units = policy.ParseUnits(r.Policy.Units)
 	}
+	r.Gate.GatesRates = r.Policy.Units == nil && !c.IsSet("units")
 	gatesCount := func(rule policy.Rule) bool { return rule.Unit == results.Statements && !rule.Skip }
 	r.Options.Count = slices.Contains(r.Gate.Units, results.Statements) || slices.ContainsFunc(r.Policy.Rules, gatesCount)
 	_, testFlags := sideflags.Arguments(c)

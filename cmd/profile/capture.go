@@ -23,7 +23,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
 
-const liveHeapPage = "mem-live.html"
+const liveMeasure, liveHeapPage, liveDiffPage = "inuse_space", "mem-live.html", "diff.mem-live.html"
 
 // binaryFiles are where the test binaries are kept, in the order of the workloads.
 var binaryFiles = [...]string{"bench.test", "bench.old.test"}
@@ -194,7 +194,7 @@ func (j *job) files() (files []string) {
 		}
 		files = append(files, mode.File()+flame.SourceSuffix, pageFile(mode))
 		if mode == profiling.Memory {
-			files = append(files, liveHeapPage)
+			files = append(files, liveHeapPage, liveDiffPage)
 		}
 		if j.base() != "" {
 			files = append(files, j.baseFile(mode), j.baseFile(mode)+flame.SourceSuffix, j.diffFile(mode))
@@ -212,7 +212,7 @@ func (j *job) captureMode(ctx context.Context, mode profiling.Mode, workloads []
 	if err := j.savePage(graph, pageFile(mode)); err != nil {
 		return err
 	}
-	if live, err := p.Measuring("inuse_space"); err == nil {
+	if live, err := p.Measuring(liveMeasure); err == nil {
 		if err := j.savePage(flame.Of(live), liveHeapPage); err != nil {
 			return err
 		}
@@ -230,10 +230,27 @@ func (j *job) captureMode(ctx context.Context, mode profiling.Mode, workloads []
 		if err := j.savePage(graph, j.diffFile(mode)); err != nil {
 			return err
 		}
+		if err := j.showLiveDifference(p, base); err != nil {
+			return err
+		}
 	}
 	j.shown = append(j.shown, graph)
 	_, err = fmt.Println()
 	return cmp.Or(ctx.Err(), err)
+}
+
+// showLiveDifference does nothing for profiles that are not of memory.
+func (j *job) showLiveDifference(p, base flame.Profile) error {
+	live, err := p.Measuring(liveMeasure)
+	if err != nil {
+		return nil
+	}
+	graph, err := flame.Diff(live, base)
+	if err != nil {
+		return err
+	}
+	fmt.Print("\n", graph.Text())
+	return j.savePage(graph, liveDiffPage)
 }
 
 // capture saves and summarises one capture, even one that Ctrl-C cut short.

@@ -144,11 +144,15 @@ func (c Config) explain(ctx context.Context, plan *measure.Plan, comparison *ver
 	if len(rows) == 0 && slices.Contains(c.Explain, verdict.Better) {
 		c.Options.Progress.Printf("no row got better or worse, so there is nothing to profile")
 	}
+	var warnings []results.Note
+	if len(c.Explain) > 0 {
+		warnings = comparison.Warnings
+	}
 	oldName := c.Sides.Old.Revision.String()
 	if !c.BuiltAlike() {
 		oldName = "the old build"
 	}
-	return explain.Changes(ctx, explain.Job{Options: c.Options, Plan: plan, OldName: oldName, Counts: counted, Out: c.Out}, rows)
+	return explain.Changes(ctx, explain.Job{Options: c.Options, Plan: plan, OldName: oldName, Counts: counted, Out: c.Out}, rows, warnings)
 }
 
 // Measure races a plan's entries, stores the results under names with a prefix, and judges them.

@@ -81,7 +81,7 @@ func (r *review) outcomeWithoutComparisons() (verdict.Outcome, string) {
 // unreportedUnits is no error in itself, as the benchmarks that have such a unit may be unaffected.
 func unreportedUnits(c *verdict.Comparison) (warnings []results.Note) {
 	for _, unit := range c.Gate.Units {
-		if c.ComparesAny("") && !c.ComparesAny(unit) {
+		if c.ComparesAny("") && !c.ComparesAny(unit) && !results.NoteKind(unit).IsCost() {
 			warnings = append(warnings, results.Note{Kind: results.Unreported, Text: "no benchmark that was compared reports the gated unit " + unit})
 		}
 	}

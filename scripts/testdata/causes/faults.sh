@@ -83,3 +83,38 @@ expect DecodeString "(?Encoding).decode now has a bounds check* $edit:*"
 copy mime/quotedprintable
 replace writer.go "b >= '!' && b <= '~'" "b >= 'n' && b <= '~'"
 expect Writer "*more statements* ${edit}[ :]*"
+
+copy text/tabwriter
+insert tabwriter.go 'type cell struct {' 'history [96]int'
+expect Table/10x10/reuse "size: cell grew from 24 to 792 bytes ($edit)*" by_clock
+
+copy encoding/hex
+replace hex.go $'dst := make([]byte, DecodedLen(len(s)))\n\tn, err := Decode(dst, []byte(s))' \
+  $'var dst []byte; for range len(s) / 2 { dst = append(dst, 0) }\n\tn, err := Decode(dst, []byte(s))'
+expect DecodeString/16384 "allocation: *$edit, where append grows a slice*" by_clock
+
+copy encoding/hex
+insert hex.go 'func Encode(dst, src []byte) int {' 'for range len(src) { Guard.Lock(); Guard.Unlock() }'
+printf 'package hex\n\nimport "sync"\n\nvar Guard sync.RWMutex\n' >guard.go
+expect Encode/256 "lock: *$edit*" by_clock
+
+copy encoding/base32
+insert base32.go 'func (enc *Encoding) Encode(dst, src []byte) {' 'for range 200 { Parent() }'
+printf 'package base32\n\nimport "os"\n\nvar Parent = os.Getwd\n' >parent.go
+expect Encode "syscall: *$edit*" by_clock
+
+copy encoding/pem
+insert pem.go 'func Encode(out io.Writer, b *Block) error {' 'time.Sleep(time.Millisecond)'
+sed -i.old 's|^import ($|import ("time"|' pem.go && rm pem.go.old
+expect Encode "wait: *$edit sleeps*" by_clock
+
+copy encoding/hex
+insert hex.go 'func Encode(dst, src []byte) int {' 'done := make(chan byte); go func() { done <- deep(200) }(); <-done'
+printf 'package hex\n\n//go:noinline\nfunc deep(n int) byte { var room [256]byte; if room[n] = 1; n > 0 { room[0] = deep(n - 1) }; return room[n/2] }\n' >deep.go
+expect Encode/256 "stack: *$edit*" by_clock
+
+copy encoding/csv
+printf 'package csv\n\ntype seen struct {\n\tat, by int\n}\n\nvar History = make([]seen, 1<<21)\n' >history.go
+git add . && git -c user.name=lab -c user.email=lab@example.com -c commit.gpgsign=false commit -qm "A large table"
+replace history.go 'at, by int' 'at, by *int'
+expect ReadLargeFields "collector: *seen now holds a pointer ($edit)*" by_clock

@@ -3,6 +3,7 @@
 package annotate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -118,16 +119,18 @@ func describeAllocation(d compiled.Decision) string {
 		return text
 	}
 	last := d.Flow[len(d.Flow)-1]
-	switch {
-	case last.File != d.File || last.Line != d.Line:
-		return fmt.Sprintf("%s, because of %s at %s:%d", text, last.Text, filepath.Base(last.File), last.Line)
-	// These two would only repeat the line.
-	case strings.HasSuffix(last.Text, "(assign)"):
-		return text + ", since it is stored where it outlives its scope"
-	case strings.HasSuffix(last.Text, "(return)"):
-		return text + ", since it is returned"
+	reason := cmp.Or(stepsInWords[last.Text[strings.LastIndexByte(last.Text, '(')+1:]], "it is stored where it outlives its scope")
+	if last.File != d.File || last.Line != d.Line {
+		reason += fmt.Sprintf(", at %s:%d", filepath.Base(last.File), last.Line)
 	}
-	return text + ", because of " + last.Text
+	return text + ", since " + reason
+}
+
+// stepsInWords has the ends of the compiler's notes on a step.
+var stepsInWords = map[string]string{
+	"return)": "it is returned", "call parameter)": "it is passed to a function that may keep it", "interface-converted)": "it is put in an interface",
+	"captured by a closure)": "a closure uses it", "send)": "it is sent on a channel", "too large for stack)": "it is too large for the stack",
+	"non-constant size)": "its size is not known in advance",
 }
 
 // describeCall takes what the compiler decided at the callee's declaration, if that is known.

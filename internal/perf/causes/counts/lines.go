@@ -21,7 +21,7 @@ type Line struct {
 	// Function is the declaration around it, named as in a profile: "example.com/m.(*T).M". It starts on line FunctionLine.
 	Function     string
 	FunctionLine int
-	// Runs is how often an operation runs the line's first statement. Statements is the sum over all of its statements.
+	// Runs is how often an operation runs the line's busiest statement, which may be a closure's. Statements is the sum over all of its statements.
 	Runs, Statements float64
 }
 
@@ -35,6 +35,11 @@ func (bin *binary) lines(short, long *gotest.Result) (lines []Line) {
 			runs[block] += sign * count
 		}
 	}
+	type place struct {
+		file   string
+		number int
+	}
+	indexes := map[place]int{}
 	inOrder := func(a, b gotest.Block) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), comparePositions(a.Start, b.Start))
 	}
@@ -45,9 +50,10 @@ func (bin *binary) lines(short, long *gotest.Result) (lines []Line) {
 			continue
 		}
 		for _, st := range s.statementsIn(block) {
-			if last := len(lines) - 1; last >= 0 && lines[last].File == s.path && lines[last].Number == st.Line {
-				lines[last].Statements += perOp
+			if i, found := indexes[place{s.path, st.Line}]; found {
+				lines[i].Runs, lines[i].Statements = max(lines[i].Runs, perOp), lines[i].Statements+perOp
 			} else {
+				indexes[place{s.path, st.Line}] = len(lines)
 				lines = append(lines, Line{s.path, st.Line, st.function, st.functionLine, perOp, perOp})
 			}
 		}

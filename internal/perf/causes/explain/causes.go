@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/algolab/algolab/internal/perf/causes/counts"
@@ -45,9 +46,22 @@ type Job struct {
 	Out    flame.Folder
 }
 
-// Changes gives each row its causes, or else advice. It saves both sides' profiles, for [Stored].
-func Changes(ctx context.Context, job Job, rows []*verdict.Row) error {
-	g, p := newGatherer(job.Options.Progress, job.Counts), newProfiler(job.Options, job.Out)
+// Changes gives each row its causes, or else advice, and saves both sides' profiles for [Stored]. It adds a cause to the first warning of each cost.
+func Changes(ctx context.Context, job Job, rows []*verdict.Row, warnings []results.Note) error {
+	g := newGatherer(job.Options.Progress, job.Counts)
+	err := g.explainRows(ctx, job, rows)
+	for i, w := range warnings {
+		if err == nil && w.Kind.IsCost() && !slices.ContainsFunc(warnings[:i], func(earlier results.Note) bool { return earlier.Kind == w.Kind }) {
+			var cause string
+			cause, err = g.explainCost(ctx, job, w)
+			warnings[i].Text += cause
+		}
+	}
+	return err
+}
+
+func (g *gatherer) explainRows(ctx context.Context, job Job, rows []*verdict.Row) error {
+	p := newProfiler(job.Options, job.Out)
 	builds := map[results.ID]pair.Of[*gotest.Benchmark]{}
 	for _, e := range job.Plan.Timed() {
 		builds[e.ID()] = e.Builds
@@ -70,10 +84,16 @@ func Changes(ctx context.Context, job Job, rows []*verdict.Row) error {
 			return context.Cause(ctx)
 		}
 		warnOf(missing, fresh, job.Options.Progress)
-		// If the time runs out now, the counts and the decisions still give causes.
-		profiles, err := p.savePairs(ctx, old, fresh, job.OldName, rows)
+		profiles := map[profiling.Mode]pair.Of[*profiling.Capture]{}
+		var err error
+		for _, q := range questions(rows) {
+			if _, taken := profiles[q.mode]; !taken && err == nil { // one profile has several measures
+				profiles[q.mode], err = p.savePair(ctx, chosen[i], job.OldName, q.row.Method, q.mode)
+			}
+		}
+		// If the time has run out, the counts and the decisions still give causes.
 		for _, row := range rows {
-			explainRow(row, programs, profiles[questionOf(row).mode], missing)
+			explainRow(row, programs, profiles, missing)
 		}
 		if err != nil {
 			return err
@@ -98,20 +118,17 @@ func byBenchmark(rows []*verdict.Row) (groups [][]*verdict.Row) {
 	return groups
 }
 
-// explainRow takes the old side first. A profile may be nil.
-func explainRow(row *verdict.Row, programs [2]*program, profiles [2]*profiling.Capture, missing []error) {
-	ch := change{unit: row.Unit, less: min(*row.Old, *row.New), more: max(*row.Old, *row.New)}
-	for i, p := range profiles {
-		if p != nil && row.Unit != results.Statements {
-			ch.profiles[i] = programs[i].readProfile(p.Data, questionOf(row).measure, p.Operations)
-		}
-	}
-	c := comparison{less: programs[0], more: programs[1]}
+func explainRow(row *verdict.Row, programs pair.Of[*program], profiles map[profiling.Mode]pair.Of[*profiling.Capture], missing []error) {
+	c := comparison{less: programs.Old, more: programs.New}
 	if row.Verdict == verdict.Better {
 		c.less, c.more = c.more, c.less
-		slices.Reverse(ch.profiles[:])
 	}
-	if ch.more > ch.less {
+	var ch change
+	if row.Unit != results.Statements {
+		ch = c.changeOf(profiles[profiling.CPU], profiles[profiling.Memory])
+	}
+	ch.unit, ch.less, ch.more = row.Unit, min(*row.Old, *row.New), max(*row.Old, *row.New)
+	if ch.waits = strings.Contains(row.Method, results.Waits); ch.more > ch.less {
 		row.Causes = c.causes(ch)
 	}
 	switch {
@@ -119,7 +136,7 @@ func explainRow(row *verdict.Row, programs [2]*program, profiles [2]*profiling.C
 	case len(missing) > 0:
 		row.Advice = fmt.Sprintf("No cause was found, but %.300v.", missing[0])
 	default:
-		row.Advice = advice(programs[1])
+		row.Advice = advice(programs.New)
 	}
 }
 
@@ -130,7 +147,7 @@ func warnOf(missing []error, b *gotest.Benchmark, progress *race.Progress) {
 }
 
 // Causes returns what differs in the work of one benchmark on two open sides, the weightiest first.
-// It goes by counts and the compiler's decisions, whatever the clock says. It fails if there are no counts.
+// It goes by counts, allocations and the compiler's decisions, whatever the clock says. It fails if there are no counts.
 func Causes(ctx context.Context, old, new *gotest.Benchmark, known *counts.Cache, progress *race.Progress) ([]verdict.Cause, error) {
 	g := newGatherer(progress, known)
 	if err := g.gather(ctx, pair.Of[*gotest.Benchmark]{Old: old, New: new}); err != nil {
@@ -140,9 +157,14 @@ func Causes(ctx context.Context, old, new *gotest.Benchmark, known *counts.Cache
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if !programs[1].isCounted {
+	if !programs.New.isCounted {
 		return nil, errors.Join(missing...)
 	}
 	warnOf(missing, new, progress)
-	return differences(programs[0], programs[1]), nil
+	memory := pair.Map(pair.Of[*gotest.Benchmark]{Old: old, New: new}, func(b *gotest.Benchmark) *profiling.Capture {
+		// Without the profile, the count of allocations still rules out most escapes that do not happen.
+		capture, _ := profiling.For(b, ProfileTime).Capture(ctx, profiling.Memory, lengthOf(b, profiling.Memory))
+		return capture
+	})
+	return differences(programs.Old, programs.New, memory), context.Cause(ctx)
 }

@@ -54,7 +54,7 @@ func TestCausesComeFromTheRealCompiler(t *testing.T) {
 	got := describe(must(Causes(t.Context(), old, fresh, counts.NewCache(race.NewProgress(io.Discard, false)), race.NewProgress(io.Discard, false))))
 	want := []string{
 		"inlining p.(*Pair).push m/p.go:11: (*Pair).push is no longer inlined (m/p.go:11): marked go:noinline. Called 40 times an operation, from m/work.go:14.",
-		"escape p.Work m/work.go:8: state in Work now escapes to the heap (m/work.go:8), once an operation. The cause is the edit at m/hook/hook.go:6: Last = state (assign).",
+		"escape p.Work m/work.go:8: state in Work now escapes to the heap (m/work.go:8), once an operation. The cause is the edit at m/hook/hook.go:6: Last = state.",
 		"bounds p.dot m/p.go:15: dot now has a bounds check at m/p.go:15: 40 more checks an operation. The likely cause is the removal at the old m/p.go:6: b = b[:len(a)].",
 		"work p.spin m/p.go:5: spin runs 12 more statements an operation. The line at m/p.go:5 runs 22 times, up from 10. The likely cause is the edit at m/p.go:4: for i := range 22.",
 	}

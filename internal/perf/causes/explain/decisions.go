@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 	"github.com/algolab/algolab/internal/perf/ordered"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
@@ -32,14 +31,6 @@ func (l *line) allocations() []compiled.Decision {
 	return slices.DeleteFunc(l.decided(compiled.MovedToHeap, compiled.EscapesToHeap), func(d compiled.Decision) bool {
 		return d.IsOfLiteral() || d.Subject == "append"
 	})
-}
-
-// isRefuted reports whether the benchmark allocates too little for an escape to be real, as when inlining undoes it.
-func (d decision) isRefuted() bool {
-	// The counted run and the measured one may see different inputs, and a small integer is boxed for free.
-	const tolerance = 4
-	p := d.line.in.program
-	return p.isCounted && d.runs() > tolerance*(p.allocs+results.AllocsResolution)
 }
 
 func (l *line) boundsChecks() []compiled.Decision { return l.decided(compiled.BoundsCheck) }
@@ -149,7 +140,7 @@ func (c comparison) boundsFindings() (findings []*finding) {
 
 // escapeFindings has one for each variable or value that is on the heap on the dearer side alone.
 func (c comparison) escapeFindings() (findings []*finding) {
-	for _, d := range slices.DeleteFunc(c.extraDecisions((*line).allocations), decision.isRefuted) {
+	for _, d := range c.extraDecisions((*line).allocations) {
 		l := d.line
 		f := &finding{kind: verdict.Escape, line: l, functions: []*declaration{l.in}, allocs: d.runs(), cost: d.runs() * allocationCost}
 		verb := c.either("now escapes", "no longer escapes")
@@ -161,7 +152,7 @@ func (c comparison) escapeFindings() (findings []*finding) {
 			f.text += fmt.Sprintf(", %s an operation", times(d.runs()))
 		}
 		f.text += "."
-		f.edit, f.step = editOnFlow(d, map[*declaration]bool{})
+		f.edit, f.isCertain = editOnFlow(d, map[*declaration]bool{})
 		f.edit = cmp.Or(f.edit, l.likelyEdit())
 		findings = append(findings, f)
 	}
@@ -179,8 +170,8 @@ func (d decision) describeSubject() string {
 }
 
 // editOnFlow follows a value on its way to the heap, into the functions whose parameters leak on this side alone.
-// It returns the last edited line on the way, or nil, and the compiler's words for the step there, if it is one.
-func editOnFlow(d decision, seen map[*declaration]bool) (edit *line, step string) {
+// It returns the last edited line on the way, or nil, and whether the compiler itself names that line.
+func editOnFlow(d decision, seen map[*declaration]bool) (edit *line, isCertain bool) {
 	for _, s := range slices.Backward(d.Flow) {
 		l := d.line.in.program.lines[position{s.File, s.Line}]
 		if l == nil {
@@ -192,19 +183,19 @@ func editOnFlow(d decision, seen map[*declaration]bool) (edit *line, step string
 			}
 			seen[callee] = true
 			for _, leak := range extraLeaks(callee) {
-				if edit, step := editOnFlow(leak, seen); edit != nil {
-					return edit, step
+				if edit, isCertain := editOnFlow(leak, seen); edit != nil {
+					return edit, isCertain
 				}
 				if edit := leak.line.likelyEdit(); edit != nil {
-					return edit, ""
+					return edit, false
 				}
 			}
 		}
 		if l.isEdited {
-			return l, s.Text
+			return l, true
 		}
 	}
-	return nil, ""
+	return nil, false
 }
 
 // extraLeaks returns the function's parameters that leak in a way that its counterpart's do not.

@@ -18,8 +18,11 @@ func newPrograms(oldFacts, newFacts facts) (old, fresh *program) {
 	if len(oldFacts.decisions) == 0 || len(newFacts.decisions) == 0 {
 		oldFacts.decisions, newFacts.decisions = nil, nil
 	}
+	if len(oldFacts.symbols) == 0 || len(newFacts.symbols) == 0 {
+		oldFacts.symbols, newFacts.symbols = nil, nil
+	}
 	old, fresh = newProgram(oldFacts), newProgram(newFacts)
-	old.isOld = true
+	old.isOld, old.other, fresh.other = true, fresh, old
 
 	type key struct{ importPath, name string }
 	unmatched := map[key][]*declaration{} // a package can have several of init and of _
@@ -170,4 +173,12 @@ func (p *program) editsThatRun() (edits []*line) {
 		}
 	}
 	return edits
+}
+
+// onlyEditThatRuns is nil if there are several. An edit can act through data, as a worse hash makes a table probe more.
+func (p *program) onlyEditThatRuns() *line {
+	if edits := p.editsThatRun(); len(edits) == 1 {
+		return edits[0]
+	}
+	return nil
 }

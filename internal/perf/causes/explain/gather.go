@@ -32,6 +32,8 @@ type packageFacts struct {
 	// files has every Go file of the test binary, by absolute path.
 	files     map[string]*file
 	decisions []compiled.Decision
+	symbols   []*compiled.Symbol
+	versions  map[string]string
 	// err says why there are no decisions.
 	err error
 }
@@ -50,6 +52,9 @@ func (g *gatherer) gather(ctx context.Context, benchmarks ...pair.Of[*gotest.Ben
 			if g.packages[old] == nil || g.packages[fresh] == nil {
 				g.packages[old] = readPackage(ctx, old, old.Builder.Tree)
 				g.packages[fresh] = readPackage(ctx, fresh, wholeTree(fresh.Builder.Tree, old.Builder.Tree))
+				edited := editedPackages(g.packages[old], g.packages[fresh])
+				g.packages[old].readSymbols(ctx, old, edited)
+				g.packages[fresh].readSymbols(ctx, fresh, edited)
 			}
 		}
 	})
@@ -60,8 +65,8 @@ func (g *gatherer) gather(ctx context.Context, benchmarks ...pair.Of[*gotest.Ben
 	return g.counts.Take(ctx, steps)
 }
 
-// programs returns what is known of a counted benchmark's sides, the old one first, and why any facts are missing.
-func (g *gatherer) programs(ctx context.Context, old, fresh *gotest.Benchmark) (programs [2]*program, missing []error) {
+// programs returns what is known of a counted benchmark's sides, and why any facts are missing.
+func (g *gatherer) programs(ctx context.Context, old, fresh *gotest.Benchmark) (programs pair.Of[*program], missing []error) {
 	defer g.progress.While("looking for causes in %q", fresh.ID().Name)()
 	var known [2]facts
 	for i, b := range []*gotest.Benchmark{old, fresh} {
@@ -74,9 +79,9 @@ func (g *gatherer) programs(ctx context.Context, old, fresh *gotest.Benchmark) (
 			missing = append(missing, fmt.Errorf("the compiler's decisions were not read: %w", shared.err))
 		}
 		allocs, _ := b.Listed.Sample(b.Listed.Elapsed).Value(results.Allocs)
-		known[i] = facts{shared.filesFor(count), count, shared.decisions, allocs}
+		known[i] = facts{shared.filesFor(count), count, shared.decisions, shared.symbols, shared.versions, allocs}
 	}
-	programs[0], programs[1] = newPrograms(known[0], known[1])
+	programs.Old, programs.New = newPrograms(known[0], known[1])
 	return programs, missing
 }
 
@@ -90,11 +95,14 @@ func wholeTree(tree, copied *checkout.Tree) *checkout.Tree {
 }
 
 func readPackage(ctx context.Context, p *gotest.Package, tree *checkout.Tree) *packageFacts {
-	shared := &packageFacts{files: map[string]*file{}}
+	shared := &packageFacts{files: map[string]*file{}, versions: map[string]string{}}
 	own := map[string]bool{p.ImportPath: true}
 	for _, imported := range p.Dependencies() {
+		if shared.versions[imported.Module] = imported.Version; imported.Path == p.ImportPath {
+			shared.versions[goLine] = imported.Language
+		}
 		for _, absolute := range imported.Sources() {
-			f := &file{absolute: absolute, importPath: imported.Tested()}
+			f := &file{absolute: absolute, importPath: imported.Tested(), module: imported.Module}
 			if f.path, f.inRepository = tree.Relative(absolute); f.inRepository {
 				own[f.importPath] = true
 			} else {
@@ -105,6 +113,40 @@ func readPackage(ctx context.Context, p *gotest.Package, tree *checkout.Tree) *p
 	}
 	shared.decisions, shared.err = p.Module.DecisionsInTest(ctx, p.ImportPath, slices.Sorted(maps.Keys(own)))
 	return shared
+}
+
+// goLine is the key of go.mod's go line among the versions.
+const goLine = "go"
+
+// editedPackages returns the import paths of the repository's packages that have a file which the sides do not share.
+func editedPackages(sides ...*packageFacts) map[string]bool {
+	type contents struct{ importPath, text string }
+	sidesWith := map[contents]int{}
+	for _, side := range sides {
+		for _, f := range side.files {
+			if f.inRepository {
+				text, _ := os.ReadFile(f.absolute) // one that only an overlay has goes unexplained
+				sidesWith[contents{f.importPath, string(text)}]++
+			}
+		}
+	}
+	edited := map[string]bool{}
+	for file, count := range sidesWith {
+		edited[file.importPath] = edited[file.importPath] || count < len(sides)
+	}
+	return edited
+}
+
+// readSymbols leaves them out where the compiler's output is not understood. The causes that need them are then not found.
+func (f *packageFacts) readSymbols(ctx context.Context, p *gotest.Package, edited map[string]bool) {
+	chosen := slices.DeleteFunc(p.Dependencies(), func(imported *compiled.Package) bool {
+		return !edited[imported.Tested()] && imported.Tested() != p.ImportPath
+	})
+	listing, err := p.Module.Symbols(ctx, []string{p.ImportPath}, chosen)
+	for i := 0; i < len(chosen) && err == nil; i++ {
+		symbols, _ := listing.Of(chosen[i])
+		f.symbols = append(f.symbols, symbols...)
+	}
 }
 
 // filesFor reads the repository's files, and the others that run. The count may be nil.

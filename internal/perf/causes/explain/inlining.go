@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,6 +87,9 @@ func (c comparison) inliningFinding(d *declaration, calls []*line) *finding {
 	if d.lines[0].nearestEdit() == nil {
 		f.edit = editInCallees(d, map[*declaration]bool{})
 	}
+	if busiest.callsIndirectly {
+		f.edit = cmp.Or(busiest.likelyEdit(), f.edit)
+	}
 	return f
 }
 
@@ -115,11 +119,18 @@ var obstacles = map[string]string{
 	"call to recover":    "a call of recover",
 }
 
+// isGeneric matches the head of a function or a method that has type parameters.
+var isGeneric = regexp.MustCompile(`^func (\w+|\([^)]*\w)\[`)
+
 func (c comparison) whyNotInlined(d *declaration, call *line) string {
 	refusal, consent := d.inlinability(), d.counterpart.inlinability()
 	if atCall := call.decided(compiled.CannotInline); refusal.Kind != compiled.CannotInline {
 		i := slices.IndexFunc(atCall, d.isSubjectOf)
-		if i < 0 {
+		if i < 0 && call.callsIndirectly && isGeneric.MatchString(call.in.lines[0].code) {
+			return "the call " + c.either("now goes", "no longer goes") + " through a type parameter of " + call.in.name
+		} else if i < 0 && call.callsIndirectly {
+			return "the call " + c.either("now goes", "no longer goes") + " through an interface or a function value"
+		} else if i < 0 {
 			return "the compiler gives no reason, so look at the build's flags and the size of " + call.in.name
 		}
 		refusal = atCall[i]

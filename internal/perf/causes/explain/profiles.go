@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
-	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/render/flame"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/perf/timing/measure"
@@ -58,33 +58,23 @@ func (p *profiler) newStem(b *gotest.Benchmark, mode profiling.Mode) string {
 	return stem
 }
 
-// savePairs takes the profiles that a benchmark's rows need, the old side's first.
-func (p *profiler) savePairs(ctx context.Context, old, fresh *gotest.Benchmark, oldName string, rows []*verdict.Row) (map[profiling.Mode][2]*profiling.Capture, error) {
-	pairs := map[profiling.Mode][2]*profiling.Capture{}
-	for _, q := range questions(rows) {
-		if _, saved := pairs[q.mode]; saved { // one profile has several measures
-			continue
-		}
-		stem := p.newStem(fresh, q.mode)
-		var captures [2]*profiling.Capture
-		var both errgroup.Group
-		if strings.Contains(q.row.Method, results.SeveralCores) || strings.Contains(q.row.Method, results.Collides) {
-			both.SetLimit(1)
-		}
-		both.Go(func() (err error) {
-			captures[0], err = p.save(ctx, old, oldName, q.mode, stem+oldSuffix)
-			return err
-		})
-		both.Go(func() (err error) {
-			captures[1], err = p.save(ctx, fresh, "", q.mode, stem+".pprof")
-			return err
-		})
-		if err := both.Wait(); err != nil {
-			return nil, err
-		}
-		pairs[q.mode] = captures
+// savePair takes both sides' profiles at once, unless the method of measuring shows that each needs the machine. Either may be nil.
+func (p *profiler) savePair(ctx context.Context, builds pair.Of[*gotest.Benchmark], oldName, method string, mode profiling.Mode) (captures pair.Of[*profiling.Capture], err error) {
+	stem := p.newStem(builds.New, mode)
+	var both errgroup.Group
+	if strings.Contains(method, results.SeveralCores) || strings.Contains(method, results.Collides) {
+		both.SetLimit(1)
 	}
-	return pairs, nil
+	both.Go(func() (err error) {
+		captures.Old, err = p.save(ctx, builds.Old, oldName, mode, stem+oldSuffix)
+		return err
+	})
+	both.Go(func() (err error) {
+		captures.New, err = p.save(ctx, builds.New, "", mode, stem+".pprof")
+		return err
+	})
+	err = both.Wait()
+	return captures, err
 }
 
 // save only warns of a benchmark that fails now, since its measurements still stand.
@@ -92,12 +82,7 @@ func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision strin
 	p.options.Progress.Printf("profiling %s", file)
 	ready := profiling.For(b, ProfileTime)
 	ready.Name, ready.Revision = b.ID().Name, revision
-	length := min(ProfileTime, p.options.Time)
-	// Memory is sampled by the byte, so a benchmark that allocates much needs little time.
-	if mode == profiling.Memory && b.Listed.AllocatedBytes > 0 {
-		length = min(length, time.Duration(float64(b.Listed.Elapsed)*profiling.EnoughBytes/float64(b.Listed.AllocatedBytes)))
-	}
-	captured, err := ready.Capture(ctx, mode, length)
+	captured, err := ready.Capture(ctx, mode, min(lengthOf(b, mode), p.options.Time))
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -106,4 +91,17 @@ func (p *profiler) save(ctx context.Context, b *gotest.Benchmark, revision strin
 		return nil, nil
 	}
 	return captured, flame.Captured(ctx, captured, b.Package.Dir).Save(p.out, path.Join(ProfilesFolder, file))
+}
+
+// lengthOf is short for the memory profile of a benchmark that allocates much, since that is sampled by the byte.
+func lengthOf(b *gotest.Benchmark, mode profiling.Mode) time.Duration {
+	if mode != profiling.Memory {
+		return ProfileTime
+	}
+	// One that allocates nothing has nothing to wait for.
+	const leastLength = 10 * time.Millisecond
+	if b.Listed.AllocatedBytes == 0 {
+		return leastLength
+	}
+	return min(ProfileTime, max(leastLength, time.Duration(float64(b.Listed.Elapsed)*profiling.EnoughBytes/float64(b.Listed.AllocatedBytes))))
 }

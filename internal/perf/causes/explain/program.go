@@ -19,13 +19,17 @@ type facts struct {
 	// count is nil, and decisions is empty, if it could not be had.
 	count     *counts.Count
 	decisions []compiled.Decision
+	// symbols are those of the packages that were edited, and of the one under test.
+	symbols []*compiled.Symbol
+	// versions has that of each module that the build uses, and of the language as "go".
+	versions map[string]string
 	// allocs is how many allocations an operation was measured to make.
 	allocs float64
 }
 
 // A file is Go source.
 type file struct {
-	absolute, importPath string
+	absolute, importPath, module string
 	// path is as a cause has it.
 	path         string
 	inRepository bool
@@ -35,6 +39,8 @@ type file struct {
 // A program is one side's source, with the facts attached to their lines.
 type program struct {
 	isOld        bool
+	other        *program
+	versions     map[string]string
 	declarations []*declaration
 	lines        map[position]*line
 	// files has the absolute paths, by import path and file name.
@@ -70,6 +76,8 @@ type declaration struct {
 	counterpart *declaration
 	// isSampled is true if a profile has it.
 	isSampled bool
+	// symbol is nil unless it is a type or a function whose compiled code was read.
+	symbol *compiled.Symbol
 }
 
 // A line is one with code on it.
@@ -87,6 +95,8 @@ type line struct {
 	rangeBody *line
 	counted   counts.Line
 	decisions []compiled.Decision
+	// copies and callsIndirectly are what its instructions show.
+	copies, callsIndirectly bool
 	// counterpart is the line on the other side that this one is or replaces, or nil.
 	counterpart *line
 	isEdited    bool
@@ -108,11 +118,12 @@ func (id identifier) keys(pkg string) []string {
 
 func newProgram(f facts) *program {
 	p := &program{lines: map[position]*line{}, files: map[string]string{}, functions: map[string][]*declaration{}, editedNames: map[string]*line{}}
-	p.allocs = f.allocs
+	p.allocs, p.versions = f.allocs, f.versions
 	for _, source := range f.files {
 		p.addFile(source)
 	}
 	p.linkCalls()
+	p.addSymbols(f.symbols)
 	for _, d := range f.decisions {
 		if l := p.lines[position{d.File, d.Line}]; l != nil {
 			l.decisions = append(l.decisions, d)
@@ -122,6 +133,30 @@ func newProgram(f facts) *program {
 		p.addCount(f.count)
 	}
 	return p
+}
+
+func (p *program) addSymbols(symbols []*compiled.Symbol) {
+	byName := map[string]*compiled.Symbol{}
+	for _, s := range symbols {
+		byName[s.Name] = s
+		for _, at := range s.Copies() {
+			if l := p.lines[position{filepath.FromSlash(at.File), at.Line}]; l != nil {
+				l.copies = true
+			}
+		}
+		for _, at := range s.IndirectCalls() {
+			if l := p.lines[position{filepath.FromSlash(at.File), at.Line}]; l != nil {
+				l.callsIndirectly = true
+			}
+		}
+	}
+	for _, d := range p.declarations {
+		if name := compiled.SymbolName(d.file.importPath, d.name); d.isFunction {
+			d.symbol = byName[name]
+		} else {
+			d.symbol = byName["type:"+name]
+		}
+	}
 }
 
 func (p *program) addCount(count *counts.Count) {

@@ -3,7 +3,6 @@ package explain
 import (
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
@@ -27,15 +27,16 @@ import (
 //	cost F 12        F can be inlined
 //	refused F WHY    it cannot
 //	moved X 7 8      a variable goes to the heap, by way of those lines; also "escapes" and "leaks"
-//	allocs 3         an operation was measured to make that many allocations
-//	samples 50       a profile has that many there
+//	samples 50 F     a profile has that many there, in the runtime's F if that is given
+//	symbol S 48 p    a type or a frame has that size, and with p it has pointers
+//	go 1.22          go.mod says so
 //
 // Its first line is line 1 of p.go. A line such as "-- q.go" starts another file; "-- lib/l.go" is outside the repository.
 type sketch string
 
 func (s sketch) facts() (facts, *profiling.Capture) {
-	f := facts{count: new(counts.Count), allocs: math.Inf(1)}
-	data := &profile.Profile{Period: 1, SampleType: []*profile.ValueType{{Type: "alloc_objects"}, {Type: "cpu"}}}
+	f := facts{count: new(counts.Count), symbols: []*compiled.Symbol{{}}, versions: map[string]string{}}
+	data := &profile.Profile{Period: 1, SampleType: []*profile.ValueType{{Type: allocatedObjects}, {Type: cpuTime}, {Type: allocatedBytes}}}
 	for _, part := range strings.Split("p.go\n"+strings.TrimPrefix(string(s), "\n"), "-- ") {
 		name, text, _ := strings.Cut(part, "\n")
 		source := &file{absolute: "/tmp/" + name, importPath: "m", path: name, inRepository: true, text: "package p;" + text}
@@ -71,14 +72,22 @@ func addFact(f *facts, data *profile.Profile, at position, words []string) {
 		f.count.Lines = append(f.count.Lines, counts.Line{File: at.file, Number: at.number, Runs: runs, Statements: runs})
 		return
 	}
-	if words[0] == "allocs" {
-		f.allocs, _ = strconv.ParseFloat(words[1], 64)
+	if words[0] == "go" {
+		f.versions[goLine] = words[1]
+		return
+	}
+	if words[0] == "symbol" {
+		size, _ := strconv.Atoi(words[2])
+		f.symbols = append(f.symbols, &compiled.Symbol{Name: words[1], Size: size, HasPointers: len(words) > 3})
 		return
 	}
 	if words[0] == "samples" {
 		samples, _ := strconv.ParseInt(words[1], 10, 64)
-		frame := profile.Line{Function: &profile.Function{Name: "m.F", Filename: at.file}, Line: int64(at.number)}
-		data.Sample = append(data.Sample, &profile.Sample{Value: []int64{samples, samples}, Location: []*profile.Location{{Line: []profile.Line{frame}}}})
+		var frames []profile.Line
+		for _, function := range append(words[2:], "m.F") {
+			frames = append(frames, profile.Line{Function: &profile.Function{Name: function, Filename: at.file}, Line: int64(at.number)})
+		}
+		data.Sample = append(data.Sample, &profile.Sample{Value: []int64{samples, samples, 8 * samples}, Location: []*profile.Location{{Line: frames}}})
 		return
 	}
 	d := compiled.Decision{Kind: sketchedKinds[words[0]], File: at.file, Line: at.number}
@@ -90,6 +99,7 @@ func addFact(f *facts, data *profile.Profile, at position, words []string) {
 		d.Reason = strings.Join(words, " ")
 		d.Cost, _ = strconv.Atoi(regexp.MustCompile(`\d+`).FindString(d.Reason))
 	case compiled.MovedToHeap, compiled.EscapesToHeap, compiled.LeakingParameter:
+		f.allocs += 1000 // so that the count of allocations refutes none
 		for _, word := range words {
 			number, _ := strconv.Atoi(word)
 			d.Flow = append(d.Flow, compiled.Step{File: at.file, Line: number, Text: "step " + word})
@@ -103,12 +113,15 @@ func explainSketches(old, fresh sketch, unit string, figures [2]float64) *verdic
 	oldFacts, oldProfile := old.facts()
 	newFacts, newProfile := fresh.facts()
 	row := &verdict.Row{Unit: unit, Old: &figures[0], New: &figures[1], Verdict: verdict.Worse}
+	if strings.Contains(string(fresh), "Sleep") {
+		row.Method = results.Waits
+	}
 	if figures[1] < figures[0] {
 		row.Verdict = verdict.Better
 	}
-	var programs [2]*program
-	programs[0], programs[1] = newPrograms(oldFacts, newFacts)
-	explainRow(row, programs, [2]*profiling.Capture{oldProfile, newProfile}, nil)
+	var programs pair.Of[*program]
+	programs.Old, programs.New = newPrograms(oldFacts, newFacts)
+	explainRow(row, programs, map[profiling.Mode]pair.Of[*profiling.Capture]{questionOf(row).mode: {Old: oldProfile, New: newProfile}}, nil)
 	return row
 }
 
@@ -190,15 +203,45 @@ var rankingTests = map[string]struct {
 		"inlining p.scale p.go:1: scale is no longer inlined (p.go:1): it now has a defer (unhandled op DEFER). Called 1,000 times an operation, from p.go:9.",
 		"work p.scale p.go:2: scale runs 1,000 more statements an operation. The line at p.go:2 is new, and runs 1,000 times.",
 	}},
-	"an escape that allocates nothing is no cause": {`
-func Work() {
-	use(nil) // 1000
-	list = nil // 2
-}`, `
-func Work() { // allocs 2
-	use(&T{}) // 1000; escapes &T{}
-	list = append(list, 1) // 2; escapes append
-}`, results.Allocs, [2]float64{0, 2}, nil},
+	"allocations are listed by the profile, and add up": {
+		"func Work() {\nuse(nil) // 100\nlist = nil // 1; samples 200\nkept = new(T) // 1; samples 100\n}",
+		"func Work() {\nuse(&T{}) // 100; escapes &T{}\nlist = append(list, 1) // 12; samples 1400\nkept = new(T) // 1; samples 100\n}", results.Allocs, [2]float64{3, 23}, []string{
+			"allocation p.Work p.go:3: Work allocates about 12 more times, and 96 B more, an operation at p.go:3, where append grows a slice. Other lines account for the other 8 allocs/op.",
+		},
+	},
+	"the go line is the cause where nothing was edited": {
+		"func Work() { // go 1.21\nfor i := 0; i < n; i++ { // 1; moved i; samples 100\nuse(&i) // 200\n}\n}",
+		"func Work() { // go 1.22\nfor i := 0; i < n; i++ { // 1; moved i; samples 20100\nuse(&i) // 200\n}\n}", results.Allocs, [2]float64{1, 201}, []string{
+			"allocation p.Work p.go:2: Work allocates about 200 more times, and 1.56 KiB more, an operation at p.go:2, for i. The likely cause is the go line of go.mod, which went from 1.21 to 1.22.",
+		},
+	},
+	"a type that grew": {
+		"type Rule struct { // symbol type:m.Rule 8\na int\n}\nfunc Work(rules []Rule) {\nuse(rules[0]) // 1; samples 100\n}",
+		"type Rule struct { // symbol type:m.Rule 808\na int\nb [100]int\n}\nfunc Work(rules []Rule) {\nuse(rules[0]) // 1; samples 100\n}", results.Time, [2]float64{1, 6}, []string{
+			"size p.Rule p.go:3: Rule grew from 8 to 808 bytes (p.go:3), and the time changed most at p.go:6, in Work, which uses it.",
+		},
+	},
+	"the collector is not the line's that it interrupts": {
+		"type point struct { // symbol type:m.point 8\nat int\n}\nfunc Work() {\nreply = make() // 1; samples 97; samples 3 runtime.gcAssistAlloc\n}",
+		"type point struct { // symbol type:m.point 8 p\nat *int\n}\nfunc Work() {\nreply = make() // 1; samples 25; samples 75 runtime.gcAssistAlloc\n}", results.Time, [2]float64{1, 4}, []string{
+			"collector p.point p.go:2: The garbage collector went from 3% to 75% of the CPU time. The likely cause: point now holds a pointer (p.go:2).",
+		},
+	},
+	"a stack that a larger frame fills": {
+		"func Work() { // symbol m.Work 64\nuse(a) // 1; samples 100\n}", "func Work() { // symbol m.Work 4800\nuse(b) // 1; samples 30; samples 70 runtime.newstack\n}", results.Time, [2]float64{3, 10}, []string{
+			"stack p.Work p.go:1: Growing goroutines' stacks went from 0% to 70% of the CPU time. The frame of Work grew from 64 to 4,800 bytes (p.go:1). The likely cause is the edit at p.go:2: use(b).",
+		},
+	},
+	"a sleep": {
+		"\n\nconst pause = 1\nfunc Work() {\ntime.Sleep(pause) // 1; samples 100\n}", "\n\nconst pause = 8\nfunc Work() {\ntime.Sleep(pause) // 1; samples 100\n}", results.Time, [2]float64{1e6, 8e6}, []string{
+			"wait p.Work p.go:4: The time that an operation waits, off the CPU, went from 1.00 ms to 8.00 ms. The line at p.go:4 sleeps. The likely cause is the edit at p.go:2: const pause = 8.",
+		},
+	},
+	"a lock": {
+		withSamples(100, 100), withSamples(20, 20).with("B() {", "B() {\nmu.Lock() // 1; samples 160 sync.(*Mutex).Lock"), results.Time, [2]float64{1, 5}, []string{
+			"lock p.B p.go:5: Taking and releasing locks went from 0% to 80% of the CPU time, above all at p.go:5.",
+		},
+	},
 	"an improvement": {notInlined, inlined, results.Time, [2]float64{4, 1}, []string{
 		"inlining p.scale p.go:1: scale is now inlined (p.go:1): it no longer has a defer (unhandled op DEFER). Called 1,000 times an operation, from p.go:6.",
 		"work p.scale p.go:2: scale runs 1,000 fewer statements an operation. The line at the old p.go:2 is gone, and ran 1,000 times.",
@@ -297,11 +340,11 @@ func report(s *T) { // leaks s 9
 func keep(s *T) { // leaks s 12
 	Last = s
 }`, results.Bytes, [2]float64{0, 512}, []string{
-		"escape p.Work p.go:2: state in Work now escapes to the heap (p.go:2), once an operation. The cause is the edit at p.go:12: step 12.",
+		"escape p.Work p.go:2: state in Work now escapes to the heap (p.go:2), once an operation. The cause is the edit at p.go:12: Last = s.",
 	}},
 	"an escape that an edit ended": {
 		"func Work() {\nvar state T // 1; moved state 3\nLast = &state\n}", "func Work() {\nvar state T // 1\nLast = nil\n}", results.Allocs, [2]float64{1, 0}, []string{
-			"escape p.Work p.go:2: state in Work no longer escapes to the heap (p.go:2), once an operation. The cause is the edit at p.go:3, which did away with step 3.",
+			"escape p.Work p.go:2: state in Work no longer escapes to the heap (p.go:2), once an operation. The cause is the edit at p.go:3: Last = nil.",
 		},
 	},
 	"one more allocation, and one that never runs": {`
@@ -388,7 +431,7 @@ func Sort(a []int) {
 	"an escape that allocates nothing": {
 		withSamples(100, 100).with("func A", "func C() {\nuse(n) // 9\n}\nfunc A"),
 		withSamples(100, 200).with("func A", "func C() {\nuse(n) // 9; escapes n\n}\nfunc A"),
-		results.Allocs, [2]float64{2, 3}, []string{"time p.B p.go:8: The profiles put about all of the change in B, above all at p.go:8."},
+		results.Allocs, [2]float64{2, 3}, []string{"allocation p.B p.go:8: B allocates about 1 more time, and 8 B more, an operation at p.go:8."},
 	},
 }
 
@@ -431,10 +474,10 @@ func TestMissingFactsLeaveTheOthers(t *testing.T) {
 		} else {
 			oldFacts.decisions = nil
 		}
-		var programs [2]*program
-		programs[0], programs[1] = newPrograms(oldFacts, newFacts)
+		var programs pair.Of[*program]
+		programs.Old, programs.New = newPrograms(oldFacts, newFacts)
 		row := &verdict.Row{Unit: results.Time, Old: new(1.0), New: new(2.0), Verdict: verdict.Worse}
-		explainRow(row, programs, [2]*profiling.Capture{oldProfile, newProfile}, nil)
+		explainRow(row, programs, map[profiling.Mode]pair.Of[*profiling.Capture]{questionOf(row).mode: {Old: oldProfile, New: newProfile}}, nil)
 		if len(row.Causes) == 0 || row.Causes[0].Kind != want {
 			t.Errorf("without the old side's %s, got %q, want %s first", missing, describe(row.Causes), want)
 		}

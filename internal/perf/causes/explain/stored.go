@@ -43,12 +43,12 @@ type question struct {
 }
 
 func questionOf(row *verdict.Row) question {
-	q := question{ID: row.ID(), mode: profiling.CPU, measure: "cpu"}
+	q := question{ID: row.ID(), mode: profiling.CPU, measure: cpuTime}
 	switch row.Unit {
 	case results.Bytes:
-		q.mode, q.measure = profiling.Memory, "alloc_space"
+		q.mode, q.measure = profiling.Memory, allocatedBytes
 	case results.Allocs:
-		q.mode, q.measure = profiling.Memory, "alloc_objects"
+		q.mode, q.measure = profiling.Memory, allocatedObjects
 	}
 	return q
 }

@@ -1,8 +1,10 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -12,12 +14,41 @@ import (
 	"github.com/algolab/algolab/internal/perf/render/units"
 )
 
-func (f *finding) cause() verdict.Cause {
-	l := f.line.onNewSide()
-	return verdict.Cause{
-		Kind: f.kind, Function: l.in.qualifiedName(), File: l.in.file.path, Line: l.number, Source: l.text,
-		Text: f.text + f.describeEdit(), InRepository: l.in.file.inRepository && !l.in.program.isOld,
+// causesOf takes either side's program.
+func causesOf(findings []*finding, p *program) (causes []verdict.Cause) {
+	for _, f := range findings {
+		cause := verdict.Cause{Kind: f.kind, Text: f.text + cmp.Or(f.describeVersion(p), f.describeEdit())}
+		if l := cmp.Or(f.line, f.edit).onNewSide(); l != nil {
+			cause.Function, cause.File, cause.Line, cause.Source = l.in.qualifiedName(), l.in.file.path, l.number, l.text
+			cause.InRepository = l.in.file.inRepository && !l.in.program.isOld
+		}
+		causes = append(causes, cause)
 	}
+	return causes
+}
+
+// describeVersion names a dependency that the finding lies in, or else go.mod's go line if no edit bears on it. It may be empty.
+func (f *finding) describeVersion(p *program) string {
+	old, fresh := p.other.versions, p.versions
+	if p.isOld {
+		old, fresh = fresh, old
+	}
+	if f.edit != nil && f.edit.in.file.inRepository || f.line != nil && f.line.isEdited && f.line.in.file.inRepository {
+		return ""
+	}
+	functions := slices.Clone(f.functions)
+	if f.edit != nil {
+		functions = append(functions, f.edit.in)
+	}
+	for _, d := range functions {
+		if module := d.file.module; old[module] != fresh[module] && old[module] != "" && fresh[module] != "" {
+			return fmt.Sprintf(" The likely cause is the dependency %s, which went from %s to %s.", module, old[module], fresh[module])
+		}
+	}
+	if old[goLine] != fresh[goLine] {
+		return fmt.Sprintf(" The likely cause is the go line of go.mod, which went from %s to %s.", old[goLine], fresh[goLine])
+	}
+	return ""
 }
 
 func (f *finding) describeEdit() string {
@@ -29,18 +60,16 @@ func (f *finding) describeEdit() string {
 	if edit.in.program.isOld {
 		what = "removal"
 	}
-	if f.step != "" && f.edit != edit {
-		return fmt.Sprintf(" The cause is the edit at %s, which did away with %s.", edit.place(), shortened(f.step))
+	cause := "likely cause"
+	if f.isCertain {
+		cause = "cause"
 	}
-	if f.step != "" {
-		return fmt.Sprintf(" The cause is the %s at %s: %s.", what, edit.place(), shortened(f.step))
-	}
-	return fmt.Sprintf(" The likely cause is the %s at %s: %s.", what, edit.place(), shortened(strings.TrimSuffix(edit.code, " {")))
+	return fmt.Sprintf(" The %s is the %s at %s: %s.", cause, what, edit.place(), shortened(strings.TrimSuffix(edit.code, " {")))
 }
 
 // onNewSide returns an old line itself only if it is gone.
 func (l *line) onNewSide() *line {
-	if l.in.program.isOld && l.counterpart != nil {
+	if l != nil && l.in.program.isOld && l.counterpart != nil {
 		return l.counterpart
 	}
 	return l
@@ -62,6 +91,14 @@ func (c comparison) either(rise, fall string) string {
 		return fall
 	}
 	return rise
+}
+
+// oldAndNew takes the cheaper side's figure first.
+func (c comparison) oldAndNew(less, more float64) (old, fresh float64) {
+	if c.more.isOld {
+		return more, less
+	}
+	return less, more
 }
 
 func (c comparison) moreOrFewer(count float64, noun string) string {

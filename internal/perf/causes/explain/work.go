@@ -112,12 +112,7 @@ func (c comparison) workFinding(origin *declaration, work []extraWork) *finding 
 		return cmp.Compare(a.counted.Runs-a.counterpart.runs(), b.counted.Runs-b.counterpart.runs())
 	})
 	f.line, f.edit = busiest, cmp.Or(heaviest.call, busiest).likelyEdit()
-	// An edit can also act through data, as a worse hash makes a table probe more.
-	if f.edit == nil {
-		if edits := c.more.editsThatRun(); len(edits) == 1 {
-			f.edit = edits[0]
-		}
-	}
+	f.edit = cmp.Or(f.edit, c.more.onlyEditThatRuns())
 	amount := c.moreOrFewer(f.statements, "statement")
 	if heaviest.call != nil && (own > 0 || !heaviest.function.file.inRepository) {
 		f.line = heaviest.call

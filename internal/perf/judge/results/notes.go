@@ -58,6 +58,16 @@ const (
 	Accepted    NoteKind = "accepted"
 )
 
+// The warnings of a cost that is in no operation's time. A gate may name them as it does units.
+const (
+	StartUp    NoteKind = "start-up"
+	LiveHeap   NoteKind = "live-heap"
+	Goroutines NoteKind = "goroutines"
+)
+
+// IsCost reports whether it is one of those.
+func (k NoteKind) IsCost() bool { return k == StartUp || k == LiveHeap || k == Goroutines }
+
 // IsWarning reports whether a reader must be told of such a note. One of a kind that a later release added is.
 func (k NoteKind) IsWarning() bool {
 	return !slices.Contains([]NoteKind{Built, Chosen, Unaffected, Unmeasured, OldOnly, Unchecked}, k)

@@ -141,5 +141,8 @@ const (
 	Collides     = "two copies cannot run at once"
 )
 
+// Waits is in the Method of a benchmark that spends time off the CPU.
+const Waits = "it sleeps or waits"
+
 // NoResultWithin starts the reason of a failure that is only one of time.
 const NoResultWithin = "no result within"

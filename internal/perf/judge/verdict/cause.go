@@ -15,6 +15,11 @@ type Cause struct {
 	InRepository bool `json:"-"`
 }
 
+// IsLike reports whether two causes differ at most in their figures.
+func (c Cause) IsLike(other Cause) bool {
+	return c.Kind == other.Kind && c.File == other.File && c.Line == other.Line
+}
+
 // A CauseKind says where a cause was seen.
 type CauseKind string
 
@@ -24,5 +29,14 @@ const (
 	Inlining CauseKind = "inlining"
 	Escape   CauseKind = "escape"
 	Bounds   CauseKind = "bounds"
-	Time     CauseKind = "time" // what only the profile shows
+	// Allocation is a line that allocates more, where no variable has newly moved to the heap.
+	Allocation CauseKind = "allocation"
+	Size       CauseKind = "size" // a type grew, or its layout changed
+	// These are time in the runtime, or off the CPU.
+	Stack     CauseKind = "stack"
+	Collector CauseKind = "collector"
+	Lock      CauseKind = "lock"
+	Syscall   CauseKind = "syscall"
+	Wait      CauseKind = "wait"
+	Time      CauseKind = "time" // what only the profile shows
 )

@@ -46,6 +46,7 @@ func Compare(old, fresh *results.File, gate Gate) *Comparison {
 	c.addOldOnly(sides)
 	c.decide()
 	c.distrust()
+	c.distrustSavings()
 	c.judgeTimeouts()
 	c.noteUncounted()
 	c.dropUnusedAcceptances()

@@ -170,3 +170,26 @@ func TestOnlyAGateThatAsksAboutHarmSettlesForNotWorse(t *testing.T) {
 		}
 	}
 }
+
+func TestOwnRatesAndOtherCostsAreGated(t *testing.T) {
+	const kept = `# note live-heap "" "A-2" "more"` + "\n"
+	old := six("A-2 1 # ns/op 900 blocks/s 90 B/op", 1000)
+	for name, test := range map[string]struct {
+		fresh string
+		gate  Gate
+		want  string
+	}{
+		"less done": {six("A-2 1 # ns/op 300 blocks/s 30 B/op", 1000), Gate{Units: []string{results.Time}, GatesRates: true},
+			"A ns/op same; A blocks/s worse; A B/op unsure; regression: 1 of 2 gated rows worse by more than 5%"},
+		"a warning": {old + kept, timeGate, "(1 same); see the warnings of a rise in live-heap"},
+		"gated":     {old + kept, Gate{Units: []string{results.Time, "live-heap"}}, "regression: A-2 is worse in live-heap, which is gated"},
+		"no rise":   {old, Gate{Units: []string{results.Time, "live-heap"}}, "ok: nothing is significantly worse by more than 5% in ns/op (1 same)"},
+	} {
+		test.gate.Threshold = 0.05
+		c := compareTexts(t, old, test.fresh, test.gate)
+		outcome, reason := c.Outcome()
+		if got := fmt.Sprintf("%s; %s: %s", verdictsOf(c), outcome, reason); !strings.HasSuffix(got, test.want) {
+			t.Errorf("%s: got %s, want %s", name, got, test.want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
 )
@@ -12,6 +13,8 @@ type Gate struct {
 	Threshold float64
 	// Units are those that can fail the gate. Nil means all.
 	Units []string
+	// GatesRates adds a benchmark's own rates, such as blocks/s, to the Units.
+	GatesRates bool
 	// OnlyHarm is content to know that a row is not worse.
 	OnlyHarm bool
 	// PassesFirstBenchmarks passes a change that adds benchmarks where there were none.
@@ -34,9 +37,12 @@ type Rule struct {
 
 // RuleFor returns the rule for a benchmark, named without its GOMAXPROCS suffix, in a unit.
 func (g Gate) RuleFor(benchmark results.ID, unit string) Rule {
-	rule := Rule{Threshold: g.Threshold, OnlyHarm: g.OnlyHarm, Gated: g.Units == nil || slices.Contains(g.Units, unit)}
+	rule := Rule{Threshold: g.Threshold, OnlyHarm: g.OnlyHarm, Gated: g.Units == nil || slices.Contains(g.Units, unit) || g.GatesRates && isOwnRate(unit)}
 	if g.Adjust == nil {
 		return rule
 	}
 	return g.Adjust(benchmark, unit, rule)
 }
+
+// isOwnRate leaves out go test's MB/s, which only repeats the time.
+func isOwnRate(unit string) bool { return strings.HasSuffix(unit, "/s") && unit != results.Throughput }

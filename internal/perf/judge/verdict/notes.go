@@ -123,3 +123,19 @@ func (c *Comparison) judgeTimeouts() {
 		}
 	}
 }
+
+// distrustSavings takes back the gains of a benchmark whose own rate fell while its time did not rise. It runs for a fixed time, and got less done.
+func (c *Comparison) distrustSavings() {
+	slower, lessDone := map[results.ID]bool{}, map[results.ID]string{}
+	for _, row := range c.Rows {
+		if row.Verdict == Worse && isOwnRate(row.Unit) {
+			lessDone[row.ID()] = row.Unit
+		}
+		slower[row.ID()] = slower[row.ID()] || row.Unit == results.Time && row.Harm() > row.Threshold
+	}
+	for _, row := range c.Rows {
+		if rate := lessDone[row.ID()]; rate != "" && !slower[row.ID()] && row.Verdict == Better && strings.HasSuffix(row.Unit, "/op") {
+			row.Verdict, row.Note = Unsure, "an operation may only get less done, as "+rate+" fell"
+		}
+	}
+}

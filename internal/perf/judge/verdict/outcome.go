@@ -1,9 +1,12 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/algolab/algolab/internal/perf/judge/results"
 )
 
 // An Outcome is the verdict on a whole comparison.
@@ -66,6 +69,27 @@ func (c *Comparison) Outcome() (outcome Outcome, reason string) {
 
 // OutcomeOfRows is the verdict on what was measured, for a caller that itself accounts for what was not.
 func (c *Comparison) OutcomeOfRows() (outcome Outcome, reason string) {
+	outcome, reason = c.outcomeOfRows()
+	var kinds []string
+	for _, w := range c.Warnings {
+		if !w.Kind.IsCost() {
+			continue
+		}
+		rule := c.Gate.RuleFor(results.ID{Package: w.Package, Name: procsSuffix.ReplaceAllString(w.Name, "")}, string(w.Kind))
+		if rule.Gated && rule.Accepted == "" && outcome != Regressed {
+			return Regressed, fmt.Sprintf("%s is worse in %s, which is gated", cmp.Or(w.Name, w.Package), w.Kind)
+		}
+		if !slices.Contains(kinds, string(w.Kind)) {
+			kinds = append(kinds, string(w.Kind))
+		}
+	}
+	if len(kinds) > 0 {
+		reason += "; see the warnings of a rise in " + strings.Join(kinds, " and ")
+	}
+	return outcome, reason
+}
+
+func (c *Comparison) outcomeOfRows() (outcome Outcome, reason string) {
 	t := c.tally()
 	if worse := t.verdicts[Worse]; len(worse) > 0 {
 		judged := len(worse) + len(t.verdicts[Better]) + len(t.verdicts[Same]) + len(t.verdicts[NotWorse]) + len(t.verdicts[Unsure]) + len(t.accepted)
@@ -126,7 +150,7 @@ func (c *Comparison) whatTheSidesLack() string {
 		return "no benchmarks in common; the package, the name and the GOMAXPROCS suffix must all match"
 	}
 	for _, unit := range c.Gate.Units {
-		if !c.ComparesAny(unit) {
+		if !c.ComparesAny(unit) && !results.NoteKind(unit).IsCost() {
 			return fmt.Sprintf("no benchmark reports %s on both sides; -units chooses what is gated", unit)
 		}
 	}

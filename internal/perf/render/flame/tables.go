@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"maps"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -40,6 +41,7 @@ type row struct {
 	Line     int
 	Remarks  []string
 	cost     cost
+	file     string
 }
 
 func (g Graph) functionTable(functions map[string]*functionCost) hotList {
@@ -73,13 +75,23 @@ func (g Graph) lineTable(functions map[string]*functionCost) hotList {
 	}
 	slices.SortFunc(lines, compareLines)
 	var rows []row
-	for _, line := range lines {
-		if line.shownNumber() > 0 {
+	for i, line := range lines {
+		switch {
+		case line.shownNumber() == 0:
+		case i > 0 && lines[i-1].file == line.file && lines[i-1].number == line.number: // a closure is a function of its own, on the same line
+			rows[len(rows)-1].cost.add(line.blame)
+		default:
 			source := strings.TrimSpace(printable(line.text))
-			rows = append(rows, row{Function: line.function, Label: line.position(), Source: source, Line: line.shownNumber(), Remarks: line.remarks(), cost: line.blame})
+			rows = append(rows, row{Function: line.function, Label: line.position(), Source: source, Line: line.shownNumber(), Remarks: line.remarks(), cost: line.blame, file: line.file})
 		}
 	}
-	return g.hotList("line", rows)
+	list := g.hotList("line", rows)
+	for i, r := range list.Rows {
+		if slices.ContainsFunc(list.Rows, func(other row) bool { return other.file != r.file && baseName(other.file) == baseName(r.file) }) {
+			list.Rows[i].Label = printable(path.Dir(r.file)) + "/" + r.Label
+		}
+	}
+	return list
 }
 
 // hotList picks the rows that matter, and gives them their figures.

@@ -39,6 +39,7 @@ func (c Comparison) Annotations() []byte {
 		if i := slices.IndexFunc(e.Causes, func(cause verdict.Cause) bool { return cause.InRepository }); i >= 0 {
 			guilty = e.Causes[i]
 		}
+		e.unsaid, e.saidFor, e.sharedWith = e.Causes, "", nil // each annotation is read alone
 		write(level, guilty.File, guilty.Line, e.Headline, strings.Join(append([]string{e.Headline + "."}, e.sentences()...), " "))
 	}
 	switch outcome, reason := c.Outcome(); outcome {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,6 +94,10 @@ type explainedChange struct {
 	Headline string
 	Causes   []verdict.Cause
 	Advice   string
+	// sharedWith has the later benchmarks that the first cause also explains, and saidFor the earlier one that has some of the causes.
+	sharedWith []string
+	saidFor    string
+	unsaid     []verdict.Cause
 	// Link is the ID of the first row in a page.
 	Link string
 }
@@ -122,10 +127,7 @@ func (c Comparison) explained() (changes []explainedChange) {
 				phrases = append(phrases, changePhrase(row))
 			}
 			for _, cause := range row.Causes {
-				isKnown := func(known verdict.Cause) bool {
-					return known.Kind == cause.Kind && known.File == cause.File && known.Line == cause.Line
-				}
-				if len(e.Causes) < maxCauses && !slices.ContainsFunc(e.Causes, isKnown) {
+				if len(e.Causes) < maxCauses && !slices.ContainsFunc(e.Causes, cause.IsLike) {
 					e.Causes = append(e.Causes, cause)
 				}
 			}
@@ -134,13 +136,36 @@ func (c Comparison) explained() (changes []explainedChange) {
 		if e.Rows[0].Accepted != "" {
 			e.Headline += " (accepted)"
 		}
-		changes = append(changes, e)
+		changes = append(changes, e.after(changes))
 	}
 	return changes
 }
 
-func (e explainedChange) sentences() (sentences []string) {
+// after leaves a cause that an earlier change has to that one, so that it is said once.
+func (e explainedChange) after(earlier []explainedChange) explainedChange {
 	for _, cause := range e.Causes {
+		i := slices.IndexFunc(earlier, func(other explainedChange) bool {
+			return other.Rows[0].Verdict == e.Rows[0].Verdict && cause.File != "" && slices.ContainsFunc(other.unsaid, cause.IsLike)
+		})
+		if i < 0 {
+			e.unsaid = append(e.unsaid, cause)
+			continue
+		}
+		if e.saidFor = cmp.Or(e.saidFor, earlier[i].Rows[0].Name); cause.IsLike(earlier[i].unsaid[0]) {
+			earlier[i].sharedWith = append(earlier[i].sharedWith, e.Rows[0].Name)
+		}
+	}
+	return e
+}
+
+func (e explainedChange) sentences() (sentences []string) {
+	if e.saidFor != "" {
+		sentences = append(sentences, "It shares a cause with "+e.saidFor+", above.")
+	}
+	for i, cause := range e.unsaid {
+		if i == 0 && len(e.sharedWith) > 0 {
+			cause.Text += " This is also a cause for " + joinedWithAnd(e.sharedWith) + "."
+		}
 		sentences = append(sentences, cause.Text)
 	}
 	if e.Advice != "" {

@@ -33,6 +33,8 @@ func EmptyInlined(b *B) { for i := 0; i < b.N; i++ {
 	x := mix(i)
 	_ = mix(x)
 } }
+var Other *B
+func EmptyChecks(b *B) { for i := 0; i < b.N; i++ { _ = Other.N + i%Flag } }
 func Closure() func(*B) { return func(b *B) { for range b.N { mix(1) } } }
 //go:noinline
 func generic[T any](b *B) { for range b.N {} }
@@ -53,7 +55,7 @@ func Call(b *B) { for range b.N { nothing() } }
 `
 
 func TestHasEmptyLoop(t *testing.T) {
-	empty := strings.Fields("EmptyCall EmptyRange EmptyDown EmptyOverwritten EmptyInlined Closure.func1 generic[go.shape.int] generic[...]")
+	empty := strings.Fields("EmptyCall EmptyRange EmptyDown EmptyOverwritten EmptyInlined EmptyChecks Closure.func1 generic[go.shape.int] generic[...]")
 	working := strings.Fields("NoLoop Add Count Shift Store Increment Check Search Wait Call")
 	for _, arch := range []string{"amd64", "arm64"} {
 		t.Run(arch, func(t *testing.T) {

@@ -66,3 +66,30 @@ func (s *Symbol) ReferencePositions() []Position {
 	}
 	return positions
 }
+
+// Copies returns the source of the instructions that move a block of memory, as the copy of a large value does.
+func (s *Symbol) Copies() []Position {
+	return s.positionsOf(func(in instruction) bool {
+		switch in.op {
+		case "MOVUPS", "VMOVDQU", "VMOVDQU64", "FLDPQ", "FLDPQ.P":
+			return isMemory(in.operands[0])
+		case "CALL":
+			return slices.Contains([]string{"runtime.memmove(SB)", "runtime.typedmemmove(SB)", "runtime.wbMove(SB)"}, in.operands[0])
+		}
+		return in.op == "MOVSQ" || in.op == "DUFFCOPY"
+	})
+}
+
+// IndirectCalls returns the source of the calls through an interface, a type parameter or a function value.
+func (s *Symbol) IndirectCalls() []Position {
+	return s.positionsOf(func(in instruction) bool { return in.op == "CALL" && !strings.HasSuffix(in.lastOperand(), "(SB)") })
+}
+
+func (s *Symbol) positionsOf(matches func(instruction) bool) (positions []Position) {
+	for in := range s.instructions() {
+		if matches(in) {
+			positions = append(positions, in.position)
+		}
+	}
+	return positions
+}

@@ -15,6 +15,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"math/bits"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,6 +25,7 @@ import (
 // entry is a symbol as it is printed.
 type entry struct {
 	name, section, size string
+	frame               int
 	instructions        []byte
 	content             []byte
 	relocations         []relocation
@@ -44,7 +46,7 @@ func (r relocation) fillsMap() bool {
 // namePrefix starts the only names that can span lines: they hold a struct field's tag, unquoted.
 const namePrefix = "type:.namedata."
 
-var headingTail = regexp.MustCompile(`^ (S[A-Z_]+) (?:[a-z]+ )*size=(\d+)`)
+var headingTail = regexp.MustCompile(`^ (S[A-Z_]+) (?:[a-z]+ )*size=(\d+)(?:.* locals=(\w+))?`)
 
 // parseListing fails on any line that it does not know, since a change could hide there.
 func parseListing(listing []byte) (symbols []*Symbol, err error) {
@@ -113,7 +115,8 @@ func parseHeading(line []byte) *entry {
 	if match == nil {
 		return nil
 	}
-	return &entry{name: string(line[:end]), section: string(match[1]), size: string(match[2])}
+	frame, _ := strconv.ParseInt(string(match[3]), 0, 0) // only a function has one
+	return &entry{name: string(line[:end]), section: string(match[1]), size: string(match[2]), frame: int(frame)}
 }
 
 // isInstruction tells "0x0000 00000 (" from "0x0000 31 c9".
@@ -170,10 +173,14 @@ func (e *entry) kind() SymbolKind {
 }
 
 func (e *entry) symbol() *Symbol {
-	s := &Symbol{Name: e.name, Kind: e.kind(), listing: e.instructions}
+	s := &Symbol{Name: e.name, Kind: e.kind(), listing: e.instructions, Size: e.frame}
 	slices.SortStableFunc(e.relocations, func(a, b relocation) int { return cmp.Compare(a.offset, b.offset) })
 	if s.Kind == Type {
 		s.Methods = e.cutMethods()
+	}
+	// An abi.Type starts with two words: the size, and how much of that may be pointers.
+	if word := bits.UintSize / 8; s.Kind == Type && len(e.content) >= 2*word {
+		s.Size, s.HasPointers = int(binary.LittleEndian.Uint32(e.content)), binary.LittleEndian.Uint32(e.content[word:]) > 0
 	}
 	if s.Kind == Type || strings.HasPrefix(e.name, "go:itab.") {
 		e.clearLocalTypeHash()

@@ -54,11 +54,60 @@ func hasEmptyLoop(code []instruction) bool {
 			continue
 		}
 		start := slices.IndexFunc(code, func(in instruction) bool { return in.address == target })
-		if start >= 0 && onlyCounts(code[start:end+1]) {
+		if start >= 0 && onlyCounts(withoutChecks(code, start, end)) {
 			return true
 		}
 	}
 	return false
+}
+
+// withoutChecks returns a loop without the checks for a panic, which the compiler must keep even of work that it has removed.
+func withoutChecks(code []instruction, start, end int) (loop []instruction) {
+	hasChecks := false
+	for i, in := range code[start : end+1] {
+		target, isBranch := in.branchTarget()
+		switch {
+		case in.isNilCheck():
+			hasChecks = true
+		case isBranch && in.op != "JMP" && (panicsAt(code, target) || start+i+1 < len(code) && panicsAt(code, code[start+i+1].address)):
+			if hasChecks = true; len(loop) > 0 && loop[len(loop)-1].compares() {
+				loop = loop[:len(loop)-1]
+			}
+		case !in.doesNothing():
+			loop = append(loop, in)
+		}
+	}
+	// What was loaded only for a check goes with it.
+	return slices.DeleteFunc(slices.Clone(loop), func(load instruction) bool {
+		return hasChecks && load.loads() && !slices.ContainsFunc(loop, func(in instruction) bool { return in.compares() && slices.Contains(in.operands, load.lastOperand()) })
+	})
+}
+
+// panicsAt reports whether the code at an address does nothing but panic.
+func panicsAt(code []instruction, address int) bool {
+	for _, in := range code {
+		target, isBranch := in.branchTarget()
+		switch {
+		case in.address < address || in.doesNothing() || strings.HasPrefix(in.op, "MOV"):
+		case isBranch && in.op == "JMP" && target > in.address:
+			address = target
+		default:
+			return in.op == "CALL" && strings.HasPrefix(in.operands[0], "runtime.panic")
+		}
+	}
+	return false
+}
+
+func (in instruction) isNilCheck() bool {
+	return in.op == "TESTB" && in.operands[0] == "AL" && isMemory(in.lastOperand()) || in.loads() && in.lastOperand() == "R27"
+}
+
+func (in instruction) compares() bool {
+	return strings.HasPrefix(in.op, "CMP") && len(in.operands) == 2 && !strings.HasPrefix(in.op, "CMPXCHG") || strings.HasPrefix(in.op, "TEST")
+}
+
+func (in instruction) loads() bool {
+	return strings.HasPrefix(in.op, "MOV") && isMemory(in.operands[0]) && !isMemory(in.lastOperand())
 }
 
 // onlyCounts reports whether a loop steps one register, and ends by one test of it against a limit that it may load.
@@ -69,17 +118,16 @@ func onlyCounts(loop []instruction) bool {
 	for _, in := range loop {
 		_, isBranch := in.branchTarget()
 		switch {
-		case in.doesNothing() || isBranch && in.op == "JMP":
+		case isBranch && in.op == "JMP":
 		case isBranch:
 			exits++
 			tested = append(tested, in.operands...) // arm64 can test a register as it branches
 		case in.isStep():
 			counters = append(counters, in.lastOperand())
-		case strings.HasPrefix(in.op, "CMP") && len(in.operands) == 2 && !strings.HasPrefix(in.op, "CMPXCHG"),
-			strings.HasPrefix(in.op, "TEST"):
+		case in.compares():
 			tested = append(tested, in.operands...)
 			read = append(read, in.operands...)
-		case strings.HasPrefix(in.op, "MOV") && isMemory(in.operands[0]) && !isMemory(in.lastOperand()):
+		case in.loads():
 			loaded = append(loaded, in.lastOperand())
 			read = append(read, in.operands[0])
 		default:

@@ -32,6 +32,10 @@ type Symbol struct {
 	References []Reference
 	Methods    []Method
 
+	// Size is that of a type's values, or of a function's frame. HasPointers is for a type.
+	Size        int
+	HasPointers bool
+
 	listing []byte // a function's instructions
 	offsets []int  // of the References
 }

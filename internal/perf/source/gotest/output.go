@@ -102,6 +102,9 @@ func (o *output) interpret(message string) {
 		fmt.Sscanf(fields, "%q %d %d %d %d %d %d", &b.File, &b.Start.Line, &b.Start.Column, &b.End.Line, &b.End.Column, &b.Statements, &b.Runs)
 		o.result.Blocks = append(o.result.Blocks, b)
 		return
+	case "remains":
+		fmt.Sscan(fields, &o.result.StartUp, &o.result.LiveBytes, &o.result.Goroutines)
+		return
 	case "reached":
 		fmt.Sscanf(fields, "%q", &e.reached)
 		o.forgetCause()

@@ -21,6 +21,9 @@ type Result struct {
 	Began, Ended    time.Time
 	UsesRunParallel bool
 	AllocatedBytes  int64
+	// StartUp is its process's CPU time before any benchmark. LiveBytes and Goroutines are how many more there were after it than before.
+	StartUp               time.Duration
+	LiveBytes, Goroutines int64
 	// Checked is true if a listing saw package bench/rivals check its answers.
 	Checked bool
 	// Metrics are those of b.ReportMetric.

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -50,7 +51,7 @@ func (o *Options) Change(ctx context.Context, plan *Plan, gate verdict.Gate, kno
 	s.race.Ended = func(g *race.Group) { o.announce(g, rules.Found(g)) }
 	s.race.Afterwards = func() time.Duration { return o.timeAfterRace(s) }
 
-	err := s.run(ctx)
+	err := cmp.Or(s.run(ctx), s.warnOfCosts())
 	for i, g := range s.race.Groups {
 		if len(g.Contenders) < 2 || !g.Contenders[0].Succeeded() || !g.Contenders[1].Succeeded() {
 			continue

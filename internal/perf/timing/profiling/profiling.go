@@ -40,9 +40,9 @@ func (m Mode) File() string {
 // WhyEmpty says why the mode's profile may have no samples.
 func (m Mode) WhyEmpty() string {
 	return map[Mode]string{
-		CPU:    "the run used too little CPU time for a sample every 10 ms; raise -time, or try -mode block",
+		CPU:    "the run used too little CPU time for a sample every 10 ms; raise -time, or if it waits try -mode trace",
 		Memory: "the code allocates next to nothing",
-		Block:  "the code never waited on a channel, a lock or another goroutine",
+		Block:  "the code never waited on a channel, a lock or another goroutine; a sleep or a system call is in no profile, but -mode trace shows it",
 		Count:  "an operation runs no statement outside the runtime",
 		Mutex:  "no goroutine had to wait for a lock that another held",
 	}[m]

@@ -18,7 +18,7 @@ const (
 	portable     reason = "the portable method"
 	tooMany      reason = "too many rivals to run at once"
 	ownFigures   reason = "it reports figures of its own"
-	waits        reason = "it sleeps or waits"
+	waits        reason = results.Waits
 	severalCores reason = results.SeveralCores
 	allocates    reason = "it allocates, and the garbage collector needs a second core"
 	collects     reason = "the garbage collector or a goroutine keeps a second core busy"

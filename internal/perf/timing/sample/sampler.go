@@ -45,6 +45,8 @@ type Sampler struct {
 	sharedRounds int
 	// inTurn sums up the rounds that were taken so only because it allocates.
 	inTurn activity
+	// History has the results of every round of builds that all gave one, trials too.
+	History [][]*gotest.Result
 	// taken counts the rounds of the present method, and corrections those that were far too short.
 	taken, corrections int
 	// short are the first of those rounds, for a long one to be set against. long is true if it disagreed.
@@ -102,6 +104,13 @@ func (s *Sampler) Round(ctx context.Context, _ int, places []int) (round race.Ro
 	mustRepeat, err := s.investigate(ctx, runs)
 	if err != nil {
 		return round, err
+	}
+	if len(runs) == len(s.contenders) && s.SharedCount && !anyFailed(runs) {
+		results := make([]*gotest.Result, len(runs))
+		for _, r := range runs {
+			results[r.place] = r.result
+		}
+		s.History = append(s.History, results)
 	}
 	round.IsTrial = !s.hadPilot || mustRepeat
 	switch {

@@ -9,6 +9,7 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"runtime"
 	"time"
 
 	"internal/cfg"
@@ -44,6 +45,9 @@ func (b *B) labRun() bool {
 	if labMarker == "" || !b.labIsOfMain() {
 		return b.run1()
 	}
+	if labStartUp == 0 {
+		labStartUp = labCPUTime()
+	}
 	labSayReads()
 	labSay("reached %q", b.name)
 	var iterations int
@@ -57,6 +61,8 @@ func (b *B) labRun() bool {
 	returned := b.labWatchReturns()
 	b.benchTime = durationOrCountFlag{n: iterations, d: goal}
 	labTimer.goal, labTimer.usesLoop, labTimer.usesRunParallel = goal, false, false
+	labTimer.heapBefore = 0
+	goroutines := runtime.NumGoroutine()
 	hasResult := b.run1()
 	if hasResult && *returned {
 		if iterations == 0 {
@@ -71,8 +77,26 @@ func (b *B) labRun() bool {
 		time.Sleep(time.Hour) // a panic is about to end the process
 	}
 	labSayReads()
+	if nsPerOp > 0 { // it is a sample
+		labSay("remains %d %d %d", labStartUp, labHeapGrowth(), runtime.NumGoroutine()-goroutines)
+	}
 	b.labSayResult(hasResult)
 	return false
+}
+
+// labStartUp is the CPU time before the first benchmark.
+var labStartUp time.Duration
+
+// labHeapGrowth returns how many more bytes are live than before the benchmark.
+func labHeapGrowth() (growth int64) {
+	// A sync.Pool takes two collections to empty, and the second is spared where there is little to lose.
+	const little = 1 << 19
+	for collections := 0; collections == 0 || collections == 1 && growth > little; collections++ {
+		runtime.GC()
+		runtime.ReadMemStats(&memStats)
+		growth = int64(memStats.HeapAlloc) - int64(labTimer.heapBefore)
+	}
+	return growth
 }
 
 // labIsOfMain tells a benchmark of go test from one of the function Benchmark.

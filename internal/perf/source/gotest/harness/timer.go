@@ -13,6 +13,9 @@ var labTimer struct {
 	pauses               int
 	paused, longestPause time.Duration
 
+	// heapBefore is the live heap before the function of the benchmark first ran.
+	heapBefore uint64
+
 	goal                      time.Duration
 	usesLoop, usesRunParallel bool
 }
@@ -20,6 +23,9 @@ var labTimer struct {
 // labTimerStarts is also called when a timer that is on is reset.
 func (b *B) labTimerStarts() {
 	t := &labTimer
+	if t.heapBefore == 0 { // package testing has just collected, and read this
+		t.heapBefore = memStats.HeapAlloc
+	}
 	now := time.Now()
 	if b.timerOn || t.began.IsZero() {
 		t.began = now
