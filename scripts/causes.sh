@@ -28,6 +28,9 @@ copy() {
   commit_module "$name"
 }
 
+# keep_as_old makes the edits so far a part of the old side.
+keep_as_old() { git add . && git -c user.name=lab -c user.email=lab@example.com -c commit.gpgsign=false commit -qm "More of the old side"; }
+
 # replace FILE OLD NEW changes the first OLD, and moves all the file's lines down. $edit becomes the place of NEW.
 replace() {
   local text before

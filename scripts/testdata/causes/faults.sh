@@ -115,6 +115,30 @@ expect Encode/256 "stack: *$edit*" by_clock
 
 copy encoding/csv
 printf 'package csv\n\ntype seen struct {\n\tat, by int\n}\n\nvar History = make([]seen, 1<<21)\n' >history.go
-git add . && git -c user.name=lab -c user.email=lab@example.com -c commit.gpgsign=false commit -qm "A large table"
+keep_as_old
 replace history.go 'at, by int' 'at, by *int'
 expect ReadLargeFields "collector: *seen now holds a pointer ($edit)*" by_clock
+
+copy encoding/hex
+mkdir digit && printf 'package digit\n\nvar Trace func(byte)\n\nfunc Of(b byte) byte {\n\treturn "0123456789abcdef"[b&15]\n}\n' >digit/digit.go
+replace hex.go 'hextable[v>>4]' 'digit.Of(v >> 4)'
+replace hex.go 'import (' 'import ("example.com/hex/digit"'
+keep_as_old
+insert digit/digit.go 'func Of(b byte) byte {' 'if Trace != nil { Trace(b); Trace(0) }'
+expect Encode/256 'inlining: Of is no longer inlined*exceeds budget*' by_clock
+
+copy encoding/hex
+printf 'package hex\n\nvar high = [256]byte{1}\nvar low = [256]byte{1}\n' >tables.go
+replace hex.go 'hextable[v>>4]' 'high[v]'
+replace hex.go 'hextable[v&0x0f]' 'low[v]'
+keep_as_old
+replace tables.go 'low = [256]byte{1}' 'low = make([]byte, 256)'
+replace tables.go 'high = [256]byte{1}' 'high = make([]byte, 256)'
+expect Encode/256 'Encode now has a bounds check* tables.go:*'
+
+copy encoding/hex
+printf 'package hex\n\ntype digits struct{}\n\nfunc (digits) of(b byte) byte { return hextable[b&15] }\n\nvar table digits\n' >digits.go
+replace hex.go 'hextable[v>>4]' 'table.of(v >> 4)'
+keep_as_old
+replace digits.go 'var table digits' 'var table interface{ of(byte) byte } = digits{}'
+expect Encode/256 "inlining: *through an interface* $edit:*" by_clock

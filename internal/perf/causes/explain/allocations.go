@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -25,12 +24,12 @@ func (c comparison) allocationFindings(by rise, ch change, known []*finding) (fi
 			if !risen.exceeds(minAllocationRise) {
 				continue
 			}
-			f := &finding{kind: verdict.Allocation, line: l, edit: l.likelyEdit(), functions: []*declaration{function}}
-			allocs, size := objects.on(ownWork, l).value, bytes.on(ownWork, l).value
+			f := &finding{kind: verdict.Allocation, line: l, edit: cmp.Or(l.likelyEdit(), c.more.onlyEditThatRuns()), functions: []*declaration{function}}
+			allocs := objects.on(ownWork, l).value
 			if i := slices.IndexFunc(known, func(f *finding) bool { return f.allocatesAt(l, allocs) }); i >= 0 {
 				*f = *known[i]
 			} else {
-				f.text = c.describeAllocation(l, allocs, size, ch.bytes.more)
+				f.text = c.describeAllocation(l, objects, bytes)
 			}
 			if i := slices.IndexFunc(findings, func(other *finding) bool { return other.text == f.text }); i >= 0 {
 				findings[i].weight += risen.value
@@ -50,30 +49,32 @@ func (f *finding) allocatesAt(l *line, allocs float64) bool {
 	return f.kind != verdict.Work && isThere && f.allocs < tolerance*allocs && allocs < tolerance*f.allocs
 }
 
-func (c comparison) describeAllocation(l *line, allocs, bytes float64, profile *costs) string {
-	amount := fmt.Sprintf("%s %s", units.Bytes(roughly(math.Abs(bytes))), c.either("more", "less"))
+func (c comparison) describeAllocation(l *line, objects, space rise) string {
+	allocs, bytes := objects.on(ownWork, l), space.on(ownWork, l).value
+	size := units.Bytes(roughly(math.Abs(bytes))) + " " + c.either("more", "less")
 	if bytes < 0 {
-		amount = fmt.Sprintf("%s %s", units.Bytes(roughly(-bytes)), c.either("less", "more"))
+		size = units.Bytes(roughly(-bytes)) + " " + c.either("less", "more")
 	}
-	// A rise of less than this part of a line's allocations may be chance.
-	const minShare = 0.2
-	if allocs >= minShare*max(1, min(l.runs(), c.more.allocs)) || allocs >= 1 && allocs >= minShare*c.more.allocs/maxCauses {
-		amount = c.moreOrFewer(roughly(allocs), "time") + ", and " + amount + ","
+	text := fmt.Sprintf("%s allocates about %s an operation at %s", l.in.name, size, l.place())
+	// A count that rose by less than this part of itself may have done so by chance.
+	const minShare = 0.1
+	if allocs.exceeds(minShare * objects.more.lines[ownWork][l].value) {
+		text = fmt.Sprintf("%s makes about %s an operation (%s) at %s", l.in.name, c.moreOrFewer(roughly(allocs.value), "allocation"), size, l.place())
 	}
-	text := fmt.Sprintf("%s allocates about %s an operation at %s", l.in.name, amount, l.place())
-	places := profile.innermost[l]
-	if len(places) == 0 {
-		return text + "."
+	var heaviest descent
+	for way, bytes := range space.more.below[l] {
+		if bytes > space.more.below[l][heaviest] {
+			heaviest = way
+		}
 	}
-	innermost := slices.MaxFunc(slices.Collect(maps.Keys(places)), func(a, b *line) int { return cmp.Or(cmp.Compare(places[a], places[b]), a.number-b.number) })
+	if heaviest.first != nil && heaviest.first != l {
+		text += ", in " + heaviest.first.in.qualifiedName()
+	}
 	switch own := l.allocations(); {
-	case strings.Contains(innermost.code, "append(") && len(innermost.allocations()) == 0:
+	case heaviest.last != nil && strings.Contains(heaviest.last.code, "append(") && len(heaviest.last.allocations()) == 0 && 2*space.more.below[l][heaviest] > bytes:
 		text += ", where append grows a slice"
-	case innermost == l && len(own) == 1:
+	case heaviest.last == l && len(own) == 1 && !temporary.MatchString(own[0].Subject):
 		text += ", for " + shortened(own[0].Subject)
-	}
-	if innermost != l {
-		text += ", in " + innermost.in.qualifiedName()
 	}
 	return text + "."
 }

@@ -1,13 +1,16 @@
 package explain
 
 import (
+	"cmp"
 	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/google/pprof/profile"
 
+	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 	"github.com/algolab/algolab/internal/perf/timing/profiling"
 )
@@ -16,15 +19,17 @@ import (
 type costs struct {
 	// lines has the samples of each activity apart. Those with no line of the repository are under nil.
 	lines map[*activity]map[*line]estimate
-	// withCallees and under include what is called, by function and by line.
+	// withCallees is by function, and has only its own work and theirs.
 	withCallees map[*declaration]float64
-	under       map[*line]float64
-	// innermost has, for each of the repository's lines, where in any file its samples fell.
-	innermost map[*line]map[*line]float64
-	total     float64
+	// below has, for each of the repository's lines, where its samples fell.
+	below map[*line]map[descent]float64
+	total float64
 	// unseen is what a function may cost though it has no sample.
 	unseen float64
 }
+
+// A descent is the first and the last line on the way down from one of the repository's. Both are that one itself if it calls nothing.
+type descent struct{ first, last *line }
 
 // An estimate is a figure from samples.
 type estimate struct{ value, variance float64 }
@@ -52,9 +57,16 @@ func (p *program) readProfile(capture *profiling.Capture, measure string) *costs
 	if index < 0 {
 		return nil
 	}
-	c := &costs{lines: map[*activity]map[*line]estimate{}, withCallees: map[*declaration]float64{}, under: map[*line]float64{}, innermost: map[*line]map[*line]float64{}}
+	c := &costs{lines: map[*activity]map[*line]estimate{}, withCallees: map[*declaration]float64{}, below: map[*line]map[descent]float64{}}
+	tiny, other := 1.0, 1.0
+	if measure == allocatedObjects {
+		tiny, other = objectFactors(capture, index)
+	}
 	for _, sample := range capture.Data.Sample {
-		value := float64(sample.Value[index]) / float64(capture.Operations)
+		value := other * float64(sample.Value[index]) / float64(capture.Operations)
+		if isTiny(sample) {
+			value *= tiny / other
+		}
 		samples := max(float64(sample.Value[sampledMeasure])/float64(max(capture.Data.Period, 1)), 1)
 		c.total += value
 		c.unseen = max(c.unseen, minDeviations*value/samples)
@@ -67,24 +79,45 @@ func (p *program) readProfile(capture *profiling.Capture, measure string) *costs
 	return c
 }
 
+// tinyBlock is the size into which Go packs small objects without pointers. A profile sees only the blocks.
+const tinyBlock = 16
+
+func isTiny(sample *profile.Sample) bool {
+	return slices.Equal(sample.NumLabel["bytes"], []int64{tinyBlock})
+}
+
+// objectFactors make a profile's objects add up to the allocations that were counted. What is missing goes first to the tiny ones.
+func objectFactors(capture *profiling.Capture, index int) (tiny, other float64) {
+	var blocks, total float64
+	for _, sample := range capture.Data.Sample {
+		if total += float64(sample.Value[index]); isTiny(sample) {
+			blocks += float64(sample.Value[index])
+		}
+	}
+	counted := capture.Reported[results.Allocs] * float64(capture.Operations)
+	if counted == 0 || total == 0 {
+		return 1, 1
+	}
+	packed := min(max(counted-total, 0), (tinyBlock-1)*blocks)
+	other = counted / (total + packed)
+	return other * (1 + packed/max(blocks, 1)), other
+}
+
 func (c *costs) add(doing *activity, stack []*line, cost estimate) {
 	own := slices.DeleteFunc(slices.Clone(stack), func(l *line) bool { return !l.in.file.inRepository })
 	var culprit *line
 	if len(own) > 0 {
 		culprit = own[0]
-		if c.innermost[culprit] == nil {
-			c.innermost[culprit] = map[*line]float64{}
+		if c.below[culprit] == nil {
+			c.below[culprit] = map[descent]float64{}
 		}
-		c.innermost[culprit][stack[0]] += cost.value
+		c.below[culprit][descent{stack[max(0, slices.Index(stack, culprit)-1)], stack[0]}] += cost.value
 	}
 	if c.lines[doing] == nil {
 		c.lines[doing] = map[*line]estimate{}
 	}
 	c.lines[doing][culprit] = c.lines[doing][culprit].plus(cost, 1)
 	for i, l := range own {
-		if !slices.Contains(own[:i], l) {
-			c.under[l] += cost.value
-		}
 		if l.in.isSampled = true; doing == ownWork && !slices.ContainsFunc(own[:i], func(inner *line) bool { return inner.in == l.in }) {
 			c.withCallees[l.in] += cost.value
 		}
@@ -97,7 +130,8 @@ func (p *program) stack(sample *profile.Sample) (stack []*line) {
 		for _, frame := range location.Line {
 			importPath, _ := compiled.SplitName(frame.Function.Name)
 			file := p.files[path.Join(strings.TrimSuffix(importPath, "_test"), path.Base(frame.Function.Filename))]
-			if l := p.lines[position{file, int(frame.Line)}]; l != nil {
+			// An inlined closure is named for its caller's package, and under -trimpath a file's name is no path.
+			if l := cmp.Or(p.lines[position{filepath.FromSlash(frame.Function.Filename), int(frame.Line)}], p.lines[position{file, int(frame.Line)}]); l != nil {
 				stack = append(stack, l)
 			}
 		}

@@ -30,16 +30,19 @@ func (c comparison) weighByProfiles(findings, known []*finding, ch change) []*fi
 	}
 	allocations := c.allocationsInTime(r, ch, known)
 	// Nothing explains more than its functions cost, as statements may be a small part of the time.
+	// Nor does it explain more than the program's own work rose by in all, as work may only have moved.
+	all := r.of(ownWork)
+	most := all.value + math.Sqrt(all.variance)/2
 	for _, f := range findings {
 		ceiling := r.more.unseen
 		for _, function := range f.functions {
 			ceiling += r.more.withCallees[function]
 		}
-		f.weight = min(f.weight, ceiling*r.moreScale)
+		f.weight = min(f.weight, ceiling*r.moreScale, max(most, minOfChange))
 	}
 	for _, function := range c.more.declarations {
-		if risen := r.in(function); risen.exceeds(minRise) {
-			findings = c.credit(findings, r, cmp.Or(r.steepest(ownWork, function), function.lines[0]), risen.value)
+		if risen := r.in(function); risen.exceeds(minRise) && most >= minRise {
+			findings = c.credit(findings, r, cmp.Or(r.steepest(ownWork, function), function.lines[0]), min(risen.value, most))
 		}
 	}
 	if f := c.waitFinding(ch); f != nil {

@@ -206,13 +206,13 @@ var rankingTests = map[string]struct {
 	"allocations are listed by the profile, and add up": {
 		"func Work() {\nuse(nil) // 100\nlist = nil // 1; samples 200\nkept = new(T) // 1; samples 100\n}",
 		"func Work() {\nuse(&T{}) // 100; escapes &T{}\nlist = append(list, 1) // 12; samples 1400\nkept = new(T) // 1; samples 100\n}", results.Allocs, [2]float64{3, 23}, []string{
-			"allocation p.Work p.go:3: Work allocates about 12 more times, and 96 B more, an operation at p.go:3, where append grows a slice. Other lines account for the other 8 allocs/op.",
+			"allocation p.Work p.go:3: Work makes about 12 more allocations an operation (96 B more) at p.go:3, where append grows a slice. Other lines account for the other 8 allocs/op.",
 		},
 	},
 	"the go line is the cause where nothing was edited": {
 		"func Work() { // go 1.21\nfor i := 0; i < n; i++ { // 1; moved i; samples 100\nuse(&i) // 200\n}\n}",
 		"func Work() { // go 1.22\nfor i := 0; i < n; i++ { // 1; moved i; samples 20100\nuse(&i) // 200\n}\n}", results.Allocs, [2]float64{1, 201}, []string{
-			"allocation p.Work p.go:2: Work allocates about 200 more times, and 1.56 KiB more, an operation at p.go:2, for i. The likely cause is the go line of go.mod, which went from 1.21 to 1.22.",
+			"allocation p.Work p.go:2: Work makes about 200 more allocations an operation (1.56 KiB more) at p.go:2, for i. The likely cause is the go line of go.mod, which went from 1.21 to 1.22.",
 		},
 	},
 	"a type that grew": {
@@ -431,7 +431,7 @@ func Sort(a []int) {
 	"an escape that allocates nothing": {
 		withSamples(100, 100).with("func A", "func C() {\nuse(n) // 9\n}\nfunc A"),
 		withSamples(100, 200).with("func A", "func C() {\nuse(n) // 9; escapes n\n}\nfunc A"),
-		results.Allocs, [2]float64{2, 3}, []string{"allocation p.B p.go:8: B allocates about 1 more time, and 8 B more, an operation at p.go:8."},
+		results.Allocs, [2]float64{2, 3}, []string{"allocation p.B p.go:8: B makes about 1 more allocation an operation (8 B more) at p.go:8."},
 	},
 }
 

@@ -127,7 +127,9 @@ func (c Comparison) explained() (changes []explainedChange) {
 				phrases = append(phrases, changePhrase(row))
 			}
 			for _, cause := range row.Causes {
-				if len(e.Causes) < maxCauses && !slices.ContainsFunc(e.Causes, cause.IsLike) {
+				if i := slices.IndexFunc(e.Causes, cause.IsLike); i >= 0 && len(cause.Text) > len(e.Causes[i].Text) {
+					e.Causes[i] = cause // a row of allocations also says what its causes leave over
+				} else if i < 0 && len(e.Causes) < maxCauses {
 					e.Causes = append(e.Causes, cause)
 				}
 			}
