@@ -52,7 +52,7 @@ type outcome[T any] struct {
 func problemOf[In, T any](p *problem.Problem, workloads []Workload, phase Phase, inputOf func(problem.Input) In) (d rivals.Problem[In, outcome[T]]) {
 	// Each implementation declares where it is too slow, so that no skip depends on a clock.
 	d.Seed, d.TimeLimit = *seed, time.Minute
-	d.Inputs = func(n int) int { return instanceCount(n, p.Sizes) }
+	d.InputCount = func(n int) int { return instanceCount(n, p.Sizes) }
 	for _, shape := range p.Shapes {
 		if sizes := sizesOf(workloads, phase, shape.Name); sizes != nil {
 			d.Shapes = append(d.Shapes, rivals.Shape[In]{Name: shape.Name, Sizes: sizes, Generate: generator(p, shape, inputOf)})

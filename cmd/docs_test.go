@@ -52,7 +52,7 @@ func examplesIn(page string) (examples []example) {
 }
 
 // TestDocExamples runs the console blocks of each page in one new folder, or at the
-// root for go commands. In an output, … stands for any text. Long commands stand in sh blocks, which are not run.
+// root for the go commands of a page that makes no module. In an output, … stands for any text. Long commands stand in sh blocks, which are not run.
 func TestDocExamples(t *testing.T) {
 	t.Parallel()
 	if _, err := exec.LookPath("bash"); err != nil {
@@ -71,7 +71,7 @@ func TestDocExamples(t *testing.T) {
 		for _, e := range examplesIn(page) {
 			cmd := exec.Command("bash", "-o", "pipefail", "-c", e.command)
 			cmd.Dir, cmd.Env = dir, environment
-			if strings.HasPrefix(e.command, "go ") || strings.HasPrefix(e.command, "scripts/") {
+			if strings.HasPrefix(e.command, "go ") && !strings.Contains(page, "go mod init") || strings.HasPrefix(e.command, "scripts/") {
 				cmd.Dir = ".."
 			}
 			got, err := cmd.CombinedOutput()

@@ -127,7 +127,7 @@ func TestStressReachesTheLargestSize(t *testing.T) {
 func TestStressSaysWhatOkCovers(t *testing.T) {
 	r := stressFlawed(t, 0, "network", "crlf", "-out", "kept").says(
 		`\Aok: no failure on \d+ files, with N up to 50$`, "N from 2 to 50, at most 2000 cases", "spider; each at N=2 and N=50",
-		"extremes: +the sample; the most cases;.* the largest values and answer", `slowest: +[\d.]+.?s on .*N`, "limits: +-timeout 5s -memory 1GiB")
+		"extremes: +the sample; the most cases;.* the largest values and answer", `slowest: +[\d.]+.?s of CPU time on .*N`, "limits: +-timeout 5s -memory 1GiB")
 	if strings.Contains(r.output, "not tried") || r.saved("saved") == "" {
 		t.Errorf("a full search has no gaps, and saves its slowest input:\n%s", r.output)
 	}
@@ -146,7 +146,7 @@ func TestStressShrinksATimeOutToOneCase(t *testing.T) {
 	t.Parallel()
 	const quick, hanging = "2\n0 2\n2 0\n", "2\n0 12\n12 0\n"
 	dir := folderWith(t, map[string]string{"in": strings.Repeat(quick, 5) + hanging + strings.Repeat(quick, 2) + "0\n"})
-	r := stressIn(t, dir, 1, "network", "-exec", "flawed network hangs-on-11-switches", "-input", "in", "-timeout", "1s").says("time-out: no answer within 1s")
+	r := stressIn(t, dir, 1, "network", "-exec", "flawed network hangs-on-11-switches", "-input", "in", "-timeout", "200ms").says("time-out: no answer within 3s by the clock")
 	if got := r.saved("saved"); got != hanging+"0\n" {
 		t.Errorf("shrunk to %q", got)
 	}

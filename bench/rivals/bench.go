@@ -11,12 +11,8 @@ import (
 	"time"
 )
 
-const (
-	// benchLimit is go test's own time for a benchmark.
-	benchLimit = time.Second
-	// Before its first benchmark, a rival is tried on each shape up to smallSizes, for smallTime. Most faults show there.
-	smallSizes, smallTime = 16, 20 * time.Millisecond
-)
+// benchLimit is go test's own time for a benchmark.
+const benchLimit = time.Second
 
 // Bench runs a sub-benchmark named shape=SHAPE/n=SIZE/impl=RIVAL for each shape, size and rival. An operation is one input.
 //
@@ -61,6 +57,9 @@ func (r *race[In, Out]) run(parent *testing.B, name string, first recipe, saved 
 			}
 			checked := false
 			defer func() { tellLab(b, checked) }()
+			if labOnlyLists() {
+				return
+			}
 			if !labHasChecked() {
 				r.admit(b, rival, first)
 			}
@@ -86,8 +85,8 @@ func (r *race[In, Out]) inputsFrom(next recipe) (inputs []*input[In, Out], err e
 			return nil, err
 		}
 		in.spent, inputs = spent, append(inputs, in)
-		if r.Inputs != nil {
-			count = r.Inputs(next.N)
+		if r.InputCount != nil {
+			count = r.InputCount(next.N)
 		} else if inputs[0].drawn > 0 {
 			count = min(enoughNumbers/max(inputs[0].drawn, next.N), maxInputs)
 		}
@@ -99,10 +98,8 @@ func (r *race[In, Out]) inputsFrom(next recipe) (inputs []*input[In, Out], err e
 func (r *race[In, Out]) admit(b *testing.B, rival int, of recipe) {
 	r.failIfWrong(b, rival)
 	if !r.passedSmallSizes[rival] {
-		for _, shape := range r.Shapes {
-			if _, err := r.sweep([]int{rival}, shape, min(smallSizes, slices.Max(r.sizesOf(shape))), smallTime); err != nil {
-				b.Fatal(err)
-			}
+		if err := r.trySmallSizes(rival); err != nil {
+			b.Fatal(err)
 		}
 		r.passedSmallSizes[rival] = true
 	}
@@ -133,7 +130,7 @@ func (r *race[In, Out]) checkAnswers(b *testing.B, rival int, inputs []*input[In
 
 func (r *race[In, Out]) failIfWrong(b *testing.B, rival int) {
 	if f := r.faults[rival]; f != nil {
-		b.Fatalf("%s\nrepeat: go test -run '^$' -bench %s", r.describe(f), quoted(exactly(b.Name())))
+		b.Fatalf("%s\nrepeat: go test -run '^$' -bench %s%s", r.describe(f), quoted(exactly(b.Name())), packageArgument())
 	}
 }
 

@@ -48,6 +48,9 @@ func (j *judge[In, Out]) describe(f *fault) string {
 	if f.recipe.N < f.found.N {
 		size += fmt.Sprintf(" (shrunk from n=%d)", f.found.N)
 	}
+	if f.found.file != "" {
+		size += ", from " + f.found.file
+	}
 	return fmt.Sprintf("%s %s on shape %s, %s:\ninput: %s\n%s", j.Rivals[f.rival].Name, f.kind, f.recipe.Shape, size, f.input, f.detail)
 }
 

@@ -9,7 +9,7 @@ import (
 // maxFuzzSize keeps each attempt quick, and each byte that the fuzzer changes a fair part of the input.
 const maxFuzzSize = 256
 
-// Fuzz makes the checks of Test on inputs that go test -fuzz chooses, by what the shapes draw.
+// Fuzz makes the checks of Test under go test -fuzz. The fuzzer chooses the shape, the size, and the numbers that the shape draws.
 func (p Problem[In, Out]) Fuzz(f *testing.F) {
 	f.Helper()
 	j := p.newJudge(f, p.quickLimit())

@@ -17,6 +17,9 @@ type recipe struct {
 	Seed  uint64   `json:"seed"`
 	// Edits has a seed for each call of the problem's Edit that follows.
 	Edits []uint64 `json:"edits,omitempty"`
+
+	// file is the one that it was read from, if any.
+	file string
 }
 
 // isPlain reports whether the input is one that the shape gives by itself.

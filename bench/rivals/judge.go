@@ -158,17 +158,20 @@ func (j *judge[In, Out]) vote(rival int, in *input[In, Out], a *answer[Out]) (f 
 			differ = append(differ, other)
 		}
 	}
-	if len(differ) >= agree {
-		return j.difference(disagrees, rival, differ[0], in), true
+	if len(differ) < agree {
+		return nil, agree > 1
 	}
-	return nil, agree > 1
+	f = j.difference(disagrees, rival, differ[0], in)
+	if f.detail += fmt.Sprintf("; %s has no answer here, ", j.Rivals[reference].Name); len(differ) == agree {
+		f.detail += "so either may be wrong"
+	} else {
+		f.detail += fmt.Sprintf("and %d of the %d that have one differ from %s", len(differ), len(differ)+agree, j.Rivals[rival].Name)
+	}
+	return f, true
 }
 
 func (j *judge[In, Out]) difference(kind faultKind, rival, other int, in *input[In, Out]) *fault {
 	detail := fmt.Sprintf("answer: %s, but %s gives %s", goSource(in.answers[rival].value), j.Rivals[other].Name, goSource(in.answers[other].value))
-	if kind == disagrees {
-		detail += fmt.Sprintf("; %s has no answer here, so either may be wrong", j.Rivals[reference].Name)
-	}
 	f := j.newFault(kind, rival, in, detail)
 	f.other = other
 	return f
@@ -178,9 +181,16 @@ func (j *judge[In, Out]) difference(kind faultKind, rival, other int, in *input[
 func (j *judge[In, Out]) try(rival int, in *input[In, Out]) (checked bool) {
 	f, checked := j.verify(rival, in)
 	if f != nil && f.kind == disagrees {
-		if others, _ := j.verify(f.other, in); others != nil && j.shrunk(others).kind == isWrong {
-			j.faults[f.other] = j.shrunk(others)
-			return j.try(rival, in)
+		if others, _ := j.verify(f.other, in); others != nil {
+			// Both are shrunk while the other still has a vote.
+			others, f = j.shrunk(others), j.shrunk(f)
+			switch {
+			case others.kind == isWrong:
+				j.faults[others.rival] = others
+				return j.try(rival, in)
+			case f.kind == disagrees: // nothing tells which is right
+				j.faults[others.rival] = others
+			}
 		}
 	}
 	j.faults[rival] = cmp.Or(j.faults[rival], f)

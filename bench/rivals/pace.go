@@ -18,6 +18,7 @@ type rivalOnShape struct {
 // A pace is a rival's time at the two largest sizes of a shape that it has had.
 type pace struct {
 	earlier, last timing
+	limit         time.Duration
 	// isTooSlow is true if the last is past the limit.
 	isTooSlow bool
 }
@@ -30,7 +31,7 @@ type timing struct {
 func (j *judge[In, Out]) paceOf(rival int, shape string) *pace {
 	key := rivalOnShape{rival, shape}
 	if j.paces[key] == nil {
-		j.paces[key] = new(pace)
+		j.paces[key] = &pace{limit: j.limit}
 	}
 	return j.paces[key]
 }
@@ -45,17 +46,17 @@ func (j *judge[In, Out]) notePace(rival int, in *input[In, Out], a *answer[Out])
 	}
 	elapsed := a.elapsed
 	// The machine may have stalled, or a table was filled on first use. A second call is only timed, so the answer may share its memory.
-	if elapsed > j.limit && a.fault == nil {
+	if elapsed > p.limit && a.fault == nil {
 		again, _, returned := j.await(rival, in.remake())
 		if returned {
 			elapsed = min(elapsed, again.elapsed)
 		}
 	}
-	p.earlier, p.last, p.isTooSlow = p.last, timing{in.N, elapsed}, elapsed > j.limit
+	p.earlier, p.last, p.isTooSlow = p.last, timing{in.N, elapsed}, elapsed > p.limit
 }
 
 // nextSize returns the largest that is safe to try.
-func (p *pace) nextSize(limit time.Duration) int {
+func (p *pace) nextSize() int {
 	const (
 		// Below smallSize a time may yet turn out to grow as a factorial, which outruns any fit.
 		smallSize = 64
@@ -68,7 +69,7 @@ func (p *pace) nextSize(limit time.Duration) int {
 	}
 	if growth := float64(p.last.elapsed) / float64(max(p.earlier.elapsed, 1)); growth > 1 {
 		perUnit := math.Log(growth) / float64(p.last.n-p.earlier.n)
-		step = min(step, math.Log(overshoot*float64(limit)/float64(p.last.elapsed))/perUnit)
+		step = min(step, math.Log(overshoot*float64(p.limit)/float64(p.last.elapsed))/perUnit)
 	}
 	return p.last.n + max(1, int(step))
 }
@@ -79,13 +80,13 @@ func (j *judge[In, Out]) whyLeftOut(rival int, shape string, n int) string {
 		return "too slow at this size"
 	}
 	p := j.paceOf(rival, shape)
-	for size := p.nextSize(j.limit); size < n && !p.isTooSlow && j.faults[rival] == nil; size = max(size+1, p.nextSize(j.limit)) {
+	for size := p.nextSize(); size < n && !p.isTooSlow && j.faults[rival] == nil; size = max(size+1, p.nextSize()) {
 		if in, err := j.generate(recipe{Shape: shape, N: size, Seed: j.Seed}); err == nil {
 			j.faults[rival] = cmp.Or(j.faults[rival], j.solve(rival, in).fault)
 		}
 	}
 	if p.isTooSlow && n > p.last.n {
-		return fmt.Sprintf("too slow: it took over %v on one input at n=%d", j.limit, p.last.n)
+		return fmt.Sprintf("too slow: it took over %v on one input at n=%d", p.limit, p.last.n)
 	}
 	return ""
 }

@@ -46,9 +46,9 @@ type Problem[In, Out any] struct {
 	TimeLimit time.Duration
 	// Seed chooses the inputs.
 	Seed uint64
-	// Inputs returns how many inputs a benchmark of size n cycles through.
+	// InputCount returns how many inputs a benchmark of size n cycles through.
 	// By default there are enough that a branch predictor cannot learn them.
-	Inputs func(n int) int
+	InputCount func(n int) int
 	// Edit returns a slightly changed copy of an input, of the same size, which shares no memory with it.
 	// It gives lab worst a way to reach inputs that no shape makes.
 	Edit func(input In, r *rand.Rand) In
@@ -56,9 +56,11 @@ type Problem[In, Out any] struct {
 
 // A Rival is one implementation.
 type Rival[In, Out any] struct {
+	// Name becomes a part of benchmarks' names, so it has no space, / or =. Nor has a shape's.
 	Name  string
 	Solve func(In) Out
 	// ChangesInput gives each call an input of its own, as a sort in place needs. Making those is not timed.
+	// Solve still returns the answer, which for a sort is the slice that it was given.
 	ChangesInput bool
 	// TooSlow, if not nil, leaves the rival out of some inputs whatever the clock says.
 	TooSlow func(shape string, n int) bool

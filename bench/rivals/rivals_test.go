@@ -86,7 +86,7 @@ func TestFaultsAreFoundAndShrunk(t *testing.T) {
 		"none":        {sums(sum, sum), `^$`},
 		"empty input": {sums(sum, wrongIf(func(list []int) bool { return len(list) == 0 })), `^b gives a wrong answer on shape digits, n=0:`},
 		"a large number": {sums(sum, wrongIf(func(list []int) bool { return len(list) > 0 && slices.Max(list) >= 700 })),
-			`input: \[\]int\{700\}\nanswer: -1, but a gives 700\nrepeat: RIVALS_REPEAT='digits/\d+/\d+' go test -run '\^TestIt\$'\n$`},
+			`input: \[\]int\{700\}\nanswer: -1, but a gives 700\nrepeat: RIVALS_REPEAT='digits/\d+/\d+' go test -run '\^TestIt\$' \S+/bench/rivals\n$`},
 		"only at a size": {sums(sum, wrongIf(isLong)), `n=41 \(shrunk from n=48\):\ninput: \[\]int\{0(, 0){40}\}`},
 		"a panic":        {sums(sum, func(list []int) int { return sum(list) + 0*make([]int, 3)[len(list)] }), `^b panics .*n=3:\n.*\npanic: .*out of range.*, at rivals_test.go:\d+`},
 		"a changed input": {sums(sum, func(list []int) int { slices.Sort(list); return sum(list) }, sum),
@@ -94,7 +94,8 @@ func TestFaultsAreFoundAndShrunk(t *testing.T) {
 		"a change that is declared": {with(sums(sum, func(list []int) int { defer clear(list); return sum(list) }, sum), func(p *Problem[[]int, int]) { p.Rivals[1].ChangesInput = true }), `^$`},
 		"no answer for no input":    {sums(slices.Max, slices.Max), `^$`},
 		"a reference that panics":   {sums(func(list []int) int { return sum(list) + 0/(len(list)-1) }, sum), `^a panics .*n=1:`},
-		"outvoted":                  {with(sums(sum, wrongIf(isLong), sum, sum), slowReference), `^b disagrees .*n=41.*\n.*\nanswer: -1, but c gives 0; a has no answer here.*\n.*\n$`},
+		"outvoted":                  {with(sums(sum, wrongIf(isLong), sum, sum), slowReference), `^b disagrees .*n=41.*\n.*\nanswer: -1, but c gives 0; a has no answer here, and 2 of the 3 .*\n.*\n$`},
+		"a tie":                     {with(sums(sum, sum, wrongIf(isLong)), slowReference), `(?s)^b disagrees .*n=41.*either may be wrong.*\nc disagrees .*n=41`},
 		"a check": {with(sums(slices.Max, slices.Min), func(p *Problem[[]int, int]) {
 			p.Check = func(list []int, x int) error {
 				return map[bool]error{false: errors.New("too low")}[x == slices.Max(list)]
@@ -179,10 +180,10 @@ func TestSizesRiseGentlyEnoughForAnyGrowth(t *testing.T) {
 		"exponential": func(n float64) float64 { return 100 + math.Exp2(n) }, "slowly exponential": func(n float64) float64 { return 100 + math.Exp2(n/8) },
 		"factorial": func(n float64) float64 { return 100 + math.Gamma(n+1) },
 	} {
-		var p pace
+		p := pace{limit: time.Second}
 		var total time.Duration
 		for p.last.elapsed <= time.Second {
-			n := p.nextSize(time.Second)
+			n := p.nextSize()
 			p.earlier, p.last = p.last, timing{n, time.Duration(min(nanoseconds(float64(n)), 1e15))}
 			total += p.last.elapsed
 		}

@@ -81,6 +81,7 @@ func (j *judge[In, Out]) load(path string) (*input[In, Out], error) {
 	if err := json.Unmarshal(bytes.TrimPrefix(contents, []byte("\ufeff")), &file); err != nil {
 		return nil, fmt.Errorf("it is not a file of lab worst: %w", err)
 	}
+	file.file = path
 	hasShape, hasRival := j.shapeIndex(file.Shape) >= 0, j.rivalIndex(file.Rival) >= 0
 	switch {
 	case file.Version != savedVersion || file.N < 0:

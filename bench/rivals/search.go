@@ -84,13 +84,21 @@ func (j *judge[In, Out]) search(b *testing.B, rival int, text string) {
 }
 
 func (j *judge[In, Out]) newSearch(rival int, request searchRequest) *search[In, Out] {
-	return &search[In, Out]{judge: j, searchRequest: request, rival: rival, deadline: time.Now().Add(request.Time)}
+	// The others only check answers, so they must not be allowed to use up the time.
+	const limitOfOthers = 20 * time.Millisecond
+	for _, other := range slices.Delete(j.everyRival(), rival, rival+1) {
+		for _, shape := range j.Shapes {
+			j.paceOf(other, shape.Name).limit = limitOfOthers
+		}
+	}
+	return &search[In, Out]{judge: j, searchRequest: request, rival: rival}
 }
 
 // run returns an error only if it could not report.
 func (s *search[In, Out]) run() error {
-	if starts := s.survey(); len(starts) > 0 {
-		s.climbFrom(starts)
+	if s.err = s.trySmallSizes(s.rival); !s.hasFailed() {
+		s.deadline = time.Now().Add(s.Time)
+		s.climbFrom(s.survey())
 	}
 	if f := s.faults[s.rival]; f != nil {
 		s.report.Finding = s.describe(f)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -69,7 +70,7 @@ func (j *judge[In, Out]) tryEverything(t testing.TB) error {
 		}
 		for rival, n := range reached {
 			if n < largest && j.faults[rival] == nil {
-				t.Logf("%s was checked on shape %s only up to n=%d, as larger sizes are slow", j.Rivals[rival].Name, shape.Name, n)
+				j.tellOfGap(t, rival, shape.Name, n, largest)
 			}
 		}
 	}
@@ -80,19 +81,42 @@ func (j *judge[In, Out]) tryEverything(t testing.TB) error {
 	return err
 }
 
+// tellOfGap says why a rival was not checked at the largest size. Where that is not its own doing, it must show without -v too.
+func (j *judge[In, Out]) tellOfGap(t testing.TB, rival int, shape string, reached, largest int) {
+	t.Helper()
+	gap := fmt.Sprintf("%s was checked on shape %s only up to n=%d", j.Rivals[rival].Name, shape, reached)
+	if why := j.whyLeftOut(rival, shape, largest); why != "" {
+		t.Logf("%s (%s)", gap, why)
+	} else if len(j.Rivals) > 1 || j.Check != nil {
+		fmt.Fprintf(os.Stderr, "--- NOTE: %s: %s, as beyond that no other rival answered, or the inputs took too long to make\n", t.Name(), gap)
+	}
+}
+
+// trySmallSizes is the brief test before a benchmark or a search. Most faults show on small inputs.
+func (j *judge[In, Out]) trySmallSizes(rival int) error {
+	const largest, timeForAShape = 16, 20 * time.Millisecond
+	for _, shape := range j.Shapes {
+		if _, err := j.sweep([]int{rival}, shape, min(largest, slices.Max(j.sizesOf(shape))), timeForAShape); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // sweep tries some rivals on a shape at rising sizes, with as many inputs of each as fit in the budget.
 // It returns the largest size at which each rival was checked.
 func (j *judge[In, Out]) sweep(rivals []int, shape Shape[In], largest int, budget time.Duration) (reached []int, err error) {
-	// Only the making of very large inputs can overrun the budget by so much.
-	const maxOverrun = 5
+	// making is the time that went into the first input of each size, which no rival's limit bounds.
+	var making time.Duration
 	reached = make([]int, len(j.Rivals))
-	sizes, began := sizesUpTo(largest, j.sizesOf(shape)), time.Now()
+	sizes := sizesUpTo(largest, j.sizesOf(shape))
 	for _, n := range sizes {
 		isLeft := func(rival int) bool { return j.whyLeftOut(rival, shape.Name, n) == "" && j.faults[rival] == nil }
-		if !slices.ContainsFunc(rivals, isLeft) || j.TimeLimit == 0 && time.Since(began) > maxOverrun*max(budget, j.limit) {
+		if !slices.ContainsFunc(rivals, isLeft) || j.TimeLimit == 0 && making > testTime {
 			break
 		}
-		until := time.Now().Add(budget / time.Duration(len(sizes)))
+		began := time.Now()
+		until := began.Add(budget / time.Duration(len(sizes)))
 		for i := uint64(0); i == 0 || i < maxInputsOfASize && time.Now().Before(until); i++ {
 			in, err := j.generate(recipe{Shape: shape.Name, N: n, Seed: j.Seed + i})
 			if err != nil && !slices.Contains(j.sizesOf(shape), n) {
@@ -100,6 +124,7 @@ func (j *judge[In, Out]) sweep(rivals []int, shape Shape[In], largest int, budge
 			}
 			if err == nil && i == 0 {
 				_, err = in.fresh()
+				making += time.Since(began)
 			}
 			if err != nil {
 				return nil, err
@@ -169,11 +194,19 @@ func (j *judge[In, Out]) repeat(t testing.TB, text string) error {
 
 // commandToRepeat names the input, since how many a run reaches depends on the machine.
 func commandToRepeat(test string, r recipe) string {
-	command := "go test -run " + quoted(exactly(test))
+	command := "go test -run " + quoted(exactly(test)) + packageArgument()
 	if !r.isPlain() { // it is from a file, which every run reads
 		return command
 	}
 	return fmt.Sprintf("%s=%s %s", repeatVariable, quoted(fmt.Sprintf("%s/%d/%d", r.Shape, r.N, r.Seed)), command)
+}
+
+// packageArgument lets a command run from anywhere in the module. It is empty if the binary does not say.
+func packageArgument() string {
+	if info, found := debug.ReadBuildInfo(); found && strings.HasSuffix(info.Path, ".test") {
+		return " " + strings.TrimSuffix(info.Path, ".test")
+	}
+	return ""
 }
 
 // exactly returns the pattern for one test or benchmark.

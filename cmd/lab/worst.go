@@ -161,7 +161,7 @@ func (w *worstFound) print(format string) error {
 		profile = slices.Concat(profile, []string{"-bench", gotest.Pattern(w.Problem)}, flags, last)
 	}
 	if w.Finding == "" {
-		text += "flame graph: " + shellquote.Join(profile...) + "\n"
+		text += "for its flame graph, run: " + shellquote.Join(profile...) + "\n"
 	}
 	return cmdline.WriteOutput("", []byte(text))
 }

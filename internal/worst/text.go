@@ -35,7 +35,7 @@ func (r *Result) Text(rival string) string {
 	}
 	say("The worst input found for %s at n=%d takes %s statements.", rival, n, grouped(r.Worst.Statements))
 	say("  %s a typical input (%s, %s statements)%s", times(r.Worst, r.Typical), firstShape, grouped(r.Typical.Statements), byTheClock(clock.OverTypical))
-	say("  %s the worst shape (%s, %s statements)%s", times(r.Worst, r.Start), worstShape, grouped(r.Start.Statements), byTheClock(clock.OverWorstShape))
+	say("  %s the slowest input that a shape gave (%s, %s statements)%s", times(r.Worst, r.Start), worstShape, grouped(r.Start.Statements), byTheClock(clock.OverWorstShape))
 	say("It tried %s inputs, and checked the answers to %s. A worse one may exist.", grouped(r.Trials), grouped(r.Checked))
 	if len(r.Lines) > 0 {
 		say("\nThe lines that run most:")

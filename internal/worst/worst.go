@@ -47,7 +47,7 @@ type Result struct {
 	Trials, Checked int
 	// Typical is the median input of the first shape, and Start the slowest of any shape. They are nil if a Finding came first.
 	Typical, Start *Input
-	// Worst is the input of the Finding, if there is one. It is nil if that came before the search.
+	// Worst is the input of the Finding, if there is one.
 	Worst *Input
 	// Finding says how the rival failed, or is empty.
 	Finding string
@@ -96,9 +96,9 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 	}
 	defer s.side.Close()
 	s.counts = counts.NewCache(s.Progress)
-	entry, failed, err := s.findProblem(ctx)
-	if entry == nil {
-		return failed, err
+	entry, err := s.findProblem(ctx)
+	if err != nil {
+		return nil, err
 	}
 	result, err := s.runWorkers(ctx, entry)
 	if err != nil || result.Finding != "" {
@@ -109,10 +109,10 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 
 func (s *Search) inputs() string { return filepath.Join(s.Scratch, "inputs") }
 
-// findProblem returns the rival's first benchmark, in whose place the search will run. If that already fails, it returns the finding.
-func (s *Search) findProblem(ctx context.Context) (entry *gotest.Benchmark, failed *Result, err error) {
+// findProblem returns the rival's first benchmark, in whose place the search will run.
+func (s *Search) findProblem(ctx context.Context) (*gotest.Benchmark, error) {
 	query := side.Query{Selection: s.Selection, Timeout: timeout}
-	query.Iterations = 1
+	query.Iterations, query.Rivals = 1, "list"
 	var previous string
 	query.Omits = func(name string) bool {
 		_, rival := CutRival(name)
@@ -128,7 +128,7 @@ func (s *Search) findProblem(ctx context.Context) (entry *gotest.Benchmark, fail
 		err = side.CheckPatterns(s.side)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	var entries []gotest.Visit
 	var problems []string
@@ -139,15 +139,11 @@ func (s *Search) findProblem(ctx context.Context) (entry *gotest.Benchmark, fail
 	}
 	switch {
 	case len(entries) > 1:
-		return nil, nil, fmt.Errorf("%w: several problems have a rival %s, so choose one with -bench: %s", ErrUsage, s.Rival, strings.Join(problems, ", "))
+		return nil, fmt.Errorf("%w: several problems have a rival %s, so choose one with -bench: %s", ErrUsage, s.Rival, strings.Join(problems, ", "))
 	case len(entries) == 1 && entries[0].Status == gotest.Passed:
-		return entries[0].Benchmark, nil, nil
-	case len(entries) == 1 && entries[0].Status == gotest.Failed:
-		return nil, &Result{Problem: problems[0], Finding: entries[0].Message}, nil
-	case len(entries) == 1:
-		return nil, nil, fmt.Errorf("%s was skipped: %s", entries[0].Name, entries[0].Message)
+		return entries[0].Benchmark, nil
 	case len(listed[0].Failures) > 0:
-		return nil, nil, errors.New(listed[0].Failures[0].Summary())
+		return nil, errors.New(listed[0].Failures[0].Summary())
 	}
-	return nil, nil, fmt.Errorf("%w: no benchmark calls Bench of package bench/rivals with a rival %q; names after impl=: %s", ErrUsage, s.Rival, KnownRivals(listed[0].Visits))
+	return nil, fmt.Errorf("%w: no benchmark calls Bench of package bench/rivals with a rival %q; names after impl=: %s", ErrUsage, s.Rival, KnownRivals(listed[0].Visits))
 }

@@ -40,7 +40,7 @@ func Work(xs []int, i int, t *T, f func()) int {
 	n = generic(n) // ^m.generic is not inlined: marked go:noinline$
 	f() // ^a call through an interface or a function value is not inlined$
 	sort.Stable(nil) // ^sort.\w+ is not inlined$
-	v := n // ^moves v to the heap, because of Kept = &v \(assign\) at m.go:30$
+	v := n // ^moves v to the heap, since it is stored where it outlives its scope, at m.go:30$
 	Kept = &v
 	if n < 0 {
 		panic("a constant")
@@ -48,7 +48,7 @@ func Work(xs []int, i int, t *T, f func()) int {
 	if n == 1 {
 		panic(-1.5)
 	}
-	return len(make([]byte, 1<<20)) // ^allocates make\(\[\]byte, 1048576\), because of .*too large for stack
+	return len(make([]byte, 1<<20)) // ^allocates make\(\[\]byte, 1048576\), since it is too large for the stack
 }
 `
 

@@ -29,30 +29,35 @@ var procsSuffix = regexp.MustCompile(`-\d+$`)
 func (r *Ranking) withoutFailedRivals(file *results.File, rivals slot) *results.File {
 	failed := map[rivalID]bool{}
 	for _, f := range file.Failures {
-		for _, name := range []string{f.Name, procsSuffix.ReplaceAllString(f.Name, "")} {
-			if id, isRival := rivalOf(f.Package, name, rivals); isRival && !strings.HasPrefix(f.Reason, results.NoResultWithin) {
-				failed[id] = true
-			}
+		id, isRival := rivalOf(f.Package, procsSuffix.ReplaceAllString(f.Name, ""), rivals)
+		if !isRival || strings.HasPrefix(f.Reason, results.NoResultWithin) {
+			continue
 		}
+		if !failed[id] {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: %s failed, so it is left out of the whole ranking.", id.function, id.implementation))
+		}
+		// What looks like a suffix may be the end of the rival's own name.
+		whole, _ := rivalOf(f.Package, f.Name, rivals)
+		failed[id], failed[whole] = true, true
 	}
 	kept := *file
 	kept.Benchmarks = slices.DeleteFunc(slices.Clone(file.Benchmarks), func(b *results.Benchmark) bool {
 		id, _ := rivalOf(b.Package, b.Name, rivals)
-		warning := fmt.Sprintf("%s: %s failed on some inputs, so it is left out on the others too.", id.function, id.implementation)
-		if failed[id] && !slices.Contains(r.Warnings, warning) {
-			r.Warnings = append(r.Warnings, warning)
-		}
 		return failed[id]
 	})
 	return &kept
 }
 
-// Unchecked counts the contests in which the lab saw nothing check an implementation's answers.
-func (g *Group) Unchecked(implementation string) (count int) {
-	for _, w := range g.Contests() {
-		if r := w.Result(implementation); r != nil && slices.Contains(r.Source.File.Notes, results.Note{Kind: results.Unchecked, ID: r.Source.ID()}) {
-			count++
+// Unchecked counts the workloads that an implementation ran, and those of them in which the lab saw nothing check its answers.
+func (g *Group) Unchecked(implementation string) (unchecked, ran int) {
+	for _, w := range g.Workloads() {
+		r := w.Result(implementation)
+		if r == nil {
+			continue
+		}
+		if ran++; slices.Contains(r.Source.File.Notes, results.Note{Kind: results.Unchecked, ID: r.Source.ID()}) {
+			unchecked++
 		}
 	}
-	return count
+	return unchecked, ran
 }

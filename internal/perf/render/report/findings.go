@@ -22,10 +22,10 @@ func (g *group) headline() string {
 
 // caveat stands beside a winner whose answers may be wrong.
 func (g *group) caveat(best *rank.Record) string {
-	switch unchecked := g.Unchecked(best.Implementation); unchecked {
+	switch unchecked, ran := g.Unchecked(best.Implementation); unchecked {
 	case 0:
 		return ""
-	case best.Ran:
+	case ran:
 		return " (answers not checked)"
 	default:
 		return " (answers not checked in " + counted(unchecked, "workload") + ")"

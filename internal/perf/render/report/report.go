@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -251,7 +252,13 @@ func (r *Report) methods() []string {
 
 // FailureLines says what went wrong in the runs, and so what the report may lack.
 func (r *Report) FailureLines() (lines []string) {
-	for _, failure := range r.Failures {
+	for i, failure := range r.Failures {
+		// A wrong rival gives the same long reason in each of its benchmarks.
+		if strings.Contains(failure.Name, "/impl=") && slices.ContainsFunc(r.Failures[:i], func(earlier results.Failure) bool {
+			return earlier.Reason == failure.Reason && path.Base(earlier.Name) == path.Base(failure.Name)
+		}) {
+			continue
+		}
 		lines = append(lines, "The run failed, so results may be missing or wrong: "+failure.String())
 	}
 	return lines

@@ -78,9 +78,17 @@ func withoutChecks(code []instruction, start, end int) (loop []instruction) {
 		}
 	}
 	// What was loaded only for a check goes with it.
-	return slices.DeleteFunc(slices.Clone(loop), func(load instruction) bool {
-		return hasChecks && load.loads() && !slices.ContainsFunc(loop, func(in instruction) bool { return in.compares() && slices.Contains(in.operands, load.lastOperand()) })
-	})
+	for i := len(loop) - 1; i >= 0 && hasChecks; i-- {
+		if !loop[i].loads() {
+			continue
+		}
+		register := loop[i].lastOperand()
+		next := slices.IndexFunc(loop[i+1:], func(in instruction) bool { return slices.Contains(in.operands, register) })
+		if next < 0 || loop[i+1+next].loads() {
+			loop = slices.Delete(loop, i, i+1)
+		}
+	}
+	return loop
 }
 
 // panicsAt reports whether the code at an address does nothing but panic.

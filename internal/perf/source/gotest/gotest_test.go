@@ -229,7 +229,7 @@ func TestTheStoreDoesNotGrowWithPackages(t *testing.T) {
 			if err := os.WriteFile(path, nil, 0o666); err != nil {
 				t.Fatal(err)
 			}
-			if err := os.Truncate(path, 5<<20); err != nil {
+			if err := os.Truncate(path, maxStoredBytes/20); err != nil {
 				t.Fatal(err)
 			}
 			if err := store.add(p, path); err != nil {

@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -37,7 +38,7 @@ func (p *Package) List(ctx context.Context, launch Launch, partOf func(name stri
 	if launch.Binary, err = p.Binary(ctx, Layout{}); err != nil {
 		return Listing{}, err
 	}
-	launch.logReads, launch.Rivals = true, "check"
+	launch.logReads, launch.Rivals = true, cmp.Or(launch.Rivals, "check")
 	for again := true; again; {
 		process, err := p.start(ctx, launch)
 		if err != nil {

@@ -138,9 +138,9 @@ func lastLines(log string) string {
 	lines := strings.Split(strings.TrimSpace(log), "\n")
 	lines = lines[:min(len(lines), maxCauseLines)]
 	for i := range lines {
-		lines[i] = fmt.Sprintf("%.1000s", strings.TrimSpace(lines[i]))
+		lines[i] = fmt.Sprintf("%.1000s", strings.TrimSuffix(strings.TrimSpace(lines[i]), ":"))
 	}
-	return strings.TrimSuffix(strings.Join(lines, "; "), ":")
+	return strings.Join(lines, "; ")
 }
 
 var machineLine = regexp.MustCompile(`(goos|^goarch|^cpu): (.+)`)

@@ -23,6 +23,8 @@ type Selection struct {
 	Bench, Skip string
 	// Iterations, if not 0, is the count of -benchtime Nx. A benchmark may not be able to do more.
 	Iterations int
+	// Rivals, if not empty, tells package bench/rivals what to do. Otherwise it checks answers in a listing, and relies on that afterwards.
+	Rivals string
 }
 
 // A Launch says how to start a test binary.
@@ -35,9 +37,7 @@ type Launch struct {
 	// Timeout is how long the process may take to reach the next benchmark, or to run one.
 	Timeout time.Duration
 	// Flags are more for the test binary.
-	Flags []string
-	// Rivals tells package bench/rivals what to do. By default that is to rely on the checks that it made in the listing.
-	Rivals   string
+	Flags    []string
 	logReads bool
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/rank"
@@ -63,7 +64,7 @@ func (o *Options) Rivals(ctx context.Context, of *side.Listed, out io.Writer, co
 	for _, contest := range contests {
 		s.addGroup(contest, false)
 		for _, b := range contest {
-			if len(contest) > 1 && !b.Listed.Checked && err == nil {
+			if (len(contest) > 1 || strings.Contains(b.Name, "/impl=")) && !b.Listed.Checked && err == nil {
 				err = s.warn(b, results.Unchecked, "")
 			}
 		}

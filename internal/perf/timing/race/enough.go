@@ -84,8 +84,8 @@ func (r *Race) timeLeft(group *Group) time.Duration {
 
 func (r *Race) reportOverrun(group *Group) {
 	if group.rounds == r.LeastRounds && r.timeLeft(group) < 0 {
-		r.Progress.Printf("%s is too slow for -time %v: it got only the %d samples that a verdict needs, in %v",
-			group.Name, r.Time, group.rounds, group.spent().Round(100*time.Millisecond))
+		r.Progress.Printf("-time %v is too short for %s: it got only the %d samples that a verdict needs, in %v",
+			r.Time, group.Name, group.rounds, group.spent().Round(100*time.Millisecond))
 	}
 }
 
