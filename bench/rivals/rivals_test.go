@@ -322,8 +322,10 @@ func TestASearchNearsTheWorstCaseAndItsFileIsAnInput(t *testing.T) {
 			}
 			return inversions(list)
 		})
-		if got := reportOf(t, p); !strings.HasPrefix(got, "b gives a wrong answer") {
-			t.Errorf("%s: the saved input was not tried: %s", name, got)
+		for _, p.Rivals[0].Name = range []string{"renamed", "a"} {
+			if got := reportOf(t, p); !strings.HasPrefix(got, "b gives a wrong answer") || !strings.Contains(got, path) {
+				t.Errorf("%s: the saved input was not tried: %s", name, got)
+			}
 		}
 		p.Shapes[0].Generate = func(n int, r *rand.Rand) []int { return r.Perm(n) }
 		if got := reportOf(t, p); !strings.Contains(got, "no longer gives the input that was saved") {
@@ -336,5 +338,13 @@ func TestAPanicOnTheWayIsAFinding(t *testing.T) {
 	found := searchOf(t, sums(func(list []int) int { return inversions(list) + 0/(250/max(inversions(list), 1)) }), 8000)
 	if !strings.HasPrefix(found.Finding, "a panics") || found.Trying == nil || !strings.Contains(found.Finding, found.Trying.Text) {
 		t.Errorf("%+v", found)
+	}
+}
+
+// The file is as a release wrote it, and must never be regenerated.
+func TestAStoredInputStillLoads(t *testing.T) {
+	in, err := sums(sum).newJudge(t, time.Minute).load("../../cmd/testdata/stored/v4/worst/digits" + savedSuffix)
+	if err != nil || in == nil || sum(in.value) != 8*999 {
+		t.Errorf("%+v, %v", in, err)
 	}
 }

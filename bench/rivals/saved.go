@@ -19,7 +19,8 @@ const (
 	inputVariable = "RIVALS_INPUT"
 )
 
-// A savedFile is an input as lab worst stores it. Its type, rival and shape tell which of a package's problems it is for.
+// A savedFile is an input as lab worst stores it. It serves any problem whose shape still gives that input.
+// Where one does not, the type and the rival tell whether the file is stale or is another problem's.
 type savedFile struct {
 	Version int    `json:"version"`
 	Type    string `json:"type"`
@@ -82,17 +83,16 @@ func (j *judge[In, Out]) load(path string) (*input[In, Out], error) {
 		return nil, fmt.Errorf("it is not a file of lab worst: %w", err)
 	}
 	file.file = path
-	hasShape, hasRival := j.shapeIndex(file.Shape) >= 0, j.rivalIndex(file.Rival) >= 0
-	switch {
-	case file.Version != savedVersion || file.N < 0:
+	if file.Version != savedVersion || file.N < 0 {
 		return nil, fmt.Errorf("it is not in version %d of the format of lab worst", savedVersion)
-	case file.Type != reflect.TypeFor[In]().String() || !hasRival:
-		return nil, nil
 	}
-	if hasShape && (file.Edits == nil || j.Edit != nil) {
+	if j.shapeIndex(file.Shape) >= 0 && (file.Edits == nil || j.Edit != nil) {
 		if in, err := j.generate(file.recipe); err == nil && in.digest == file.Digest {
 			return in, nil
 		}
+	}
+	if file.Type != reflect.TypeFor[In]().String() || j.rivalIndex(file.Rival) < 0 {
+		return nil, nil
 	}
 	return nil, fmt.Errorf("shape %s no longer gives the input that was saved; run lab worst again, or delete the file", file.Shape)
 }

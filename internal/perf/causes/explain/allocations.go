@@ -73,7 +73,7 @@ func (c comparison) describeAllocation(l *line, objects, space rise) string {
 	switch own := l.allocations(); {
 	case heaviest.last != nil && strings.Contains(heaviest.last.code, "append(") && len(heaviest.last.allocations()) == 0 && 2*space.more.below[l][heaviest] > bytes:
 		text += ", where append grows a slice"
-	case heaviest.last == l && len(own) == 1 && !temporary.MatchString(own[0].Subject):
+	case heaviest.last == l && len(own) == 1 && !strings.Contains(l.code, "append(") && !temporary.MatchString(own[0].Subject):
 		text += ", for " + shortened(own[0].Subject)
 	}
 	return text + "."

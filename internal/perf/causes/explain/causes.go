@@ -91,6 +91,12 @@ func (g *gatherer) explainRows(ctx context.Context, job Job, rows []*verdict.Row
 				profiles[q.mode], err = p.savePair(ctx, chosen[i], job.OldName, q.row.Method, q.mode)
 			}
 		}
+		// What is spread over the operations differs with their number, so the rows give the totals and the profiles only the shares.
+		for _, row := range rows {
+			if memory := profiles[profiling.Memory]; memory.Old != nil && memory.New != nil {
+				memory.Old.Reported[row.Unit], memory.New.Reported[row.Unit] = *row.Old, *row.New
+			}
+		}
 		// If the time has run out, the counts and the decisions still give causes.
 		for _, row := range rows {
 			explainRow(row, programs, profiles, missing)

@@ -58,10 +58,7 @@ func (p *program) readProfile(capture *profiling.Capture, measure string) *costs
 		return nil
 	}
 	c := &costs{lines: map[*activity]map[*line]estimate{}, withCallees: map[*declaration]float64{}, below: map[*line]map[descent]float64{}}
-	tiny, other := 1.0, 1.0
-	if measure == allocatedObjects {
-		tiny, other = objectFactors(capture, index)
-	}
+	tiny, other := scaleToCounted(capture, index, measure)
 	for _, sample := range capture.Data.Sample {
 		value := other * float64(sample.Value[index]) / float64(capture.Operations)
 		if isTiny(sample) {
@@ -86,15 +83,15 @@ func isTiny(sample *profile.Sample) bool {
 	return slices.Equal(sample.NumLabel["bytes"], []int64{tinyBlock})
 }
 
-// objectFactors make a profile's objects add up to the allocations that were counted. What is missing goes first to the tiny ones.
-func objectFactors(capture *profiling.Capture, index int) (tiny, other float64) {
+// scaleToCounted returns the factors that make a profile's allocations add up to those that were counted. Missing objects are taken for tiny ones first.
+func scaleToCounted(capture *profiling.Capture, index int, measure string) (tiny, other float64) {
 	var blocks, total float64
 	for _, sample := range capture.Data.Sample {
-		if total += float64(sample.Value[index]); isTiny(sample) {
+		if total += float64(sample.Value[index]); isTiny(sample) && measure == allocatedObjects {
 			blocks += float64(sample.Value[index])
 		}
 	}
-	counted := capture.Reported[results.Allocs] * float64(capture.Operations)
+	counted := capture.Reported[map[string]string{allocatedObjects: results.Allocs, allocatedBytes: results.Bytes}[measure]] * float64(capture.Operations)
 	if counted == 0 || total == 0 {
 		return 1, 1
 	}

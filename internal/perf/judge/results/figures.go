@@ -77,18 +77,6 @@ type Value struct {
 	Unit  string
 }
 
-// ParseFigures reads what [TrailingFigures] returned.
-func ParseFigures(figures string) Sample {
-	fields := strings.Fields(figures)
-	var s Sample
-	s.Iterations, _ = strconv.Atoi(fields[0])
-	for pair := range slices.Chunk(fields[1:], 2) {
-		value, _ := strconv.ParseFloat(pair[0], 64)
-		s.Values = append(s.Values, Value{value, pair[1]})
-	}
-	return s
-}
-
 // Value returns the sample's value in a unit.
 func (s Sample) Value(unit string) (value float64, found bool) {
 	for _, v := range s.Values {

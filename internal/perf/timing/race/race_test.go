@@ -199,7 +199,7 @@ func TestASlowBenchmarkGetsTheLeastRoundsAndSaysSo(t *testing.T) {
 	if want := [][]int{{0, 1}, {1, 0}, {0, 1}, {1, 0}}; err != nil || !slices.EqualFunc(s.order, want, slices.Equal) {
 		t.Errorf("%v, in the order %v", err, s.order)
 	}
-	if !strings.Contains(log.String(), "Slow is too slow for -time 4s") {
+	if !strings.Contains(log.String(), "-time 4s is too short for Slow") {
 		t.Errorf("the user was told only: %s", &log)
 	}
 }
