@@ -61,6 +61,7 @@ func (c comparison) describeAllocation(l *line, objects, space rise) string {
 	if allocs.exceeds(minShare * objects.more.lines[ownWork][l].value) {
 		text = fmt.Sprintf("%s makes about %s an operation (%s) at %s", l.in.name, c.moreOrFewer(roughly(allocs.value), "allocation"), size, l.place())
 	}
+	const mostOfALine = 0.6
 	var heaviest descent
 	for way, bytes := range space.more.below[l] {
 		if bytes > space.more.below[l][heaviest] {
@@ -71,10 +72,15 @@ func (c comparison) describeAllocation(l *line, objects, space rise) string {
 		text += ", in " + heaviest.first.in.qualifiedName()
 	}
 	switch own := l.allocations(); {
-	case heaviest.last != nil && strings.Contains(heaviest.last.code, "append(") && len(heaviest.last.allocations()) == 0 && 2*space.more.below[l][heaviest] > bytes:
+	case heaviest.last != nil && strings.Contains(heaviest.last.code, "append(") && len(heaviest.last.allocations()) == 0 && space.more.below[l][heaviest] > mostOfALine*space.more.lines[ownWork][l].value:
 		text += ", where append grows a slice"
 	case heaviest.last == l && len(own) == 1 && !strings.Contains(l.code, "append(") && !temporary.MatchString(own[0].Subject):
 		text += ", for " + shortened(own[0].Subject)
+	}
+	for _, d := range c.changedTypes() {
+		if d.symbol.Size > d.counterpart.symbol.Size && slices.Contains(l.words(), d.name) {
+			return fmt.Sprintf("%s. %s %s (%s).", text, d.name, d.describeSizes(), d.firstEdit().place())
+		}
 	}
 	return text + "."
 }

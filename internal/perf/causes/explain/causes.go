@@ -134,15 +134,19 @@ func explainRow(row *verdict.Row, programs pair.Of[*program], profiles map[profi
 		ch = c.changeOf(profiles[profiling.CPU], profiles[profiling.Memory])
 	}
 	ch.unit, ch.less, ch.more = row.Unit, min(*row.Old, *row.New), max(*row.Old, *row.New)
-	if ch.waits = strings.Contains(row.Method, results.Waits); ch.more > ch.less {
-		row.Causes = c.causes(ch)
+	ch.waits = strings.Contains(row.Method, results.Waits)
+	explainLittle := false
+	if ch.more > ch.less {
+		row.Causes, explainLittle = c.causes(ch)
 	}
 	switch {
+	case len(row.Causes) > 0 && explainLittle:
+		row.Advice = "That explains little of the change. " + advice(programs.New)
 	case len(row.Causes) > 0:
 	case len(missing) > 0:
 		row.Advice = fmt.Sprintf("No cause was found, but %.300v.", missing[0])
 	default:
-		row.Advice = advice(programs.New)
+		row.Advice = "Nothing that was counted, compiled or profiled explains this change. " + advice(programs.New)
 	}
 }
 

@@ -142,6 +142,10 @@ func (c comparison) boundsFindings() (findings []*finding) {
 func (c comparison) escapeFindings() (findings []*finding) {
 	for _, d := range c.extraDecisions((*line).allocations) {
 		l := d.line
+		// What replaces another allocation has only changed its size.
+		if d.Kind == compiled.EscapesToHeap && l.counterpart.runs() > 0 && len(l.counterpart.allocations()) >= len(l.allocations()) {
+			continue
+		}
 		f := &finding{kind: verdict.Escape, line: l, functions: []*declaration{l.in}, allocs: d.runs(), cost: d.runs() * allocationCost}
 		verb := c.either("now escapes", "no longer escapes")
 		if l.isEdited && d.Kind == compiled.EscapesToHeap {

@@ -17,6 +17,9 @@ const (
 	boundsCheckCost = 0.5 // a comparison, and a branch that is always predicted
 	callCost        = 4   // with the registers that are saved around it
 	allocationCost  = 50  // a small one, with its part of the collector's work
+
+	// maxStatementNs is more than a simple statement takes. It bounds a cost where most of the time is not in statements.
+	maxStatementNs = 1
 )
 
 const (
@@ -124,16 +127,16 @@ func withoutEscapes(findings []*finding, ch change) []*finding {
 	})
 }
 
-// causes ranks the findings by the part of a change that each explains.
-func (c comparison) causes(ch change) []verdict.Cause {
+// causes ranks the findings by the part of a change that each explains. It also reports whether the profiles leave most of it open.
+func (c comparison) causes(ch change) (causes []verdict.Cause, explainLittle bool) {
 	known, size := c.findings(), ch.more-ch.less
 	if profiles := map[string]struct{ less, more *costs }{results.Allocs: ch.objects, results.Bytes: ch.bytes}[ch.unit]; profiles.more != nil {
 		listed := ranked(c.allocationFindings(rise{profiles.less, profiles.more, 1 / size, 1 / size}, ch, known))
-		causes := causesOf(listed, c.more)
+		causes = causesOf(listed, c.more)
 		if len(causes) > 0 {
 			causes[len(causes)-1].Text += describeRest(listed, ch)
 		}
-		return causes
+		return causes, false
 	}
 	findings := withoutEscapes(known, ch)
 	for _, f := range findings {
@@ -148,12 +151,19 @@ func (c comparison) causes(ch change) []verdict.Cause {
 			f.weight = f.allocs
 		default:
 			f.weight = f.cost / max(c.less.statements, 1) * ch.less / size
+			if f.kind == verdict.Bounds && ch.unit == results.Time {
+				f.weight = min(f.weight, f.cost*maxStatementNs/size)
+			}
 		}
 	}
 	if ch.cpu.more != nil {
 		findings = c.weighByProfiles(findings, known, ch)
 	}
-	return causesOf(ranked(slices.DeleteFunc(findings, func(f *finding) bool { return !(f.weight >= minOfChange) })), c.more)
+	listed, explained := ranked(slices.DeleteFunc(findings, func(f *finding) bool { return !(f.weight >= minOfChange) })), 0.0
+	for _, f := range listed {
+		explained += f.weight
+	}
+	return causesOf(listed, c.more), ch.cpu.more != nil && explained < minRise
 }
 
 // ranked gives a line only its weightiest finding.
@@ -168,17 +178,16 @@ func ranked(findings []*finding) (listed []*finding) {
 	return listed
 }
 
-// advice is for a change that has no cause.
+// advice is for a change that has no cause, or only small ones.
 func advice(fresh *program) string {
 	const maxNamed = 3
 	var edits []string
 	for _, edit := range fresh.editsThatRun() {
 		edits = append(edits, edit.place())
 	}
-	const nothing = "Nothing that was counted, compiled or profiled explains this change. "
 	if len(edits) == 0 {
-		return nothing + "Run it again to rule out noise, then compare the sides' data, build flags, environment and dependencies."
+		return "Run it again to rule out noise, then compare the sides' data, build flags, environment and dependencies."
 	}
-	return nothing + fmt.Sprintf("It runs edited code at %s%s: undo each edit in turn. Other instructions show in go tool pprof -disasm.",
+	return fmt.Sprintf("It runs edited code at %s%s: undo each edit in turn. Other instructions show in go tool pprof -disasm.",
 		strings.Join(edits[:min(len(edits), maxNamed)], ", "), andOthers(max(len(edits)-maxNamed, 0), "place"))
 }

@@ -496,3 +496,11 @@ func TestTheWorstBenchmarksAreExplainedFirst(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestACauseThatIsFarTooSmallSaysSo(t *testing.T) {
+	const old sketch = "func Work() {\nuse(a[i]) // 200; samples 100\n}"
+	row := explainSketches(old, old.with("a[i]) // 200", "b[i]) // 200; check"), results.Time, [2]float64{8000, 9500})
+	if len(row.Causes) != 1 || !strings.HasPrefix(row.Advice, "That explains little of the change. It runs edited code at p.go:2") {
+		t.Errorf("%q, and the advice %q", describe(row.Causes), row.Advice)
+	}
+}

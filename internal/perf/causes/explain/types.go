@@ -43,12 +43,16 @@ func (d *declaration) describeSizes() string {
 	return fmt.Sprintf("%s from %s to %s bytes", verb, number(float64(old)), number(float64(fresh)))
 }
 
-// words returns the names in the declaration, those of its signature or its type included.
+// words returns the names on the line, also where it is a signature or a field.
+func (l *line) words() []string {
+	return slices.DeleteFunc(strings.FieldsFunc(l.code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), token.IsKeyword)
+}
+
 func (d *declaration) words() (words []string) {
 	for _, l := range d.lines {
-		words = append(words, strings.FieldsFunc(l.code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })...)
+		words = append(words, l.words()...)
 	}
-	return slices.DeleteFunc(words, token.IsKeyword)
+	return words
 }
 
 // handles goes by names. It reports whether a function names a type, or names a variable, a type or a function that does.
