@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"context"
 	"math"
 	"slices"
 	"time"
@@ -74,16 +75,33 @@ func (s *Sampler) shareOfCore() float64 {
 }
 
 // checkLength keeps to short samples only if the long one tells the same story.
-func (s *Sampler) checkLength(runs []*run, isLong bool) {
+func (s *Sampler) checkLength(ctx context.Context, runs []*run, isLong bool) {
 	runs = slices.SortedFunc(slices.Values(runs), func(a, b *run) int { return a.place - b.place })
 	switch {
 	case isLong:
 		// A rival may have failed since.
 		comparable := slices.DeleteFunc(slices.Clone(s.short), func(short []*run) bool { return len(short) != len(runs) })
-		s.long = len(comparable) > 0 && disagree(samplesOf(comparable...), samplesOf(runs)[0])
+		long := samplesOf(runs)[0]
+		// The short rounds were seconds ago, when the machine may have had another speed. So fresh ones must disagree too.
+		s.long = len(comparable) > 0 && disagree(samplesOf(comparable...), long) && s.stillDisagree(ctx, comparable, long)
 	case len(s.short) < shortRounds:
 		s.short = append(s.short, runs)
 	}
+}
+
+func (s *Sampler) stillDisagree(ctx context.Context, short [][]*run, long []results.Sample) bool {
+	var repeated [][]*run
+	for _, round := range short {
+		var runs []*run
+		for _, r := range round {
+			runs = append(runs, r.again())
+		}
+		if s.execute(ctx, runs); anyFailed(runs) {
+			return true
+		}
+		repeated = append(repeated, runs)
+	}
+	return disagree(samplesOf(repeated...), long)
 }
 
 func samplesOf(rounds ...[]*run) (samples [][]results.Sample) {

@@ -127,7 +127,7 @@ func (s *Sampler) Round(ctx context.Context, _ int, places []int) (round race.Ro
 		round.IsTrial, s.taken, s.short = true, 0, nil
 	case !round.IsTrial && !anyFailed(runs):
 		s.taken++
-		s.checkLength(runs, triesLong)
+		s.checkLength(ctx, runs, triesLong)
 	}
 
 	round.Method = s.describe()
