@@ -48,11 +48,13 @@ insert() {
 }
 
 # by_counts PATTERN and by_clock PATTERN print the first cause for the benchmark that matches.
+# shellcheck disable=SC2317 # expect calls it by name
 by_counts() {
   profile . -bench "$1" -old HEAD -time 20ms -out "$PWD.out" >"$scratch/log" 2>&1 || fail 3 "$(cat "$scratch/log")"
   sed -n '/^What differs from/{n;s/^ *//p;}' "$scratch/log"
 }
 
+# shellcheck disable=SC2317 # expect calls it by name
 by_clock() {
   { lab diff -bench "$1" -profile -time 2s -format json -out "$PWD.out" 2>"$scratch/log" || (($? == 1)) || fail 3 "$(cat "$scratch/log")"; } |
     jq -r 'first(.rows[] | select(.verdict == "worse") | .causes[0] | values | "\(.kind): \(.text)")'
