@@ -14,6 +14,9 @@ import (
 // minAllocationRise is the least part of the change for which a line is listed.
 const minAllocationRise = 0.05
 
+// Less than these in an operation reads as none in a benchmark's figures.
+const minAllocations, minBytes = 0.05, 1
+
 // allocationFindings has one for each line on which the memory profiles show a rise, weighed by that.
 // The compiler's findings only say why: it also reports allocations that never happen.
 func (c comparison) allocationFindings(by rise, ch change, known []*finding) (findings []*finding) {
@@ -58,7 +61,7 @@ func (c comparison) describeAllocation(l *line, objects, space rise) string {
 	text := fmt.Sprintf("%s allocates about %s an operation at %s", l.in.name, size, l.place())
 	// A count that rose by less than this part of itself may have done so by chance.
 	const minShare = 0.1
-	if allocs.exceeds(minShare * objects.more.lines[ownWork][l].value) {
+	if allocs.exceeds(max(minShare*objects.more.lines[ownWork][l].value, minAllocations)) {
 		text = fmt.Sprintf("%s makes about %s an operation (%s) at %s", l.in.name, c.moreOrFewer(roughly(allocs.value), "allocation"), size, l.place())
 	}
 	const mostOfALine = 0.6

@@ -172,8 +172,9 @@ func Causes(ctx context.Context, old, new *gotest.Benchmark, known *counts.Cache
 	}
 	warnOf(missing, new, progress)
 	memory := pair.Map(pair.Of[*gotest.Benchmark]{Old: old, New: new}, func(b *gotest.Benchmark) *profiling.Capture {
+		// No row gives the totals here, so the run is as long as go test's. A short one would overstate a cache that fills once.
 		// Without the profile, the count of allocations still rules out most escapes that do not happen.
-		capture, _ := profiling.For(b, ProfileTime).Capture(ctx, profiling.Memory, lengthOf(b, profiling.Memory))
+		capture, _ := profiling.For(b, ProfileTime).Capture(ctx, profiling.Memory, ProfileTime)
 		return capture
 	})
 	return differences(programs.Old, programs.New, memory), context.Cause(ctx)

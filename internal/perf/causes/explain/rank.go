@@ -61,7 +61,7 @@ func differences(old, fresh *program, memory pair.Of[*profiling.Capture]) []verd
 	for _, c := range []comparison{{old, fresh}, {fresh, old}} {
 		ch := c.changeOf(pair.Of[*profiling.Capture]{}, memory)
 		own := c.findings()
-		if by, found := ch.allocationRise(); found {
+		if by, found := ch.allocationRise(); found && ch.bytes.more.total-ch.bytes.less.total >= minBytes {
 			for _, f := range c.allocationFindings(by, ch, own) {
 				f.weight *= allocationCost * max(1, ch.objects.more.total-ch.objects.less.total)
 				findings = append(findings, f)

@@ -450,6 +450,26 @@ func TestCausesAreRanked(t *testing.T) {
 	}
 }
 
+func TestRareAllocationsAreGivenInBytesOrNotAtAll(t *testing.T) {
+	for operations, want := range map[int][]string{
+		100_000:    {"allocation p.B p.go:5: B allocates about 80 B more an operation at p.go:5."},
+		10_000_000: nil,
+	} {
+		oldFacts, oldProfile := withSamples(1, 1).facts()
+		newFacts, newProfile := withSamples(1, 1001).facts()
+		for _, capture := range []*profiling.Capture{oldProfile, newProfile} {
+			capture.Operations = operations
+			for _, sample := range capture.Data.Sample {
+				sample.Value[2] *= 1000
+			}
+		}
+		old, fresh := newPrograms(oldFacts, newFacts)
+		if got := describe(differences(old, fresh, pair.Of[*profiling.Capture]{Old: oldProfile, New: newProfile})); !slices.Equal(got, want) {
+			t.Errorf("over %d operations, got %q, want %q", operations, got, want)
+		}
+	}
+}
+
 func TestALineThatIsGoneIsNotAnnotated(t *testing.T) {
 	causes := explainSketches(notInlined, inlined, results.Time, [2]float64{4, 1}).Causes
 	if len(causes) != 2 || !causes[0].InRepository || causes[1].InRepository {
