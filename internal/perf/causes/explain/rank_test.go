@@ -29,7 +29,7 @@ import (
 //	moved X 7 8      a variable goes to the heap, by way of those lines; also "escapes" and "leaks"
 //	samples 50 F     a profile has that many there, in the runtime's F if that is given
 //	symbol S 48 p    a type or a frame has that size, and with p it has pointers
-//	go 1.22          go.mod says so
+//	go 1.22          go.mod says so; "lib v2" is the version of lib's module
 //
 // Its first line is line 1 of p.go. A line such as "-- q.go" starts another file; "-- lib/l.go" is outside the repository.
 type sketch string
@@ -41,7 +41,7 @@ func (s sketch) facts() (facts, *profiling.Capture) {
 		name, text, _ := strings.Cut(part, "\n")
 		source := &file{absolute: "/tmp/" + name, importPath: "m", path: name, inRepository: true, text: "package p;" + text}
 		if strings.HasPrefix(name, "lib/") {
-			source.importPath, source.inRepository, source.text = "lib", false, "package lib;"+text
+			source.importPath, source.module, source.inRepository, source.text = "lib", "lib", false, "package lib;"+text
 		}
 		f.files = append(f.files, source)
 		for i, l := range strings.Split(text, "\n") {
@@ -72,8 +72,8 @@ func addFact(f *facts, data *profile.Profile, at position, words []string) {
 		f.count.Lines = append(f.count.Lines, counts.Line{File: at.file, Number: at.number, Runs: runs, Statements: runs})
 		return
 	}
-	if words[0] == "go" {
-		f.versions[goLine] = words[1]
+	if words[0] == goLine || words[0] == "lib" {
+		f.versions[words[0]] = words[1]
 		return
 	}
 	if words[0] == "symbol" {
@@ -213,6 +213,12 @@ var rankingTests = map[string]struct {
 		"func Work() { // go 1.21\nfor i := 0; i < n; i++ { // 1; moved i; samples 100\nuse(&i) // 200\n}\n}",
 		"func Work() { // go 1.22\nfor i := 0; i < n; i++ { // 1; moved i; samples 20100\nuse(&i) // 200\n}\n}", results.Allocs, [2]float64{1, 201}, []string{
 			"allocation p.Work p.go:2: Work makes about 200 more allocations an operation (1.56 KiB more) at p.go:2, for i. The likely cause is the go line of go.mod, which went from 1.21 to 1.22.",
+		},
+	},
+	"a dependency's version is the cause on a line that calls it": {
+		"func Work() { // lib v1\nlib.Sort(a) // 1; samples 100\n}\n-- lib/l.go\nfunc Sort(a []int) {\nswap() // 1\n}",
+		"func Work() { // lib v2\nlib.Sort(a) // 1; samples 400\n}\n-- lib/l.go\nfunc Sort(a []int) {\nswap() // 1\n}", results.Allocs, [2]float64{1, 4}, []string{
+			"allocation p.Work p.go:2: Work makes about 3 more allocations an operation (24 B more) at p.go:2. The likely cause is the dependency lib, which went from v1 to v2.",
 		},
 	},
 	"a type that grew": {

@@ -27,7 +27,7 @@ func causesOf(findings []*finding, p *program) (causes []verdict.Cause) {
 	return causes
 }
 
-// describeVersion names a dependency that the finding lies in, or else go.mod's go line if no edit bears on it. It may be empty.
+// describeVersion names a dependency that the finding lies in or calls, or else go.mod's go line if no edit bears on it. It may be empty.
 func (f *finding) describeVersion(p *program) string {
 	old, fresh := p.other.versions, p.versions
 	if p.isOld {
@@ -39,6 +39,10 @@ func (f *finding) describeVersion(p *program) string {
 	functions := slices.Clone(f.functions)
 	if f.edit != nil {
 		functions = append(functions, f.edit.in)
+	}
+	// A profile charges a library's work to the line that calls it.
+	if f.line != nil {
+		functions = append(functions, f.line.callees...)
 	}
 	for _, d := range functions {
 		if module := d.file.module; old[module] != fresh[module] && old[module] != "" && fresh[module] != "" {
