@@ -54,10 +54,11 @@ func (f *finding) allocatesAt(l *line, allocs float64) bool {
 
 func (c comparison) describeAllocation(l *line, objects, space rise) string {
 	allocs, bytes := objects.on(ownWork, l), space.on(ownWork, l).value
-	size := units.Bytes(roughly(math.Abs(bytes))) + " " + c.either("more", "less")
+	direction := c.either("more", "less")
 	if bytes < 0 {
-		size = units.Bytes(roughly(-bytes)) + " " + c.either("less", "more")
+		direction = c.either("less", "more")
 	}
+	size := units.Bytes(roughly(math.Abs(bytes))) + " " + direction
 	text := fmt.Sprintf("%s allocates about %s an operation at %s", l.in.name, size, l.place())
 	// A count that rose by less than this part of itself may have done so by chance.
 	const minShare = 0.1

@@ -60,7 +60,8 @@ func (g *gatherer) gather(ctx context.Context, benchmarks ...pair.Of[*gotest.Ben
 	})
 	steps := map[*gotest.Benchmark]int{}
 	for _, builds := range benchmarks {
-		steps[builds.Old], steps[builds.New] = counts.Step(builds.Both()...), counts.Step(builds.Both()...)
+		step := counts.Step(builds.Both()...)
+		steps[builds.Old], steps[builds.New] = step, step
 	}
 	return g.counts.Take(ctx, steps)
 }

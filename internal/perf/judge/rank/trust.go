@@ -3,7 +3,6 @@ package rank
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,13 +22,12 @@ func rivalOf(pkg, name string, rivals slot) (rivalID, bool) {
 	return rivalID{}, false
 }
 
-var procsSuffix = regexp.MustCompile(`-\d+$`)
-
 // withoutFailedRivals takes out all the results of a rival that failed anywhere, as its speed may come from being wrong. Running out of time is not that.
 func (r *Ranking) withoutFailedRivals(file *results.File, rivals slot) *results.File {
 	failed := map[rivalID]bool{}
 	for _, f := range file.Failures {
-		id, isRival := rivalOf(f.Package, procsSuffix.ReplaceAllString(f.Name, ""), rivals)
+		name, _ := results.CutProcs(f.Name)
+		id, isRival := rivalOf(f.Package, name, rivals)
 		if !isRival || strings.HasPrefix(f.Reason, results.NoResultWithin) {
 			continue
 		}

@@ -1,6 +1,10 @@
 package results
 
-import "strconv"
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
 
 // A Key tells a benchmark from every other. Name has neither "Benchmark" nor a GOMAXPROCS suffix.
 // Procs is GOMAXPROCS, or 0 for the benchmark at any.
@@ -22,3 +26,11 @@ func (k Key) ID() ID {
 
 // ID returns the benchmark's package, and its name as go test printed it, with any GOMAXPROCS suffix.
 func (b *Benchmark) ID() ID { return Key{b.Package, b.Name, b.Procs}.ID() }
+
+var procsSuffix = regexp.MustCompile(`-\d+$`)
+
+// CutProcs splits off what looks like a GOMAXPROCS suffix, such as "-8". That may also be the end of the name itself.
+func CutProcs(name string) (bare, suffix string) {
+	suffix = procsSuffix.FindString(name)
+	return strings.TrimSuffix(name, suffix), suffix
+}

@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,14 +40,12 @@ func (c *Comparison) collectNotes(old, fresh *results.File) {
 	}
 }
 
-var procsSuffix = regexp.MustCompile(`-\d+$`)
-
 // skipOf returns why the side skipped a benchmark, or one of its parents.
 func (s *side) skipOf(id results.ID) (why string, skipped bool) {
 	for _, note := range s.skips {
-		suffix := procsSuffix.FindString(note.Name)
+		bare, suffix := results.CutProcs(note.Name)
 		isParent := strings.HasPrefix(id.Name, note.Name+"/") ||
-			strings.HasPrefix(id.Name, strings.TrimSuffix(note.Name, suffix)+"/") && strings.HasSuffix(id.Name, suffix)
+			strings.HasPrefix(id.Name, bare+"/") && strings.HasSuffix(id.Name, suffix)
 		if note.Package == id.Package && (note.Name == id.Name || isParent) {
 			return strings.TrimSuffix("it now skips itself: "+note.Text, ": "), true
 		}

@@ -75,7 +75,8 @@ func (c *Comparison) OutcomeOfRows() (outcome Outcome, reason string) {
 		if !w.Kind.IsCost() {
 			continue
 		}
-		rule := c.Gate.RuleFor(results.ID{Package: w.Package, Name: procsSuffix.ReplaceAllString(w.Name, "")}, string(w.Kind))
+		name, _ := results.CutProcs(w.Name)
+		rule := c.Gate.RuleFor(results.ID{Package: w.Package, Name: name}, string(w.Kind))
 		if rule.Gated && rule.Accepted == "" && outcome != Regressed {
 			return Regressed, fmt.Sprintf("%s is worse in %s, which is gated", cmp.Or(w.Name, w.Package), w.Kind)
 		}

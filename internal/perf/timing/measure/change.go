@@ -53,7 +53,7 @@ func (o *Options) Change(ctx context.Context, plan *Plan, gate verdict.Gate, kno
 
 	err := cmp.Or(s.run(ctx), s.warnOfCosts())
 	for i, g := range s.race.Groups {
-		if len(g.Contenders) < 2 || !g.Contenders[0].Succeeded() || !g.Contenders[1].Succeeded() {
+		if !g.HasBothSides() {
 			continue
 		}
 		entries[g].Fate = Compared

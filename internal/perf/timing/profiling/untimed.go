@@ -19,7 +19,8 @@ func dropUntimed(p *profile.Profile, functions []testFunction) (dropped int64) {
 		return slices.ContainsFunc(declared[line.Function].untimed, func(s span) bool { return s.covers(int(line.Line)) })
 	}
 	p.Sample = slices.DeleteFunc(p.Sample, func(sample *profile.Sample) bool {
-		drop := isHarness(Stack(sample)) || slices.ContainsFunc(Stack(sample), copiesInputs)
+		stack := Stack(sample)
+		drop := isHarness(stack) || slices.ContainsFunc(stack, copiesInputs)
 		for _, location := range sample.Location {
 			drop = drop || slices.ContainsFunc(location.Line, isUntimed)
 		}

@@ -25,7 +25,7 @@ type Change struct {
 
 // rowsOf returns a group's rows as they stand, with no figures yet. It has none if a side is missing.
 func (c Change) rowsOf(group *Group) (rows []verdict.Row) {
-	if len(group.Contenders) < 2 || !group.Contenders[0].Succeeded() || !group.Contenders[1].Succeeded() {
+	if !group.HasBothSides() {
 		return nil
 	}
 	old, fresh := group.Contenders[0], group.Contenders[1]

@@ -91,6 +91,11 @@ func (c *Contender) Values(unit string) (values []float64) {
 	return values
 }
 
+// HasBothSides reports whether a group of an old and a new build has samples of each, and no failure.
+func (g *Group) HasBothSides() bool {
+	return len(g.Contenders) >= 2 && g.Contenders[0].Succeeded() && g.Contenders[1].Succeeded()
+}
+
 // IsConfirming reports whether the group has looked changed, so that its samples are fresh ones.
 func (g *Group) IsConfirming() bool { return g.setAside != nil }
 
