@@ -17,6 +17,8 @@ const (
 	timeTolerance, figureTolerance = 2, 1.25
 	// A run shorter than minWarmRun is mostly warm-up, in which cold caches and empty pools exceed those factors by chance.
 	minWarmRun = time.Millisecond
+	// pairsToConfirm is small, since each pair runs all the earlier benchmarks again.
+	pairsToConfirm = 2
 )
 
 // FindEarlier sets each benchmark's Earlier, so that it can be run outside a pass.
@@ -69,6 +71,12 @@ func (s *Sampler) findEarlier(ctx context.Context, like *run) error {
 	c.Earlier, s.isDependent = gotest.RunEarlierAsListed, true
 	if last.err == nil && warmUpExplains(last.result, inOrder.result) {
 		return nil
+	}
+	// A noisy machine can change its speed twofold between those runs, so the difference must also show in runs that follow each other.
+	for range pairsToConfirm {
+		if lesser, listed := runAfter(last.earlier), runAfter(gotest.RunEarlierAsListed); lesser.err == nil && listed.err == nil && !differ(lesser.result, listed.result) {
+			return nil
+		}
 	}
 	return s.Warn(like.place, results.Note{Kind: results.Dependent, ID: c.ID(),
 		Text: "its figures depend on how long the benchmarks before it ran, which go test chooses anew each time; let it set up its own data"})
