@@ -25,6 +25,11 @@ const (
 	fairProgress = 8
 	// detourGrowth is how much further each detour may go than the one before.
 	detourGrowth = 2 * tileSide
+	// floodPrice is the steps that a walk earns for each tile of gap that it closes. Floods pay
+	// 2 to 50. Walks cost under 8 where they help, and about 50 in a large random grid.
+	floodPrice = 12
+	// walkLossShare lets walks lose this part of the floods' steps, which pays for trying again.
+	walkLossShare = 32
 )
 
 // A leg is a straight walk by the end of one colour.
@@ -63,7 +68,7 @@ func (b *board) walkCloser(lead colour, margin int) (paired bool) {
 		b.roadMap.survey(&b.lattice)
 		b.surveyAt = b.steps() + surveyPeriod*int64(len(b.tiles))
 	}
-	if b.roadMap.rooms == 0 {
+	if b.roadMap.rooms == 0 || b.walkCredit+b.flooded/walkLossShare < 0 {
 		return false
 	}
 	a := approach{board: b, lead: lead, margin: margin, lane: b.newJitter()}
@@ -76,12 +81,17 @@ func (b *board) walkCloser(lead colour, margin int) (paired bool) {
 	}
 	b.erase(black)
 	b.erase(white)
+	before, closed := b.strides, gap(a.ends[black].at, a.ends[white].at)
 	paired = a.follow(first)
 	b.targets[b.within].mark(a.ends[lead.other()&1].at)
 	if !paired {
 		b.start(black, a.ends[black].at, a.ends[white].at)
 		b.start(white, a.ends[white].at, a.ends[black].at)
+		closed -= gap(a.ends[black].at, a.ends[white].at)
 	}
+	// The floods start again, so their steps so far are part of the walk's cost.
+	b.walkCredit += floodPrice*int64(closed)/tileSide - (b.strides-before)/stridesPerStep - (b.flooded - b.floodsBegan)
+	b.floodsBegan = b.flooded
 	return paired
 }
 

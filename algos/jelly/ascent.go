@@ -13,15 +13,16 @@ type ascent struct {
 	stepsAtSweepPlan int64
 	ensembleMeter    meter
 	wasteMeter       meter
-	ensemblePatience int64 // the steps to search before trying an ensemble
+	ensembleLosses   int64 // the steps by which ensembles have cost more than searching
 	sharingMeter     meter
 	otherSteps       int64 // the work of the other methods, counted as steps
 }
 
 // ascend settles the grades after start, while it can claim any.
-func (c *crew) ascend(start int, grades *unclaimed) (steps int64) {
-	s := &ascent{crew: c, board: newBoard(c.N), grade: start, maySweep: start == 0, ensemblePatience: int64(len(c.order)),
-		batches: batcher{grades: grades, progress: c.progress}, planner: planner{arrivals: c.arrivals}}
+// Its eliminations may err with a chance of at most risk.
+func (c *crew) ascend(start int, grades *unclaimed, risk float64) (steps int64) {
+	s := &ascent{crew: c, board: newBoard(c.N), grade: start, maySweep: start == 0,
+		batches: batcher{grades: grades, progress: c.progress}, planner: planner{arrivals: c.arrivals, risk: risk}}
 	if start > 0 {
 		s.pieces = s.board.addUnordered(c.Grid, 0, start)
 		s.resumeSearching()
@@ -84,13 +85,13 @@ func (s *ascent) considerSweep() {
 // eliminate settles as much of a window as it can afford and claim. The rank is
 // checked against the board's matching at both ends.
 func (s *ascent) eliminate(w window) {
-	e := newElimination(s.arrivals, w, s.weights())
-	if !e.addEarlier() || e.pieces != s.pieces {
-		s.otherSteps += e.work / stepCost
+	e := newEliminations(s.arrivals, w, s.weights)
+	if !e.addEarlier() || e.rank() != s.pieces {
+		s.otherSteps += e.steps()
 		s.sharingMeter = meter{s.grade, s.allSteps()}
 		return
 	}
-	reached := w.start
+	reached, pieces := w.start, s.pieces
 	for reached < w.end && e.affordable(reached-w.start) {
 		count := s.batches.take(min(largestBatch, w.end-reached))
 		if count == 0 {
@@ -98,46 +99,51 @@ func (s *ascent) eliminate(w window) {
 		}
 		for _, c := range s.order[reached : reached+count] {
 			reached++
-			if e.add(c) {
-				s.best[e.pieces-1] = reached
+			if e.add(c); e.rank() > pieces {
+				s.best[pieces] = reached
+				pieces++
 			}
 		}
 	}
-	if gains := s.board.addUnordered(s.Grid, w.start, reached); s.pieces+gains == e.pieces {
-		s.grade, s.pieces = reached, e.pieces
+	if gains := s.board.addUnordered(s.Grid, w.start, reached); s.pieces+gains == pieces {
+		s.grade, s.pieces = reached, pieces
 	} else {
 		// The weights were unlucky, so the window is searched after all.
 		s.board = newBoard(s.N)
 		s.board.addUnordered(s.Grid, 0, w.start)
 		s.search(reached - w.start)
 	}
-	s.otherSteps += e.work / stepCost
+	s.otherSteps += e.steps()
 	s.maySweep = false
 	s.resumeSearching()
 }
 
-// considerEnsemble tries an ensemble if searching is slow, and keeps to it for as long
-// as it is the cheaper. If it never is, the next try comes later.
+// considerEnsemble tries an ensemble if searching is slow and the budget allows.
 func (s *ascent) considerEnsemble() {
-	rate, ok := s.ensembleMeter.read(s.grade, s.board.steps(), s.ensemblePatience)
-	if !ok {
+	rate, ok := s.ensembleMeter.read(s.grade, s.board.steps(), int64(len(s.order)))
+	if !ok || s.N < ensembleSize {
 		return
 	}
 	// Between rooms, covers save nearly all failed searches, so a far lower rate of those is enough.
 	const wasteWeight = 16
 	wasteRate, _ := s.wasteMeter.read(s.grade, s.board.wasted, 0)
-	isWasteful := s.board.roadMap.rooms > 1 && s.board.isSlow(wasteWeight*wasteRate)
-	if !isWasteful && !s.board.isSlow(rate) {
-		return
+	isSlow := s.board.isSlow(rate) || s.board.roadMap.rooms > 1 && s.board.isSlow(wasteWeight*wasteRate)
+	// Ensembles may lose a tenth of the searches' steps. A try needs enough to learn a few
+	// covers, and more after each loss, since small tries are the likeliest to fail.
+	allowance := s.board.steps()/10 - s.ensembleLosses
+	if isSlow && allowance > max(4*int64(len(s.board.tiles)), s.ensembleLosses/2) {
+		// A higher rate than a short search's would keep an ensemble going long after it has ceased to pay.
+		s.useEnsemble(min(rate, float64(shortSearch*s.board.width)), allowance)
 	}
+}
+
+// useEnsemble keeps to an ensemble until it falls behind searching at that rate by the allowance.
+func (s *ascent) useEnsemble(rate float64, allowance int64) {
 	e, start := newEnsemble(s.arrivals, s.board, s.grade, s.pieces), s.grade
 	s.sharingMeter = meter{s.grade, s.allSteps()}
-	// Savings are credited only up to the first allowance, so a turn for the worse ends it soon.
-	allowance := s.ensemblePatience / 2
-	// The rate goes stale too, so searching gets another turn now and then.
-	mostWork := 16 * s.allSteps()
-	// If the covers run out, the same states are not coming back.
-	for credit := allowance; credit > 0 && e.work < mostWork && !e.covers.full(); {
+	// The rate goes stale, so searching gets another turn now and then.
+	mostWork := 8 * s.allSteps()
+	for credit := allowance; credit > 0 && e.work < mostWork; {
 		count, before, savedBefore := s.batches.take(2), e.work, e.saved
 		if count == 0 {
 			break
@@ -148,15 +154,14 @@ func (s *ascent) considerEnsemble() {
 				s.best[e.pieces-1] = s.grade
 			}
 		}
+		// Savings are credited only up to the allowance, so a turn for the worse ends it soon.
 		earned := max(int64(rate)*int64(count), e.saved-savedBefore)
 		credit = min(allowance, credit+earned-(e.work-before))
 		s.otherSteps += e.work - before
 		s.considerSharing()
 	}
 	s.pieces = e.pieces
-	if float64(2*e.work) > max(rate*float64(s.grade-start), float64(e.saved)) {
-		s.ensemblePatience *= 4
-	}
+	s.ensembleLosses += max(0, e.work-max(int64(rate)*int64(s.grade-start), e.saved))
 	if s.batches.grades.Load() > 0 {
 		s.board.addUnordered(s.Grid, start, s.grade)
 	}
@@ -185,5 +190,7 @@ func (s *ascent) considerSharing() {
 	kept := shared.claim(int(half))
 	s.batches.grades = newUnclaimed(kept)
 	middle := s.grade + kept
-	s.start(func() int64 { return s.crew.ascend(middle, shared) })
+	s.planner.risk /= 2
+	risk := s.planner.risk
+	s.start(func() int64 { return s.crew.ascend(middle, shared, risk) })
 }

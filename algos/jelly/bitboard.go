@@ -37,6 +37,8 @@ type board struct {
 	strides int64 // tiles that walkers have crossed
 	wasted  int64 // steps of searches that found no path
 
+	walkCredit    int64 // the steps that walks have saved; see walkCloser
+	floodsBegan   int64 // the value of flooded when the two floods last started
 	roadMap       *roadMap
 	surveyAt      int64    // the steps at which the road map is too old
 	learningDoors bool     // from the next path that is flipped
@@ -57,8 +59,11 @@ func newBoard(n int) *board {
 	return b
 }
 
-// steps is the cost of all searches so far. Three strides take as long as a step of a flood.
-func (b *board) steps() int64 { return b.flooded + b.strides/3 }
+// stridesPerStep is how many strides take as long as one step of a flood.
+const stridesPerStep = 3
+
+// steps is the cost of all searches so far.
+func (b *board) steps() int64 { return b.flooded + b.strides/stridesPerStep }
 
 // tilingDirection is that of c's piece when the whole grid is cut along its rows.
 // Preferring it keeps the matching close to one that is known to be perfect.

@@ -9,7 +9,7 @@ import (
 // Check returns nil if best is the answer for g. It takes no solver's word: it proves
 // the number of pieces at every grade. The proof is a matching and a vertex cover of
 // the same size. In corridors, where keeping those up to date is too slow, it is an
-// audited elimination, which errs with a chance of at most N⁴/2⁶⁴.
+// audited elimination, which errs with a chance under 10⁻⁹.
 func Check(g Grid, best []int) error {
 	a, err := newArrivals(g)
 	if err != nil {
@@ -35,7 +35,7 @@ type prover struct {
 
 func newProver(a arrivals) *prover {
 	b := newBoard(a.N)
-	return &prover{arrivals: a, board: b, audit: newBoardAudit(b), planner: planner{arrivals: a}}
+	return &prover{arrivals: a, board: b, audit: newBoardAudit(b), planner: planner{arrivals: a, risk: maxRisk}}
 }
 
 func (p *prover) proveAll() error {
@@ -44,7 +44,7 @@ func (p *prover) proveAll() error {
 			return err
 		}
 		if w, ok := p.planner.propose(p.grade, p.board.steps()); ok {
-			if err := p.eliminate(w, freshWeights()); err != nil {
+			if err := p.eliminate(w); err != nil {
 				return err
 			}
 		}
@@ -72,21 +72,31 @@ func (p *prover) search() error {
 	return nil
 }
 
-func (p *prover) eliminate(w window, weight weighting) error {
-	e := newElimination(p.arrivals, w, weight)
-	e.audit = newRankAudit(p.arrivals, w.end, weight)
-	if !e.addEarlier() {
+func (p *prover) eliminate(w window) error {
+	all := newEliminations(p.arrivals, w, freshWeights)
+	for _, e := range all {
+		e.audit = newRankAudit(p.arrivals, w.end, e.weight)
+	}
+	auditedRank := func() (highest int) {
+		for _, e := range all {
+			highest = max(highest, e.audit.pivots)
+		}
+		return highest
+	}
+	if !all.addEarlier() {
 		return nil
 	}
-	if e.audit.pivots != len(p.best) {
-		return fmt.Errorf("at grade %d the rank is %d, but there are %d pieces", p.grade, e.audit.pivots, len(p.best))
+	if rank := auditedRank(); rank != len(p.best) {
+		return fmt.Errorf("at grade %d the rank is %d, but there are %d pieces", p.grade, rank, len(p.best))
 	}
-	for p.grade < w.end && e.affordable(p.grade-w.start) {
-		e.add(p.order[p.grade])
-		p.record(e.audit.pivots)
+	for p.grade < w.end && all.affordable(p.grade-w.start) {
+		all.add(p.order[p.grade])
+		p.record(auditedRank())
 	}
-	if err := e.audit.finish(&e.fronts); err != nil {
-		return fmt.Errorf("from grade %d to %d %w", w.start, p.grade, err)
+	for _, e := range all {
+		if err := e.audit.finish(&e.fronts); err != nil {
+			return fmt.Errorf("from grade %d to %d %w", w.start, p.grade, err)
+		}
 	}
 	p.board.addUnordered(p.Grid, w.start, p.grade)
 	for _, c := range p.order[w.start:p.grade] {

@@ -1,12 +1,15 @@
 package jelly
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A coverSet has a bit for each cover.
-type coverSet uint8
+type coverSet uint16
 
-// keptCovers is as many as a coverSet has bits.
-const keptCovers = 8
+// keptCovers is as many as a coverSet has bits. Four fans need more than 8, and gain little from 64.
+const keptCovers = 16
 
 // covers are the vertex covers that an ensemble has needed. Each is kept valid as cells
 // arrive, so its size stays an upper bound on the number of pieces.
@@ -38,15 +41,10 @@ func (k *covers) extend(c cell) (smallest int) {
 	return smallest
 }
 
-func (k *covers) full() bool { return len(k.sizes) == keptCovers }
-
 // learn adds a cover with one cell in each piece of d, which must be maximum. It takes
 // the half of colour c, except in pieces that an alternating path from a free cell of
-// that colour reaches. It returns its cost in steps.
+// that colour reaches. If there is no room, the largest cover goes. It returns its cost in steps.
 func (k *covers) learn(d *draft, c colour) (steps int64) {
-	if k.full() {
-		return 0
-	}
 	before, f := d.steps(), &d.floods[c]
 	for index := range d.tiles {
 		if free := d.tiles[index].planes[c].free; free != 0 {
@@ -55,13 +53,17 @@ func (k *covers) learn(d *draft, c colour) (steps int64) {
 		}
 	}
 	d.floodAlone(c, noStepLimit)
-	steps = d.steps() - before + int64(len(d.tiles))
+	steps = d.steps() - before
 
-	cover := len(k.sizes)
-	k.sizes = append(k.sizes, d.pieces)
+	if len(k.sizes) < keptCovers {
+		k.sizes = append(k.sizes, math.MaxInt)
+	}
+	cover := slices.Index(k.sizes, slices.Max(k.sizes))
+	k.sizes[cover] = d.pieces
 	for index := range d.tiles {
 		planes, visited := &d.tiles[index].planes, f.trailIn(index)
 		if planes[black].present()|planes[white].present() != 0 {
+			steps++
 			setOmitted(&k.omitting[index][c], cover, visited.claimed)
 			setOmitted(&k.omitting[index][c.other()], cover, planes[c.other()].present()&^visited.reached)
 		}

@@ -14,9 +14,7 @@ package jelly
 // left of the matrix, and the entry of two free cells is zero.
 //
 // A front of k cells costs about k²/8 multiplications a grade, however long the
-// corridor behind it. Chance can only make a rank too low. The chance that any rank
-// is too low is at most N⁴/2⁶⁴: for each i up to N²/2, one determinant of degree i in
-// the weights must not vanish modulo 2⁶¹−1 (the Schwartz–Zippel lemma).
+// corridor behind it.
 
 import "hash/maphash"
 
@@ -29,7 +27,7 @@ type weighting func(u, v int32) residue
 func freshWeights() weighting {
 	seed := maphash.MakeSeed()
 	return func(u, v int32) residue {
-		return residue(maphash.Comparable(seed, uint64(min(u, v))<<32|uint64(max(u, v))) >> 3)
+		return residue(maphash.Comparable(seed, uint64(min(u, v))<<32|uint64(max(u, v))) % prime)
 	}
 }
 
@@ -58,13 +56,6 @@ func newElimination(a arrivals, w window, weight weighting) *elimination {
 // searching would have cost for that many grades of the window. It also bounds memory.
 func (e *elimination) affordable(grades int) bool {
 	return e.work <= e.budget+e.searchCost*int64(grades) && e.longest <= e.N+64
-}
-
-// addEarlier adds the cells that come before the window, and reports whether it
-// could afford to.
-func (e *elimination) addEarlier() bool {
-	e.dissect(0, e.N, 0, e.N)
-	return e.affordable(0)
 }
 
 // dissect adds the earlier cells of a rectangle: each half, and then the line between
@@ -99,8 +90,7 @@ func (e *elimination) addRectangle(top, bottom, left, right int) {
 	}
 }
 
-// add reports whether the cell made the rank larger.
-func (e *elimination) add(c cell) (gained bool) {
+func (e *elimination) add(c cell) {
 	own, other := c.colour(), c.colour().other()
 	u := e.place(c)
 	e.audit.arrive(c)
@@ -124,7 +114,6 @@ func (e *elimination) add(c cell) (gained bool) {
 		} else {
 			e.pivot(f, partner, line)
 		}
-		gained = true
 	} else if _, nonzero := f.firstNonzero(own, line); !nonzero {
 		e.remove(f, own, line)
 	} else if f.free[own] > f.pruneAt[own]+8 {
@@ -133,7 +122,6 @@ func (e *elimination) add(c cell) (gained bool) {
 	if f.width() == f.free[black]+f.free[white] {
 		e.release(f)
 	}
-	return gained
 }
 
 // gather merges the fronts in which u waits, and makes u a free member of the result.

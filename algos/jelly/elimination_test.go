@@ -44,7 +44,7 @@ func TestEliminationOfAnyWindow(t *testing.T) {
 			w := window{start: start, end: start + 1 + rng.IntN(n*n-start), budget: noLimit}
 			e := newElimination(a, w, freshWeights())
 			e.audit = newRankAudit(a, w.end, e.weight)
-			if !e.addEarlier() {
+			if !(eliminations{e}).addEarlier() {
 				t.Fatalf("%s/%d: gave up before %+v", shape.Name, n, w)
 			}
 			stop := w.end - rng.IntN(2)*rng.IntN(w.end-start)
@@ -88,5 +88,35 @@ func TestWeightsAreFreshEachTime(t *testing.T) {
 	first, second := freshWeights(), freshWeights()
 	if first(1, 2) == second(1, 2) || first(1, 2) == first(2, 3) || first(1, 2) != first(2, 1) {
 		t.Error(first(1, 2), second(1, 2), first(2, 3), first(2, 1))
+	}
+}
+
+func TestOneLuckyEliminationIsEnough(t *testing.T) {
+	a := arrivalsOf(t, ranked(split(8))(20, seeded(4)))
+	want, _ := Cover(a.Grid)
+	zero := func(_, _ int32) residue { return 0 }
+	w := window{end: len(a.order), budget: noLimit}
+	all := eliminations{newElimination(a, w, zero), newElimination(a, w, freshWeights()), newElimination(a, w, zero)}
+	for index, c := range a.order {
+		all.add(c)
+		if pieces, _ := slices.BinarySearch(want, index+2); all.rank() != pieces {
+			t.Fatalf("rank %d at grade %d, want %d", all.rank(), index+1, pieces)
+		}
+	}
+}
+
+func TestRepeatsKeepTheRiskUnderItsBound(t *testing.T) {
+	for n, want := range map[int]int{100: 1, 300: 1, 302: 2, sizes.Max: 2} {
+		if repeats, _ := repeatsFor(n*n, maxRisk/2); repeats != want {
+			t.Errorf("N = %d: %d eliminations, want %d", n, repeats, want)
+		}
+	}
+	// Every window is charged, so that any number of them stays under the bound.
+	p := planner{arrivals: arrivalsOf(t, ranked(split(8))(300, seeded(5))), risk: maxRisk}
+	for _, want := range []int{1, 2, 2} {
+		p.restart(0, 0)
+		if w, ok := p.propose(2000, 1e6); !ok || w.repeats != want || p.risk <= 0 {
+			t.Errorf("%+v leaves a risk of %g, want %d repeats", w, p.risk, want)
+		}
 	}
 }

@@ -12,6 +12,9 @@ package jelly
 //
 // Invariant: between arrivals, the first matching is maximum.
 
+// ensembleSize is the least N at which any shape takes fewer steps with an ensemble.
+const ensembleSize = 60
+
 // shortSearch is the limit of a short search, in steps for each tile of the grid's width.
 const shortSearch = 3
 

@@ -22,13 +22,14 @@ import (
 // cost for each cell depends only on the width. It is O(N⁴) at worst.
 //
 // In wide corridors it draws random numbers, fresh for each call. The chance of a wrong
-// answer is then at most N⁴/2⁶⁴, which is 6·10⁻¹² at N = 100 and 6·10⁻⁸ at N = 1000.
+// answer is then under 10⁻⁹, at every size.
 func Frontier(g Grid) ([]int, error) { return method(frontier).solve(g) }
 
+// TestCalibrate measures these sizes.
 const (
 	// tileSize is the least N that repays setting up the tiles.
-	tileSize = 10
-	// twoCoreSize is the least N that repays waking a core and filling a second board.
+	tileSize = 14
+	// twoCoreSize is the least N at which every shape repays waking a core and filling a second board.
 	twoCoreSize = 64
 )
 
@@ -67,7 +68,7 @@ func (c *crew) run(cores int) (steps int64) {
 	if c.reserveCore() {
 		c.start(func() int64 { return c.descend(grades) })
 	}
-	c.finish(c.ascend(0, grades))
+	c.finish(c.ascend(0, grades, maxRisk))
 	c.helpers.Wait()
 	return c.steps.Load()
 }

@@ -76,7 +76,7 @@ var parts = map[string]method{
 	},
 	"descent": func(a arrivals, best []int) int64 {
 		team, grades := &crew{arrivals: a, best: best, weights: freshWeights}, newUnclaimed(len(a.order))
-		return team.descend(grades) + team.ascend(0, grades) // the ascent takes what is left, if anything
+		return team.descend(grades) + team.ascend(0, grades, maxRisk) // the ascent takes what is left, if anything
 	},
 }
 

@@ -29,6 +29,7 @@ func (b *board) isSlow(stepsPerGrade float64) bool { return stepsPerGrade >= flo
 // A window is a stretch of grades that is worth eliminating.
 type window struct {
 	start, end int   // the grades after start, up to end
+	repeats    int   // how many eliminations run; the costs below are for each
 	budget     int64 // for the cells before the window
 	searchCost int64 // of a grade: elimination gives up if it costs more
 }
@@ -41,20 +42,21 @@ type forecast struct {
 }
 
 var forecasts = [...]forecast{
-	{sparsity: 16, stake: 8},       // the waiting cells share one front
-	{sparsity: 1024, stake: 0.125}, // they are spread over many
+	{sparsity: 16, stake: 8},          // the waiting cells share one front
+	{sparsity: 1024, stake: 1.0 / 16}, // they are spread over many
 }
 
 type planner struct {
 	arrivals
-	firstSteps int64 // the board's steps when this spell of searching began
+	risk       float64 // what is left of maxRisk
+	firstSteps int64   // the board's steps when this spell of searching began
 	meter      meter
 	lostStake  int64 // the budget of the last window that could not be started
 }
 
 // restart begins a new spell of searching.
 func (p *planner) restart(grade int, steps int64) {
-	*p = planner{arrivals: p.arrivals, firstSteps: steps, meter: meter{grade, steps}}
+	p.firstSteps, p.meter, p.lostStake = steps, meter{grade, steps}, 0
 }
 
 // propose returns a window that starts at grade, if there is a good one. It only
@@ -62,8 +64,13 @@ func (p *planner) restart(grade int, steps int64) {
 func (p *planner) propose(grade int, steps int64) (window, bool) {
 	spent := steps - p.firstSteps
 	rate, ok := p.meter.read(grade, steps, spent/4+int64(len(p.order)/16))
-	searchCost := int64(stepCost * rate)
-	if !ok || searchCost < 3*cellCost {
+	if !ok {
+		return window{}, false
+	}
+	// Half of the risk is kept for later windows.
+	repeats, chance := repeatsFor(len(p.order), p.risk/2)
+	searchCost := int64(stepCost*rate) / int64(repeats)
+	if searchCost < 3*cellCost {
 		return window{}, false
 	}
 	for _, f := range forecasts {
@@ -71,8 +78,9 @@ func (p *planner) propose(grade int, steps int64) (window, bool) {
 		budget := min(saving/2, int64(f.stake*float64(stepCost*spent)))
 		if budget > max(2*cellCost*int64(grade), 3*p.lostStake) {
 			p.lostStake = budget // unless the window starts, and restart forgets it
+			p.risk -= chance
 			// Paths lengthen as a corridor grows, so searching would get dearer.
-			return window{start: grade, end: end, budget: budget, searchCost: 2 * searchCost}, true
+			return window{start: grade, end: end, repeats: repeats, budget: budget, searchCost: 2 * searchCost}, true
 		}
 	}
 	return window{}, false

@@ -69,6 +69,7 @@ func (b *board) pursue(c colour, target point, until int64) (found bool) {
 	forward, backward := &b.floods[c&1], &b.floods[o&1]
 	b.start(o, target, forward.root)
 	forward.aim(target)
+	b.floodsBegan = b.flooded
 	if gap(forward.root, target) > farApart {
 		// One step shows up most of the targets that are shut in.
 		if b.step(o) || !backward.queue.empty() && b.walkCloser(c, wallMargin) {

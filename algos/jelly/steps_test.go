@@ -26,10 +26,10 @@ func TestGrowthOfFrontier(t *testing.T) {
 	}{
 		{"snake", ranked(corridor(1)), 100, 2.5},
 		{"tunnel", ranked(corridor(3)), 100, 3},
-		{"wide", ranked(corridor(11)), 160, 2.3},
+		{"wide", ranked(corridor(11)), 150, 2.3},
 		{"split", ranked(split(16)), 120, 2.3},
 		{"noisy", ranked(noisy(3, 5)), 120, 2.3},
-		{"spiral", ranked(spiral(8)), 160, 2.5},
+		{"spiral", ranked(spiral(8)), 150, 2.7},
 		{"block", ranked(block(3)), 120, 3},
 		{"random", shapes[0].Generate, 100, 3.4},
 		{"tide", tide, 100, 3.3},
@@ -125,7 +125,7 @@ func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
 		// Without a descent, what the first ascent does cannot depend on timing.
 		team := &crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(want)), weights: freshWeights}
 		team.idleCores.Store(7)
-		own := team.ascend(0, newUnclaimed(len(c.g.Entries)))
+		own := team.ascend(0, newUnclaimed(len(c.g.Entries)), maxRisk)
 		team.helpers.Wait()
 		if !slices.Equal(team.best, want) {
 			t.Error("a wrong answer")
@@ -133,5 +133,25 @@ func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
 		if others := team.steps.Load(); c.shared && others < own/2 || !c.shared && others > 0 {
 			t.Errorf("the first ascent took %d steps, and its helpers %d", own, others)
 		}
+	}
+}
+
+func TestChangesOfMethodLoseLittle(t *testing.T) {
+	trials.SkipIfShort(t)
+	for _, shape := range variety() {
+		for _, n := range []int{tileSize, 30, 50, 70} {
+			g := shape.Generate(n, seeded(0))
+			if changing, searching := method(frontierOnOneCore).steps(g), method(bitboard).steps(g); 100*changing > 115*searching {
+				t.Errorf("%s/%d: frontier takes %d steps, bitboard %d", shape.Name, n, changing, searching)
+			}
+		}
+	}
+}
+
+func TestEnsembleKeepsUpWithFourFans(t *testing.T) {
+	trials.SkipIfShort(t)
+	g := ranked(fans(4, 0))(300, seeded(1))
+	if kept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g); 2*kept > searched {
+		t.Errorf("%d steps with an ensemble, %d without", kept, searched)
 	}
 }

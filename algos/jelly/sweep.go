@@ -19,6 +19,8 @@ const (
 	widestFrontier = 18
 	// wordsPerStep is how many words of table a grade can have for the price of one step of a flood.
 	wordsPerStep = 8
+	// wordsPerCell is the fixed cost of a grade: a step in the sweep, and one to add it to the board after.
+	wordsPerCell = 2 * wordsPerStep
 	// wordsPerElimination is how many it can have for the price of eliminating it.
 	wordsPerElimination = 64
 )
@@ -36,7 +38,7 @@ func planSweep(a arrivals, done int, steps int64) (end, narrowUpTo int) {
 	words, bestSaving := 0, 0.0
 	for index, c := range a.order {
 		grade := index + 1
-		width, retires, words = append(width, 1), append(retires, int32(grade)), words+1
+		width, retires, words = append(width, 1), append(retires, int32(grade)), words+wordsPerCell
 		for _, earlier := range a.neighbourGrades(c) {
 			if earlier >= grade {
 				continue

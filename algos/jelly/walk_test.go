@@ -95,6 +95,27 @@ func TestWalksSaveMostFlooding(t *testing.T) {
 	}
 }
 
+// One open square makes a room of a grid that is otherwise too broken up for walks.
+func TestWalksGiveWayWhereTheyLose(t *testing.T) {
+	trials.SkipIfShort(t)
+	g := ranked(func(n, row, column int, rng *rand.Rand) int {
+		if max(row, column) < 100 || rng.IntN(40) > 0 {
+			return 0
+		}
+		// The holes fill crosswise, so that paths are long.
+		return 1 + (row+column+2*row/n)%2
+	})(700, seeded(3))
+	walking, flooding := newBoard(g.N), newBoard(g.N)
+	flooding.surveyAt = math.MaxInt64
+	for _, c := range arrivalsOf(t, g).order {
+		walking.add(c)
+		flooding.add(c)
+	}
+	if walking.strides == 0 || 100*walking.steps() > 115*flooding.steps() {
+		t.Errorf("%d steps with %d strides, and %d steps with none", walking.steps(), walking.strides, flooding.steps())
+	}
+}
+
 // boardOf holds the cells of a grid that are open.
 func boardOf(n int, open func(row, column int) bool) *board {
 	b := newBoard(n)

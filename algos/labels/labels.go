@@ -26,8 +26,8 @@ var sizes = problem.Sizes{
 	ContestCases: func(n int) int { return contestSizeSum / n },
 }
 
-// packedSizes are where a matrix that is read from text is worth packing. At N = 1000 it breaks even.
-var packedSizes = input.LeastSizes{First: 1500, Later: 1500}
+// packedSize is where a matrix that is read from text is worth packing. At N = 1000 it breaks even.
+const packedSize = 1500
 
 var format = input.Format[uint8]{Framing: input.Counted, Sizes: sizes, ZeroDiagonal: true, ContestSizeSum: contestSizeSum}
 
@@ -39,7 +39,7 @@ var Problem = problem.Define(problem.Description[Matrix]{
 	Implementations: []problem.Implementation[Matrix]{
 		{Name: "factorization", Complexity: "O(N² log N)", Solve: Factorization, MaxSize: 2000},
 		{Name: "sieve", Complexity: "O(N²)", Solve: Sieve},
-		{Name: "primerows", Complexity: "O(N²)", Solve: PrimeRows, Stream: format.Stream(packedSizes, newFollower, PrimeRows)},
+		{Name: "primerows", Complexity: "O(N²)", Solve: PrimeRows, Stream: format.Stream(packedSize, newFollower, PrimeRows)},
 	},
 	Shapes:       shapes,
 	Extremes:     extremes,

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/algolab/algolab/algos/internal/input"
 	"github.com/algolab/algolab/algos/internal/trials"
 	"github.com/algolab/algolab/algos/problem"
 )
@@ -63,7 +62,7 @@ func TestPackedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 		err := Problem.Run(&out, bytes.NewReader(text), implementation, problem.ReadOptions{})
 		return fmt.Sprint(&out, err)
 	}
-	alwaysPacked := format.Stream(input.LeastSizes{}, newFollower, PrimeRows)
+	alwaysPacked := format.Stream(0, newFollower, PrimeRows)
 	for trial := range trials.Count(24) {
 		var cases []Matrix
 		for _, n := range []int{1 + trial, wideSize + rng.IntN(200), 1 + rng.IntN(wideSize), wideSize + rng.IntN(200)} {

@@ -25,10 +25,6 @@ const (
 	contestDistance = 30
 )
 
-// streamedSizes are where holding the whole matrix costs more than Rowwise
-// saves, so that "adaptive" reads text as OnePass does.
-var streamedSizes = input.LeastSizes{First: 140, Later: 500}
-
 var sizes = problem.Sizes{
 	Min: 2, Max: 16384, Step: 1, Contest: 50,
 	Smaller: []int{12, 25}, Larger: []int{200, 1000, 5000},
@@ -48,9 +44,9 @@ var Problem = problem.Define(problem.Description[Matrix]{
 	Implementations: []problem.Implementation[Matrix]{
 		{Name: "neighborjoin", Complexity: "O(N³)", Solve: NeighborJoin, MaxSize: 1000},
 		{Name: "insertion", Complexity: "O(N²)", Solve: Insertion},
-		{Name: "onepass", Complexity: "O(N²)", Solve: OnePass, Stream: format.Stream(input.LeastSizes{}, newFollower, OnePass)},
+		{Name: "onepass", Complexity: "O(N²)", Solve: OnePass, Stream: format.Stream(0, newFollower, OnePass)},
 		{Name: "rowwise", Complexity: "O(N²)", Solve: Rowwise},
-		{Name: "adaptive", Complexity: "O(N²)", Solve: Rowwise, Stream: format.Stream(streamedSizes, newFollower, Rowwise)},
+		{Name: "adaptive", Complexity: "O(N²)", Solve: adaptive, Stream: format.Stream(streamedSize, newFollower, Rowwise)},
 	},
 	Shapes:   shapes,
 	Extremes: extremes,
@@ -72,7 +68,7 @@ func NewMatrix(rows [][]int) (Matrix, error) { return problem.NewSquare[uint16](
 func Read(text io.Reader) ([]Matrix, error) { return format.ReadAll(text) }
 
 // Solve returns the degrees of the switches in ascending order, by the fastest method.
-func Solve(m Matrix) ([]int, error) { return Rowwise(m) }
+func Solve(m Matrix) ([]int, error) { return adaptive(m) }
 
 // Check returns nil if degrees is the answer for m. It compares them with a tree
 // whose every distance has been measured against m; there is only one such tree.

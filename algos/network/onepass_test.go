@@ -61,7 +61,7 @@ func TestStreamedTextGivesWhatTheWholeMatrixGives(t *testing.T) {
 	}
 	for trial := range trials.Count(15) {
 		var cases []Matrix
-		for _, n := range []int{streamedSizes.First - trial%2, streamedSizes.First, streamedSizes.Later, 10, streamedSizes.Later + 1 + rng.IntN(50)} {
+		for _, n := range []int{streamedSize - trial%2, streamedSize, onePassSize, 10, onePassSize + 1 + rng.IntN(50)} {
 			cases = append(cases, shapes[rng.IntN(len(shapes))].Generate(n, rng))
 		}
 		if trial%3 == 1 {
@@ -98,6 +98,19 @@ func TestStreamingAroundTheLongestDistanceThatAByteHolds(t *testing.T) {
 		}
 		if degrees, err := f.Answer(); err != nil || Check(m, degrees) != nil {
 			t.Errorf("depth %d: wrong answer, %v", depth, err)
+		}
+	}
+}
+
+func TestAdaptiveAgreesOnLargeStoredMatrices(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	for _, shape := range shapes {
+		m := shape.Generate(onePassSize, rng)
+		for range 3 {
+			if got, want := fmt.Sprint(adaptive(m)), fmt.Sprint(Insertion(m)); got != want {
+				t.Errorf("%s: got %.200s, want %.200s", shape.Name, got, want)
+			}
+			damage(m, rng)
 		}
 	}
 }

@@ -21,18 +21,13 @@ type Follower[T problem.Entry] interface {
 	Answer() ([]int, error)
 }
 
-// LeastSizes are the sizes from which cases go to a follower. They differ
-// because only the first case would need fresh memory to be held whole.
-type LeastSizes struct{ First, Later int }
-
 // Stream serves as a [problem.Implementation]'s Stream. Cases from the least size up go
 // to a follower. Smaller ones go to solve, and so does one that the follower
 // refuses, rebuilt whole, so that the error is the usual one.
-func (f Format[T]) Stream(least LeastSizes, newFollower func() Follower[T], solve func(problem.Square[T]) ([]int, error)) problem.StreamFunc {
+func (f Format[T]) Stream(least int, newFollower func() Follower[T], solve func(problem.Square[T]) ([]int, error)) problem.StreamFunc {
 	return func(text io.Reader, options problem.ReadOptions, each func(answer []int) error) error {
-		file := &matrixFile[T]{Format: f, options: options, follower: newFollower(), followFrom: least.First}
+		file := &matrixFile[T]{Format: f, options: options, follower: newFollower(), followFrom: least}
 		file.each = func(m problem.Square[T]) (err error) {
-			file.followFrom = least.Later
 			var answer []int
 			if len(m.Entries) == 0 {
 				answer, err = file.follower.Answer()

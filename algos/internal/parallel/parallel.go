@@ -10,6 +10,9 @@ import (
 // worthSharing is the least work, in matrix entries, that repays waking a core.
 const worthSharing = 1 << 21
 
+// Shares reports whether [All] uses more than one core for so many entries.
+func Shares(entries int) bool { return entries >= worthSharing && runtime.GOMAXPROCS(0) > 1 }
+
 // All reports whether holds(i) is true for every i below n, and stops early if
 // not. The calls together touch about entries matrix entries; if that is few,
 // they all run on the caller's goroutine.
@@ -19,7 +22,7 @@ func All(n, entries int, holds func(i int) bool) bool {
 
 // AllWithBuffer is [All] for calls that need size bytes to work in. Each core has its own.
 func AllWithBuffer(n, entries, size int, holds func(i int, buffer []byte) bool) bool {
-	if entries >= worthSharing {
+	if Shares(entries) {
 		return shared(n, size, holds)
 	}
 	buffer := make([]byte, size)

@@ -1,4 +1,4 @@
-// Package trials scales the solvers' tests for go test -short.
+// Package trials scales the solvers' tests for go test -short, and calibrates their constants.
 package trials
 
 import "testing"
