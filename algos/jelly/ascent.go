@@ -62,7 +62,7 @@ func (s *ascent) resumeSearching() {
 
 // considerSweep sweeps if the grid begins with a narrow corridor.
 func (s *ascent) considerSweep() {
-	const costlySteps = 2 // for each cell
+	const costlySteps = 3 // for each cell; below that, planning costs more than a sweep saves
 	if !s.maySweep || s.board.steps() < max(costlySteps*int64(s.grade), 2*s.stepsAtSweepPlan) {
 		return
 	}
