@@ -15,4 +15,10 @@ func testComparison(t *testing.T, tab *rod.Page) {
 	wantText(t, page, ".change:has(.flamed) .subject", `^Sum ns/op: .* flame graph$`)
 	page.MustSetViewport(phoneWidth, phoneHeight, 1, true)
 	wantWhole(t, page, ".change > summary")
+
+	page.MustSetViewport(laptopWidth, 200, 1, false)
+	page.MustEval(`() => { location.hash = document.querySelector('.change').id }`)
+	if page.MustEval(`() => document.querySelector(':target').getBoundingClientRect().top < document.querySelector('.scale').getBoundingClientRect().bottom`).Bool() {
+		t.Error("a link to a row puts it under the scale")
+	}
 }

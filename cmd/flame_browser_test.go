@@ -131,6 +131,12 @@ func testFlameGraphs(t *testing.T, tab *rod.Page) {
 		if after := page.width("step[…]"); zoomed < 0.99 || after > 0.4 {
 			t.Errorf("the box is %.2f wide after Enter, and %.2f after Escape", zoomed, after)
 		}
+		page.box("step[…]").MustClick()
+		page.search("add")
+		page.Keyboard.MustType(input.Escape)
+		if page.MustHas(".match") || page.width("step[…]") > 0.4 {
+			t.Error("Escape does nothing in the search box")
+		}
 	})
 
 	t.Run("back", func(t *testing.T) {
@@ -164,6 +170,31 @@ func testFlameGraphs(t *testing.T, tab *rod.Page) {
 		}
 		if height := page.MustEval(`() => document.body.offsetHeight`).Int(); height > printedFrameHeight {
 			t.Errorf("%d pixels do not fit a report's frame", height)
+		}
+	})
+
+	t.Run("published-on-paper", func(t *testing.T) {
+		run(t, ".", "lab", "report", "-o", filepath.Join(dir, "published.html"), "../results")
+		page := open(t, tab, filepath.Join(dir, "published.html"))
+		graphs := page.MustEval(`() => [...document.querySelectorAll('template')].map(t => t.content.firstChild.srcdoc)`).Arr()
+		if len(graphs) == 0 {
+			t.Fatal("the report has no flame graph")
+		}
+		emulate(t, page, proto.EmulationSetEmulatedMedia{Media: "print"})
+		for _, graph := range graphs {
+			page.MustNavigate("about:blank").MustSetViewport(paperWidth, laptopHeight, 1, false).MustSetDocumentContent(graph.Str())
+			wantWhole(t, page, ".scroll")
+			if height := page.MustEval(`() => document.body.offsetHeight`).Int(); height > printedFrameHeight {
+				t.Errorf("%s: %d pixels do not fit a report's frame", page.MustElement("h2").MustText(), height)
+			}
+		}
+	})
+
+	t.Run("a-small-change", func(t *testing.T) {
+		saveProfile(t, filepath.Join(dir, "few"), add)
+		page := draw(t, "-base", "few", "few")
+		if got := page.MustEval(`() => describe([1001, 1000], true)`).Str(); !strings.HasSuffix(got, ": 0.10% dearer") {
+			t.Error(got)
 		}
 	})
 
@@ -203,8 +234,11 @@ func testFlameGraphs(t *testing.T, tab *rod.Page) {
 		report.MustEval(`() => document.addEventListener('load', event => event.target.classList.add('loaded'), true)`)
 		report.MustElementR("summary", "cover.*flame graph").MustClick()
 		page := flamePage{report.MustElement("iframe.loaded").MustScrollIntoView().MustFrame(), t}
+		entries := report.MustEval(`() => history.length`).Int()
 		page.zoomInAndOut("runtime.gcBgMarkWorker")
-		page.goBackTo("runtime.gcBgMarkWorker")
+		if now := report.MustEval(`() => history.length`).Int(); now != entries {
+			t.Errorf("zooming added %d entries for Back to pass", now-entries)
+		}
 		page.search("jelly.(*classes).add")
 		page.want("#matches", "1 function matches")
 	})

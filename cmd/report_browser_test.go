@@ -19,7 +19,7 @@ const (
 	laptopWidth, laptopHeight = 1280, 800
 	phoneWidth, phoneHeight   = 390, 844
 	paperWidth                = 700
-	printedFrameHeight        = 888 // 235 mm
+	printedFrameHeight        = 907 // 240 mm
 )
 
 var darkMode = []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
@@ -143,12 +143,34 @@ func testReports(t *testing.T, tab *rod.Page) {
 		page.MustElement(".change.same summary").MustFocus()
 		page.Keyboard.MustType(input.Enter)
 		wantText(t, page, ".change[open]", `old: 1000, 1006, 1012`)
+
+		page.MustSetViewport(paperWidth, laptopHeight, 1, false)
+		emulate(t, page, proto.EmulationSetEmulatedMedia{Media: "print"})
+		wantText(t, page, "#figures output", `^1 of 6 rows$`)
+		overprinted := page.MustEval(`() => [...document.querySelectorAll('.scale text')].map(e => e.getBoundingClientRect())
+			.sort((a, b) => a.left - b.left).some((box, i, all) => i > 0 && box.left < all[i - 1].right)`)
+		if overprinted.Bool() {
+			t.Error("the scale's labels overlap")
+		}
 	})
 	t.Run("trend", func(t *testing.T) {
 		page := onPhone(t, "report -o FILE old new")
 		wantText(t, page, ".trends li", `1\. new\nworse`)
 		page.MustElement(".trends .point").MustFocus()
 		wantText(t, page, "#tip", `^old: .* µs \(95% interval`)
+	})
+	t.Run("commit-filter", func(t *testing.T) {
+		const first, second = "1234567890abcdef1234567890abcdef12345678", "abcdef0123456789abcdef0123456789abcdef01"
+		text := fmt.Sprintf("commit: %s\nBenchmarkX 1 1 ns/op\ncommit: %s\nBenchmarkX 1 2 ns/op\n", first, second)
+		if err := os.WriteFile(filepath.Join(dir, "commits"), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		page := onPhone(t, "report -o FILE commits")
+		page.MustElement("#values summary").MustClick()
+		for _, query := range []string{first, first[:7], second[:8]} {
+			page.MustElement("#values input").MustSelectAllText().MustInput(query)
+			wantText(t, page, "#values output", `^1 of 2 rows$`)
+		}
 	})
 }
 
@@ -223,6 +245,9 @@ func checkFigures(t *testing.T, page *rod.Page) {
 func checkOtherMedia(t *testing.T, page *rod.Page) {
 	page.MustSetViewport(phoneWidth, phoneHeight, 1, false)
 	wantWhole(t, page, ".bars")
+	page.MustElement(`.map td:last-child a[href="#jelly-total-random-time"]`).MustClick()
+	wantText(t, page, ".chosen .tapped", `^1000$`)
+	wantInside(t, page, ".tapped", phoneWidth)
 
 	page.MustSetViewport(paperWidth, laptopHeight, 1, false)
 	emulate(t, page, proto.EmulationSetEmulatedMedia{Media: "print"})

@@ -8,6 +8,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/kballard/go-shellquote"
@@ -36,8 +37,8 @@ type target interface {
 	folder(path string, files []string) (outdir.Dir, error)
 	// prepare does the slow work. It returns what to profile, and then any base.
 	prepare(ctx context.Context) ([]workload, error)
-	// explain prints what else is known of the difference from the base.
-	explain(ctx context.Context)
+	// explain returns lines on what else is known of the difference from the base.
+	explain(ctx context.Context) []string
 	// cleanUp removes what prepare left on the disk.
 	cleanUp()
 }
@@ -62,6 +63,7 @@ type job struct {
 	modes    []profiling.Mode
 	duration time.Duration
 	dir      outdir.Dir
+	causes   func() []string
 	shown    []flame.Graph // for each mode but trace, its diff or else its profile
 }
 
@@ -92,12 +94,15 @@ func captureProfiles(ctx context.Context, c *cli.Command) error {
 	if err := j.keepBinaries(ctx, workloads); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
+	j.causes = sync.OnceValue(func() []string { return j.explain(ctx) })
 	for _, mode := range j.modes {
 		if err := j.captureMode(ctx, mode, workloads); err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
 	}
-	j.explain(ctx)
+	for _, line := range j.causes() {
+		fmt.Println(line)
+	}
 	if listener != nil {
 		return serve(ctx, listener, j.shown[0])
 	}
@@ -227,6 +232,7 @@ func (j *job) captureMode(ctx context.Context, mode profiling.Mode, workloads []
 			return err
 		}
 		fmt.Print("\n", graph.Text())
+		graph.Causes = j.causes()
 		if err := j.savePage(graph, j.diffFile(mode)); err != nil {
 			return err
 		}

@@ -156,9 +156,9 @@ func (t *packageTarget) findEarlier(ctx context.Context) error {
 }
 
 // explain only warns if it fails, since the profiles stand without it.
-func (t *packageTarget) explain(ctx context.Context) {
+func (t *packageTarget) explain(ctx context.Context) (lines []string) {
 	if t.old == "" {
-		return
+		return nil
 	}
 	causes, err := explain.Causes(ctx, t.chosen[1], t.chosen[0], t.counts, t.progress)
 	switch {
@@ -166,13 +166,14 @@ func (t *packageTarget) explain(ctx context.Context) {
 	case err != nil:
 		t.progress.Printf("warning: the causes of a change are not known: %v", err)
 	case len(causes) == 0:
-		fmt.Printf("Neither the counts nor the compiler's decisions show a difference from %s.\n", t.old)
+		lines = append(lines, fmt.Sprintf("Neither the counts nor the compiler's decisions show a difference from %s.", t.old))
 	default:
-		fmt.Printf("What differs from %s, by the counts and the compiler's decisions:\n", t.old)
+		lines = append(lines, fmt.Sprintf("What differs from %s, by the counts and the compiler's decisions:", t.old))
 		for _, cause := range causes {
-			fmt.Println("  " + escape.Printable(cause.Text))
+			lines = append(lines, "  "+escape.Printable(cause.Text))
 		}
 	}
+	return lines
 }
 
 func (t *packageTarget) oldSpec(ctx context.Context) (old side.Spec, err error) {

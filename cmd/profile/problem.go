@@ -79,7 +79,7 @@ func (problemTarget) folder(path string, files []string) (outdir.Dir, error) {
 
 func (problemTarget) cleanUp() {}
 
-func (problemTarget) explain(context.Context) {}
+func (problemTarget) explain(context.Context) []string { return nil }
 
 // prepare loads the input once, for all the implementations.
 func (t problemTarget) prepare(context.Context) (workloads []workload, err error) {

@@ -167,7 +167,7 @@ func environment(c *cli.Command, name string) ([]string, error) {
 // They are published, so the user must fill in the values of -env again.
 func Repeat(spec side.Spec) (flags, last []string) {
 	if len(spec.Flags) > 0 {
-		flags = append(flags, "-build", shellquote.Join(spec.Flags...))
+		flags = append(flags, "-build", shellquote.Join(gotest.ShownFlags(spec.Flags)...))
 	}
 	for _, setting := range gotest.Shown(spec.Env) {
 		flags = append(flags, "-env", setting)

@@ -93,7 +93,7 @@ func describe(name string, spec side.Spec) string {
 	if name != "" {
 		description = fmt.Sprintf("%s (%v)", name, spec.Revision)
 	}
-	if settings := slices.Concat(gotest.Shown(spec.Env), spec.Flags); len(settings) > 0 {
+	if settings := slices.Concat(gotest.Shown(spec.Env), gotest.ShownFlags(spec.Flags)); len(settings) > 0 {
 		description += " built with " + shellquote.Join(settings...)
 	}
 	return description

@@ -43,7 +43,8 @@ func (b *benchmark) shareValues(values []*verdict.Estimate) {
 // and each later one its ratio, since the machine may have drifted between them.
 func fitValuesToSteps(h *verdict.History) {
 	for _, series := range h.Series {
-		for i, step := range h.Changes(series) {
+		changes := h.Changes(series)
+		for i, step := range changes {
 			if step.Old == nil || step.New == nil {
 				continue
 			}
@@ -55,6 +56,14 @@ func fitValuesToSteps(h *verdict.History) {
 				after *= before / *step.Old
 			}
 			moveTo(series.Values[step.To:], 0, after)
+			step.ShowValuesOf(series)
+			// The chart has the step's own interval, where the first samples gave another.
+			if i == 0 || changes[i-1].To != step.From {
+				series.Values[step.From] = &verdict.Estimate{Value: *step.Old}
+			}
+			if hasInterval(step.Row) {
+				series.Values[step.To] = new(step.Change.Apply(func(change float64) float64 { return *step.Old * (1 + change) }))
+			}
 		}
 	}
 }
@@ -68,7 +77,7 @@ func moveTo(values []*verdict.Estimate, at int, target float64) {
 	factor := target / values[at].Value
 	for i, e := range values {
 		if e != nil {
-			values[i] = new(e.Apply(func(x float64) float64 { return factor * x }))
+			values[i] = new(e.Scaled(factor))
 		}
 	}
 }

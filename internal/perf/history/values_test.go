@@ -35,3 +35,20 @@ func TestValuesAgreeWithTheConfirmedSteps(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepAndItsChartHaveOneSetOfFigures(t *testing.T) {
+	rough := func(value float64) *verdict.Estimate {
+		return &verdict.Estimate{Value: value, Interval: &verdict.Interval{Low: value - 1, High: value + 1}}
+	}
+	step := func(from int, old, fresh float64) *verdict.Step {
+		change := fresh/old - 1
+		return &verdict.Step{From: from, To: from + 1, Row: &verdict.Row{Unit: "ns/op", Old: &old, New: &fresh,
+			Change: &verdict.Estimate{Value: change, Interval: &verdict.Interval{Low: change - 0.1, High: change + 0.1}}}}
+	}
+	series := &verdict.Series{Unit: "ns/op", Values: []*verdict.Estimate{rough(90), rough(210), rough(99)}, Steps: []*verdict.Step{step(0, 100, 200), step(1, 300, 150)}}
+	fitValuesToSteps(&verdict.History{Series: []*verdict.Series{series}})
+	got := fmt.Sprintf("%v %.4g %.4g %.4g→%.4g", series.Values[0].Interval, *series.Values[1].Interval, *series.Values[2].Interval, *series.Steps[1].Old, *series.Steps[1].New)
+	if want := "<nil> {190 210} {80 120} 200→100"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -227,7 +227,6 @@ func (g *Group) judge(options Options) {
 	if g.Scales {
 		g.measureScaling()
 	}
-	contests := g.Contests()
-	g.Records = recordsOf(contests)
-	g.Advice = adviceOf(g.Records, len(contests))
+	g.Records = g.records()
+	g.Advice = g.advice()
 }

@@ -150,8 +150,8 @@ func TestWinnersTiesCrossoversAndGrowth(t *testing.T) {
 			t.Errorf("growth: %+v", s.Growth[i])
 		}
 	}
-	if !strings.Contains(strings.Join(r.Warnings, " "), "noisy") {
-		t.Errorf("a drift of threefold is not called noisy: %q", r.Warnings)
+	if few := mustRank(t, Options{}, strings.Join(crossingRivals(3), "")); len(r.Warnings) > 0 || !strings.Contains(fmt.Sprint(few.Warnings), "noisy") {
+		t.Errorf("a drift of threefold gives %q if all is confirmed, and else %q", r.Warnings, few.Warnings)
 	}
 	inRuns := strings.Join(slices.Sorted(slices.Values(crossingRivals(6))), "")
 	if mustRank(t, Options{}, inRuns).Groups[0].Series[0].Workloads[0].Paired {
@@ -313,5 +313,28 @@ func TestCountsGiveGrowthAndLeaveTimesPaired(t *testing.T) {
 	}
 	if w := s.Workloads[1]; !w.Paired || w.Results[0].Samples != 8 || !w.Results[1].Tie {
 		t.Errorf("paired: %t, with %+v", w.Paired, w.Results[1])
+	}
+}
+
+func TestTheTimesDivideToTheRatios(t *testing.T) {
+	// The machine is twice as slow in the first rounds, and the slowest rival stops after those.
+	var text strings.Builder
+	for round := range 30 {
+		drift := float64(1+max(0, 1-round/3)) * (1 + float64(round%2)/100)
+		for i, rounds := range []int{3, 30, 8} {
+			if round < rounds {
+				fmt.Fprintf(&text, "BenchmarkX/impl=%c 1 %f ns/op\n", 'a'+i, []float64{800, 100, 200}[i]*drift)
+			}
+		}
+	}
+	w := mustRank(t, Options{}, text.String()).Groups[0].Series[0].Workloads[0]
+	for i, want := range []float64{1, 2, 8} {
+		r := w.Results[i]
+		if quotient := r.Seconds.Value / w.Results[0].Seconds.Value; math.Abs(quotient-want) > 1e-6 || math.Abs(r.Ratio.Value-want) > 1e-6 {
+			t.Errorf("%s: the times give %v and the ratio is %v, want %v", r.Implementation, quotient, r.Ratio.Value, want)
+		}
+		if r.Speedup != nil && math.Abs(r.Speedup.Value-8/want) > 1e-6 {
+			t.Errorf("%s: the speed-up is %v", r.Implementation, r.Speedup.Value)
+		}
 	}
 }

@@ -13,8 +13,10 @@ type Record struct {
 	Implementation string
 	// Won and Tied are the contests that it led, alone or with others. Lost are those in which it is known to be slower.
 	Won, Tied, Lost []*Workload
-	// Ran counts the contests that it has a time for.
-	Ran int
+	// Ran counts the contests that it has a time for. Missed counts the workloads that only others have a time for.
+	Ran, Missed int
+	// Trailed counts the contests in which it seems too slow for a tie, though that is unconfirmed.
+	Trailed int
 	// Typical is the geometric mean of its time over the fastest's in those, and Least and Most are the extremes.
 	Typical, Least, Most float64
 
@@ -24,8 +26,11 @@ type Record struct {
 	lead float64
 }
 
-// Unbeaten counts the contests that it ran, and in which no rival is known to be faster.
-func (r *Record) Unbeaten() int { return r.Ran - len(r.Lost) }
+// Unbeaten counts the contests that it ran, and in which no rival is known to be faster, or seems much faster.
+func (r *Record) Unbeaten() int { return r.Ran - len(r.Lost) - r.Trailed }
+
+// Workloads counts those that it ran against a rival, and those that it missed.
+func (r *Record) Workloads() int { return r.Ran + r.Missed }
 
 // Unconfirmed counts those of them in which it is not known to win or to tie either.
 func (r *Record) Unconfirmed() int { return r.Unbeaten() - len(r.Won) - len(r.Tied) }
@@ -37,28 +42,38 @@ type Advice int
 const (
 	NoAdvice          Advice = iota // no rivals met
 	UseBest                         // it is ahead of every rival
-	UseAnyTied                      // it never wins, and mostly ties
+	UseAnyTied                      // some rivals are level with it
 	NeedsMoreSamples                // it seems to be ahead
-	DependsOnWorkload               // it loses or misses more than one contest in three
+	DependsOnWorkload               // it loses or misses more than one workload in three
 )
 
-func adviceOf(records []*Record, contests int) Advice {
-	if len(records) < 2 {
+func (g *Group) advice() Advice {
+	if len(g.Records) < 2 {
 		return NoAdvice
 	}
-	best := records[0]
+	best := g.Records[0]
 	losesAsRarely := func(rival *Record) bool { return len(rival.Lost)*best.Ran <= len(best.Lost)*rival.Ran }
 	switch {
-	case 3*best.Unbeaten() < 2*contests:
+	case 3*best.Unbeaten() < 2*best.Workloads():
 		return DependsOnWorkload
-	case !slices.ContainsFunc(records[1:], losesAsRarely):
-		return UseBest
-	case best.Unconfirmed() > len(best.Won)+len(best.Tied):
+	case best.Unconfirmed() > len(best.Won)+len(best.Tied) && slices.ContainsFunc(g.Records[1:], losesAsRarely):
 		return NeedsMoreSamples
-	case len(best.Won) == 0:
+	case len(g.Level()) > 1:
 		return UseAnyTied
 	}
 	return UseBest
+}
+
+// Level returns the best implementation and the rivals that are level with it on the whole: they
+// miss no more workloads, are unbeaten in two of three, and typically take under half of a tie's margin longer.
+func (g *Group) Level() (names []string) {
+	best := g.Records[0]
+	for _, r := range g.Records {
+		if r.Missed <= best.Missed && 3*r.Unbeaten() >= 2*r.Workloads() && r.Typical <= best.Typical*(1+TieMargin/2) {
+			names = append(names, r.Implementation)
+		}
+	}
+	return names
 }
 
 // Contests returns the workloads in which rivals met.
@@ -69,10 +84,10 @@ func (g *Group) Contests() []*Workload {
 	return slices.DeleteFunc(g.Workloads(), func(w *Workload) bool { return len(w.Timed()) < 2 })
 }
 
-// recordsOf returns each implementation's record, the best on the whole first.
-func recordsOf(contests []*Workload) []*Record {
+// records returns each implementation's record, the best on the whole first.
+func (g *Group) records() []*Record {
 	var records ordered.Map[string, Record]
-	for _, w := range contests {
+	for _, w := range g.Contests() {
 		timed := w.Timed()
 		slowest := timed[len(timed)-1].Ratio.Value
 		for _, result := range timed {
@@ -90,6 +105,17 @@ func recordsOf(contests []*Workload) []*Record {
 				r.Tied = append(r.Tied, w)
 			case Slower:
 				r.Lost = append(r.Lost, w)
+			case SeemsSlower:
+				if ratio > 1+TieMargin {
+					r.Trailed++
+				}
+			}
+		}
+	}
+	for _, w := range g.Workloads() {
+		for _, r := range records.Values {
+			if own := w.Result(r.Implementation); len(w.Timed()) > 0 && (own == nil || !own.isTimed()) {
+				r.Missed++
 			}
 		}
 	}

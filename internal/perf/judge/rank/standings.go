@@ -122,7 +122,23 @@ func (r *Result) measure() {
 			r.Metrics[tidied] = value
 		}
 	}
-	r.Seconds = r.Values[results.Time].Apply(func(nanoseconds float64) float64 { return nanoseconds / 1e9 })
+	r.Seconds = r.Values[results.Time].Scaled(1e-9)
+}
+
+// setTime replaces the mean of a rival's own samples with the leader's time times their ratio. A rival that
+// stopped early met the machine at other speeds than the leader did, and only the ratio is free of that.
+func (r *Result) setTime(seconds float64) {
+	factor := seconds / r.Seconds.Value
+	r.Seconds, r.Values[results.Time] = r.Seconds.Scaled(factor), r.Values[results.Time].Scaled(factor)
+	if rate, found := r.Values[results.Throughput]; found {
+		r.Values[results.Throughput] = rate.Scaled(1 / factor)
+	}
+}
+
+// shownOver is timeOver, moved to the quotient of the two times that are shown.
+func (r *Result) shownOver(other *Result, comparisons int) *verdict.Estimate {
+	ratio := r.timeOver(other, comparisons)
+	return new(ratio.Scaled(r.Seconds.Value / other.Seconds.Value / ratio.Value))
 }
 
 // timeOver returns r's time over another's, with an interval that holds for so many comparisons at once.
@@ -158,6 +174,9 @@ func (w *Workload) judge(base string, rivalry Rivalry) {
 	leader, rivals := timed[0], timed[1:]
 	if len(rivals) == 0 {
 		return
+	}
+	for _, rival := range rivals {
+		rival.setTime(leader.Seconds.Value * rival.Ratio.Value)
 	}
 	w.Paired = !slices.ContainsFunc(rivals, func(r *Result) bool { return !verdict.SamplesOf(leader.Source, r.Source, results.Time).Paired })
 	if rivalry != GuessedRivals {
@@ -197,7 +216,7 @@ func measureSpeedups(ranked []*Result, base *Result) {
 		case base == ranked[0]:
 			result.Speedup = new(inverse(result.Ratio))
 		default:
-			result.Speedup = new(base.timeOver(result, len(ranked)-1))
+			result.Speedup = base.shownOver(result, len(ranked)-1)
 		}
 	}
 }
@@ -260,7 +279,7 @@ func (g *Group) measureScaling() {
 		least := slices.MinFunc(*own, func(a, b *Result) int { return cmp.Compare(a.Source.Procs, b.Source.Procs) })
 		for _, r := range *own {
 			if r != least {
-				r.Scaling = new(least.timeOver(r, 1))
+				r.Scaling = least.shownOver(r, 1)
 			}
 		}
 	}

@@ -14,7 +14,7 @@ import (
 const noisySpread = 0.10
 
 func (r *Ranking) addWarnings() {
-	for _, warning := range []string{r.sourcesWarning(), r.configWarning(), r.rivalsWarning(), r.noiseWarning(), r.samplesWarning()} {
+	for _, warning := range []string{r.sourcesWarning(), r.clocksWarning(), r.configWarning(), r.rivalsWarning(), r.samplesWarning()} {
 		if warning != "" {
 			r.Warnings = append(r.Warnings, warning)
 		}
@@ -30,6 +30,17 @@ func (r *Ranking) sourcesWarning() string {
 		return "The files come from different machines, so a difference may be the machine's. They are shown side by side, not pooled."
 	case slices.ContainsFunc(r.Groups, unpaired):
 		return "The runs are shown side by side, not pooled. They were not interleaved, so the machine may have drifted between them. lab diff measures two revisions in turns."
+	}
+	return ""
+}
+
+func (r *Ranking) clocksWarning() string {
+	for _, g := range r.Groups {
+		for _, w := range g.Workloads() {
+			if slices.ContainsFunc(w.Timed(), func(r *Result) bool { return !results.SameClock(r.Source, w.Results[0].Source) }) {
+				return results.MixedClocks
+			}
+		}
 	}
 	return ""
 }
@@ -64,7 +75,8 @@ func (r *Ranking) rivalsWarning() string {
 	return ""
 }
 
-func (r *Ranking) noiseWarning() string {
+// noiseRemark follows the warning of unconfirmed workloads. Without those, the intervals have absorbed the noise.
+func (r *Ranking) noiseRemark() string {
 	var spreads []float64
 	for _, g := range r.Groups {
 		for _, w := range g.Workloads() {
@@ -78,7 +90,7 @@ func (r *Ranking) noiseWarning() string {
 	if len(spreads) == 0 || !(median(spreads) > noisySpread) {
 		return ""
 	}
-	return fmt.Sprintf("The machine was noisy: a typical benchmark varied by %.0f%% between samples, so small differences may stay unconfirmed. Close other programs, or take more rounds.", 100*median(spreads))
+	return fmt.Sprintf(" The machine was noisy: a typical benchmark varied by %.0f%% between samples. Close other programs.", 100*median(spreads))
 }
 
 func (r *Ranking) samplesWarning() string {
@@ -93,7 +105,7 @@ func (r *Ranking) samplesWarning() string {
 	if unconfirmed == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Too few rounds: the ranking is unconfirmed in %d of the workloads. Take more samples, at least 6, with go test -count or lab bench -time.", unconfirmed)
+	return fmt.Sprintf("Too few rounds: the ranking is unconfirmed in %d of the workloads. Take more samples, at least 6, with go test -count or lab bench -time.", unconfirmed) + r.noiseRemark()
 }
 
 // notedWarnings has a line for each different thing that the lab noted of a file's benchmarks.

@@ -141,6 +141,18 @@ const (
 	Collides     = "two copies cannot run at once"
 )
 
+// ByCPUTime is in the Method of a benchmark whose ns/op is CPU time.
+const ByCPUTime = "by CPU time"
+
+// MixedClocks warns of a comparison of two benchmarks for which [SameClock] is false.
+const MixedClocks = "Some times are CPU time, and are compared with times by the clock, which are higher on a busy machine. " +
+	"Measure both in one run, or both with -portable."
+
+// SameClock reports whether both benchmarks were timed by CPU time, or both by the clock.
+func SameClock(a, b *Benchmark) bool {
+	return strings.Contains(a.Method, ByCPUTime) == strings.Contains(b.Method, ByCPUTime)
+}
+
 // Waits is in the Method of a benchmark that spends time off the CPU.
 const Waits = "it sleeps or waits"
 

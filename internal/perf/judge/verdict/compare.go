@@ -227,6 +227,9 @@ func (c *Comparison) addNotes(matches []match) {
 		return
 	}
 	c.Notes = append(c.Notes, provenanceNotes(matches[first])...)
+	if slices.ContainsFunc(matches, func(m match) bool { return m.old != nil && m.new != nil && !results.SameClock(m.old, m.new) }) {
+		c.Notes = append(c.Notes, results.MixedClocks)
+	}
 	if slices.ContainsFunc(c.Rows, func(r *Row) bool { return r.Unit == results.Time && r.Change != nil && !r.Samples.Paired }) {
 		c.Notes = append(c.Notes, "The two sides were not measured together, so the machine may have drifted between them. lab diff measures both at once.")
 	}

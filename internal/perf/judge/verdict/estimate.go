@@ -42,6 +42,11 @@ func (e Estimate) Apply(f func(float64) float64) Estimate {
 	return Estimate{f(e.Value), &Interval{f(e.Interval.Low), f(e.Interval.High)}}
 }
 
+// Scaled multiplies an estimate, with its interval, by a positive factor.
+func (e Estimate) Scaled(factor float64) Estimate {
+	return e.Apply(func(x float64) float64 { return factor * x })
+}
+
 // widestFactor is how far an interval's ends may be apart before it says only that there were too few samples.
 const widestFactor = 100
 

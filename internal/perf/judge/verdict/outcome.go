@@ -28,6 +28,7 @@ type tally struct {
 	unjudged, accepted, doubtful []*Row
 	// ungatedWorse counts the other rows that are worse.
 	ungatedWorse int
+	gated        int
 	units        []string
 }
 
@@ -44,6 +45,9 @@ func (c *Comparison) tally() tally {
 			t.accepted = append(t.accepted, row)
 		default:
 			t.verdicts[row.Verdict] = append(t.verdicts[row.Verdict], row)
+		}
+		if row.Gated {
+			t.gated++
 		}
 		if row.Gated && !slices.Contains(t.units, row.Unit) {
 			t.units = append(t.units, row.Unit)
@@ -93,8 +97,7 @@ func (c *Comparison) OutcomeOfRows() (outcome Outcome, reason string) {
 func (c *Comparison) outcomeOfRows() (outcome Outcome, reason string) {
 	t := c.tally()
 	if worse := t.verdicts[Worse]; len(worse) > 0 {
-		judged := len(worse) + len(t.verdicts[Better]) + len(t.verdicts[Same]) + len(t.verdicts[NotWorse]) + len(t.verdicts[Unsure]) + len(t.accepted)
-		reason = fmt.Sprintf("%d of %s worse by more than %s", len(worse), gatedRows(judged), thresholdOf(worse))
+		reason = fmt.Sprintf("%d of %s worse by more than %s", len(worse), gatedRows(t.gated), thresholdOf(worse))
 		if len(c.Failures) > 0 {
 			reason += ", and a run failed"
 		}

@@ -13,6 +13,8 @@ import (
 type Graph struct {
 	sides        []side // indexed by newSide and, in a diff, oldSide
 	perOperation bool
+	// Causes are what the counts and the compiler say of a difference. A page lists them.
+	Causes []string
 }
 
 const (

@@ -57,7 +57,7 @@ type pageFile struct {
 func (g Graph) Page() ([]byte, error) {
 	functions := g.costs()
 	byFunction, byLine := g.functionTable(functions), g.lineTable(functions)
-	notes := g.notes(byFunction)
+	notes := slices.Concat(g.notes(byFunction), g.Causes)
 	boxes, omitted := g.boxes()
 	if omitted > 0 {
 		notes = append(notes, fmt.Sprintf("The %d narrowest boxes are not drawn. Their cost is in their callers.", omitted))

@@ -1,6 +1,6 @@
 // Draws `profile`, which page.go describes. A figure is [new] or, in a diff, [new, old].
 const NEW = 0, OLD = 1;
-const PRINTED_LINES = 5; // of source, on each side of the chosen or hottest one
+const PRINTED_LINES = 4; // of source, on each side of the chosen or hottest one
 const byId = id => document.getElementById(id);
 const graph = byId('graph');
 const functions = profile.functions;
@@ -70,7 +70,9 @@ function describe(figure, changed) {
   if (!changed) return both;
   const ratio = Math.max(...figure) / Math.min(...figure);
   const error = Math.hypot(...figure.map(relativeError));
-  return `${both}: ${isFinite(ratio) ? digits(ratio, error) + '× ' : ''}${direction(figure)}`;
+  // A ratio that rounds to 1 would say that nothing changed.
+  const amount = +digits(ratio, error) == 1 ? ((figure[NEW] / figure[OLD] - 1) * 100).toPrecision(2).replace('-', '') + '% ' : digits(ratio, error) + '× ';
+  return `${both}: ${isFinite(ratio) ? amount : ''}${direction(figure)}`;
 }
 
 function direction(figure) {
@@ -158,8 +160,9 @@ function moveTo(box, takeFocus) {
 }
 
 // zoomTo leaves an entry in the browser's history, so that Back undoes the zoom.
+// In a report's frame it does not, since such entries would outlast the closing of the graph.
 function zoomTo(box) {
-  if (box != zoomed) history.pushState(boxes.indexOf(box), '');
+  if (box != zoomed && self == top) history.pushState(boxes.indexOf(box), '');
   showBox(box);
 }
 
@@ -305,9 +308,12 @@ byId('widths')?.addEventListener('change', () => {
   zoomTo(zoomed.width > 0 ? zoomed : root);
 });
 document.onkeydown = event => {
-  if (event.target == byId('search')) return;
-  if (event.key == 'Escape') zoomTo(root);
-  if (event.key == '/') {
+  if (event.key == 'Escape') {
+    byId('search').value = '';
+    search();
+    zoomTo(root);
+  }
+  if (event.key == '/' && event.target != byId('search')) {
     event.preventDefault();
     byId('search').focus();
   }

@@ -29,7 +29,11 @@ func (g Graph) headline() string {
 		return fmt.Sprintf("%s%s (%s)", figures, g.formatChange(total), units.Change(total.change()/total.value[oldSide]))
 	}
 	ratioError := math.Hypot(total.relativeError(newSide), total.relativeError(oldSide))
-	return figures + supported(units.Ratio(total.larger()/smaller), ratioError) + " " + g.direction(total)
+	ratio := supported(units.Ratio(total.larger()/smaller), ratioError)
+	if slices.Contains([]string{"1×", "1.0×", "1.00×"}, ratio) { // it would say that nothing changed
+		return figures + g.formatChange(total)
+	}
+	return figures + ratio + " " + g.direction(total)
 }
 
 // evidence says what the figures rest on, or is empty if the profile does not say.

@@ -43,6 +43,8 @@ type mapRow struct {
 type mapCell struct {
 	Text, Tip, Link, Class string
 	Leaders                []style
+	// Column is that of the cell's size in the table that it links to.
+	Column int
 }
 
 // The most that the first screen shows of one group.
@@ -87,14 +89,16 @@ func (g *group) describeRecord(r *rank.Record) string {
 	text := units.Ratio(r.Typical) + " slower"
 	switch {
 	case g.contests == 1:
-		return standing(g.Contests()[0].Result(r.Implementation))
-	case len(r.Won) == g.contests:
-		text = fmt.Sprintf("wins all %d", g.contests)
-	case r == g.Records[0] || len(r.Lost) == 0:
-		text = fmt.Sprintf("unbeaten in %d of %d", r.Unbeaten(), g.contests)
+		text = standing(g.Contests()[0].Result(r.Implementation))
+	case len(r.Won) == r.Workloads():
+		text = fmt.Sprintf("wins all %d", r.Ran)
+	case r == g.Records[0] || r.Unbeaten() == r.Ran:
+		text = fmt.Sprintf("unbeaten in %d of %d", r.Unbeaten(), r.Workloads())
+	case len(r.Lost) == 0:
+		text += "?"
 	}
-	if r.Ran < g.contests {
-		text += fmt.Sprintf(", skipped %d", g.contests-r.Ran)
+	if r.Missed > 0 {
+		text += fmt.Sprintf(", skipped %d", r.Missed)
 	}
 	return text
 }
@@ -121,8 +125,8 @@ func (g *group) winnerMaps(links map[*rank.Series]string) (all []*winnerMap) {
 		}
 		for _, s := range panels.Get(title) {
 			row := mapRow{g.glossary.phrase(s.Parts[titleParts:]...), make([]*mapCell, len(m.Columns))}
-			for _, w := range s.Workloads {
-				row.Cells[columns[w.Position]] = g.mapCell(w, links[s])
+			for i, w := range s.Workloads {
+				row.Cells[columns[w.Position]] = g.mapCell(w, links[s], 1+i)
 			}
 			m.Rows = append(m.Rows, row)
 		}
@@ -141,13 +145,13 @@ func sizesOf(series []*rank.Series) (workloads []*rank.Workload) {
 }
 
 // mapCell is nil for a workload without a time.
-func (g *group) mapCell(w *rank.Workload, link string) *mapCell {
+func (g *group) mapCell(w *rank.Workload, link string, column int) *mapCell {
 	timed := w.Timed()
 	if len(timed) == 0 {
 		return nil
 	}
 	first := timed[0]
-	c := &mapCell{Link: link, Class: "open"}
+	c := &mapCell{Link: link, Column: column, Class: "open"}
 	c.Tip = fmt.Sprintf("%s: %s takes %s.", g.label(w), first.Implementation, units.Seconds(first.Seconds.Value))
 	for _, leader := range w.Leaders() {
 		c.Leaders = append(c.Leaders, g.styles[leader])

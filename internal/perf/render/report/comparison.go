@@ -163,7 +163,7 @@ func (c Comparison) rowNotes() (lines []string) {
 	var notes ordered.Map[string, []string]
 	for _, row := range c.Rows {
 		if note := noteOf(row); note != "" {
-			ordered.Append(&notes, note, row.Name+" "+row.Unit)
+			ordered.Append(&notes, note, c.distinctName(row)+" "+row.Unit)
 		}
 	}
 	for _, note := range notes.Keys {
@@ -194,16 +194,29 @@ func (c Comparison) failureLines() (lines []string) {
 	return lines
 }
 
+// countVerdicts keeps the gated rows apart, as the outcome counts only those.
 func countVerdicts(rows []*verdict.Row) string {
-	counts := map[verdict.Verdict]int{}
-	for _, row := range rows {
-		counts[row.Verdict]++
-	}
-	var words []string
-	for _, v := range urgency {
-		if counts[v] > 0 {
-			words = append(words, fmt.Sprintf("%d %s", counts[v], v))
+	var groups []string
+	for _, gated := range []bool{true, false} {
+		var words ordered.Map[string, []*verdict.Row]
+		total := 0
+		for _, row := range rows {
+			word := string(row.Verdict)
+			if row.Accepted != "" {
+				word = "accepted"
+			}
+			if row.Gated == gated {
+				ordered.Append(&words, word, row)
+				total++
+			}
+		}
+		var counts []string
+		for _, word := range words.Keys {
+			counts = append(counts, fmt.Sprintf("%d %s", len(words.Get(word)), word))
+		}
+		if total > 0 {
+			groups = append(groups, counted(total, map[bool]string{true: "gated row", false: "ungated row"}[gated])+": "+strings.Join(counts, ", "))
 		}
 	}
-	return counted(len(rows), "row") + ": " + strings.Join(words, ", ")
+	return strings.Join(groups, "; ")
 }

@@ -21,6 +21,7 @@ type comparisonPage struct {
 	Failures, Notes, Warnings, Choices []string
 	Heading                            string
 	Explained                          []explainedChange
+	WithoutRows                        []nameList
 	Uncovered                          []Function
 	Scale                              template.HTML
 	Changes                            []drawnChange
@@ -58,7 +59,7 @@ func (c Comparison) HTML() ([]byte, error) {
 	if c.Review != nil {
 		page.Heading = "Benchmark review"
 	}
-	page.Warnings, page.Choices = c.warnings(), slices.Concat(c.choices(), c.unaffected())
+	page.Warnings, page.Choices, page.WithoutRows = c.warnings(), c.choices(), c.withoutRows()
 	page.Explained, page.Uncovered = c.explained(), c.uncoveredFunctions()
 	page.Outcome, page.Reason = c.Outcome()
 	page.OutcomeClass = outcomeClasses[page.Outcome]
@@ -106,7 +107,7 @@ func (s changeScale) place(change float64) float64 {
 
 // labels names the threshold, and the round changes that have room beside it.
 func (s changeScale) labels() template.HTML {
-	const room = 0.13
+	const room = 0.17 // of the strip, which holds a label on the narrowest one
 	var out strings.Builder
 	var taken []float64
 	for _, change := range []float64{s.threshold, -s.threshold, 0, 1, -1, 10, 100, 0.5, -0.5, 0.25, -0.25, 0.1, -0.1} {

@@ -62,7 +62,7 @@ func (c Comparison) markdown(shown, folded int) []byte {
 		fmt.Fprintf(&out, "**%s**\n\n", escape.Markdown(shortened(e.Headline)))
 		c.writeLinkedList(&out, cut(e.sentences(), shown))
 	}
-	writeList(&out, slices.Concat(cut(c.failureLines(), shown), cut(c.warnings(), shown)))
+	writeList(&out, slices.Concat(cut(c.failureLines(), shown), cut(c.unreached(), shown), cut(c.warnings(), shown)))
 	c.writeLinkedList(&out, slices.Concat(cut(c.uncovered(), 1), c.unaffected()))
 	if len(rest) > 0 {
 		writeFolded(&out, countVerdicts(rest), func(out *bytes.Buffer) { c.writeMarkdownRows(out, rest, folded) })

@@ -77,6 +77,35 @@ func (c Comparison) unaffected() []string {
 	return []string{"Not timed, as the change cannot affect them: " + counted(len(c.records(results.Unaffected)), "unaffected benchmark function")}
 }
 
+// unreached names the benchmarks that the run ended before.
+func (c Comparison) unreached() []string {
+	named := slices.DeleteFunc(slices.Clone(c.Unmeasured), func(n results.Note) bool { return n.Name == "" })
+	return c.byText(named, func(_ results.NoteKind, names, _ string) string {
+		return "Not measured, as the run ended first: " + names
+	})
+}
+
+// A nameList is benchmarks that have no row, all of which a page lists.
+type nameList struct {
+	Title string
+	Names []string
+}
+
+func (c Comparison) withoutRows() (lists []nameList) {
+	for i, notes := range [][]results.Note{c.Unmeasured, c.records(results.Unaffected)} {
+		list := nameList{Title: [...]string{"Not measured, as the run ended first", "Not timed, as the change cannot affect them"}[i]}
+		for _, note := range notes {
+			if note.Name != "" {
+				list.Names = append(list.Names, strings.TrimSuffix(note.Name+" in "+note.Package, " in "))
+			}
+		}
+		if len(list.Names) > 0 {
+			lists = append(lists, list)
+		}
+	}
+	return lists
+}
+
 func (c Comparison) uncovered() []string {
 	if len(c.uncoveredFunctions()) == 0 {
 		return nil
@@ -91,6 +120,7 @@ func (c Comparison) uncovered() []string {
 // An explainedChange is the rows of one benchmark that moved the same way, with their causes.
 type explainedChange struct {
 	Rows     []*verdict.Row
+	name     string
 	Headline string
 	Causes   []verdict.Cause
 	Advice   string
@@ -134,13 +164,22 @@ func (c Comparison) explained() (changes []explainedChange) {
 				}
 			}
 		}
-		e.Headline, e.Advice = e.Rows[0].Name+" "+joinedWithAnd(phrases), e.Rows[0].Advice
+		e.name = c.distinctName(e.Rows[0])
+		e.Headline, e.Advice = e.name+" "+joinedWithAnd(phrases), e.Rows[0].Advice
 		if e.Rows[0].Accepted != "" {
 			e.Headline += " (accepted)"
 		}
 		changes = append(changes, e.after(changes))
 	}
 	return changes
+}
+
+// distinctName adds the package to a row's name if another package has that name too.
+func (c Comparison) distinctName(row *verdict.Row) string {
+	if slices.ContainsFunc(c.Rows, func(other *verdict.Row) bool { return other.Name == row.Name && other.Package != row.Package }) {
+		return row.Name + " in " + row.Package
+	}
+	return row.Name
 }
 
 // after leaves a cause that an earlier change has to that one, so that it is said once.
@@ -153,8 +192,8 @@ func (e explainedChange) after(earlier []explainedChange) explainedChange {
 			e.unsaid = append(e.unsaid, cause)
 			continue
 		}
-		if e.saidFor = cmp.Or(e.saidFor, earlier[i].Rows[0].Name); cause.IsLike(earlier[i].unsaid[0]) {
-			earlier[i].sharedWith = append(earlier[i].sharedWith, e.Rows[0].Name)
+		if e.saidFor = cmp.Or(e.saidFor, earlier[i].name); cause.IsLike(earlier[i].unsaid[0]) {
+			earlier[i].sharedWith = append(earlier[i].sharedWith, e.name)
 		}
 	}
 	return e
@@ -181,13 +220,16 @@ func changePhrase(row *verdict.Row) string {
 	if row.Unit != results.Time || *row.Old <= 0 || *row.New <= 0 {
 		return fmt.Sprintf("goes from %s to %s", units.Value(*row.Old, row.Unit), units.Labelled(*row.New, row.Unit))
 	}
-	ratio, direction := *row.New / *row.Old, "slower"
-	if ratio < 1 {
-		ratio, direction = 1/ratio, "faster"
+	// A percentage is the row's own. Past this factor, people no longer think in percent.
+	const leastFactor = 1.5
+	switch ratio := *row.New / *row.Old; {
+	case ratio >= leastFactor:
+		return fmt.Sprintf("is %.1f× slower", ratio)
+	case ratio <= 1/leastFactor:
+		return fmt.Sprintf("is %.1f× faster", 1/ratio)
+	case ratio < 1:
+		return fmt.Sprintf("takes %.1f%% less time", 100*(1-ratio))
+	default:
+		return fmt.Sprintf("is %.1f%% slower", 100*(ratio-1))
 	}
-	const leastFactor = 1.5 // below which people think in percent
-	if ratio < leastFactor {
-		return fmt.Sprintf("is %.1f%% %s", 100*(ratio-1), direction)
-	}
-	return fmt.Sprintf("is %.1f× %s", ratio, direction)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 )
 
@@ -26,7 +27,7 @@ func TestComparisonPutsTheWorstFirst(t *testing.T) {
 	forms := formsOf(t, c)
 	wantInOrder(t, forms["markdown"], "**regression:**", "from 0", "+800%", "+20.0%", "-50.0%", "removed", "<details>", "Steady", "</details>")
 	wantInOrder(t, forms["html"], "regression:", "Slowest", "Slower", "99.7, 99.8", "&lt;p id=&#34;flame", "Faster", "Gone", "Steady")
-	wantInOrder(t, forms["text"], c.Title, "Slower", "120 ns", "+20.0%", "worse", "\nregression: 3 of 5")
+	wantInOrder(t, forms["text"], c.Title, "Slower", "120 ns", "+20.0%", "worse", "\nregression: 3 of 6")
 	wantNarrow(t, forms["text"])
 }
 
@@ -75,5 +76,25 @@ func TestComparisonJSON(t *testing.T) {
 	}
 	if *fromZero.Old != 0 || fromZero.Change != nil || gone.New != nil || gone.Low != nil || gone.Package == nil {
 		t.Errorf("%+v\n%+v", fromZero, gone)
+	}
+}
+
+func TestAComparisonAgreesWithItself(t *testing.T) {
+	inTwoPackages := func(first, second float64) string {
+		return "pkg: m/a\n" + samples("X", first, "8 B/op") + "pkg: m/b\n" + samples("X", second, "8 B/op")
+	}
+	c := comparisonOf(t, inTwoPackages(100, 100), inTwoPackages(75.4, 120))
+	for _, row := range c.Rows {
+		row.Gated = row.Unit == results.Time
+		if row.Gated {
+			row.Advice = "advice"
+		}
+	}
+	c.Unmeasured = []results.Note{{Kind: results.Unmeasured, ID: results.ID{Package: "m/a", Name: "Late"}}}
+	forms := formsOf(t, c)
+	wantInOrder(t, forms["html"], "1 of 2 gated rows worse", "X in m/b is 20.0% slower", "X in m/a takes 24.6% less time",
+		"2 gated rows: 1 worse, 1 better; 2 ungated rows: 2 same", "-24.6%", "the run ended first (1)", "Late in m/a")
+	for _, form := range []string{"text", "markdown"} {
+		wantInOrder(t, forms[form], "the run ended first: Late")
 	}
 }

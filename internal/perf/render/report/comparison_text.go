@@ -22,7 +22,7 @@ func (c Comparison) Text() []byte {
 	} else {
 		c.writeTables(&out)
 	}
-	for _, remark := range slices.Concat(choices, c.unaffected(), c.uncovered(), c.methods(), c.rowNotes(), c.warnings(), c.Notes, c.failureLines()) {
+	for _, remark := range slices.Concat(choices, c.unreached(), c.unaffected(), c.uncovered(), c.methods(), c.rowNotes(), c.warnings(), c.Notes, c.failureLines()) {
 		writeWrapped(&out, "- "+remark)
 	}
 	out.WriteString(c.Details)

@@ -39,9 +39,12 @@ func (g *group) recommendation(best *rank.Record) string {
 	case g.Advice == rank.DependsOnWorkload:
 		return "it depends on the workload; " + best.Implementation + " is the best on the whole"
 	case g.Advice == rank.UseAnyTied:
-		return joinedWithAnd(best.Tied[0].Leaders()) + " tie"
+		return joinedWithAnd(g.Level()) + " tie"
 	case g.Rivalry == rank.SourceRivals:
 		return best.Implementation + " is the fastest"
+	}
+	if best.Missed > 0 {
+		return "use " + best.Implementation + ", which did not run " + counted(best.Missed, "workload")
 	}
 	return "use " + best.Implementation
 }
@@ -65,42 +68,31 @@ func (g *group) describeAdvice(best *rank.Record) string {
 	case g.Advice == rank.DependsOnWorkload:
 		advice = name + " is the best on the whole, but the fastest depends on the workload"
 	case g.Advice == rank.UseAnyTied:
-		advice = g.describeTie(best)
-	case len(best.Won) == g.contests && g.Rivalry == rank.SourceRivals:
-		advice = name + " is the fastest" + g.share(g.contests)
-	case len(best.Won) == g.contests:
-		advice = "Use " + name + ": it is the fastest" + g.share(g.contests)
+		advice = joinedWithAnd(g.Level()) + fmt.Sprintf(" tie on the whole, to within %.0f%%", 100*rank.TieMargin)
+	case len(best.Won) == best.Ran && g.Rivalry == rank.SourceRivals:
+		advice = name + " is the fastest" + share(best.Ran, best)
+	case len(best.Won) == best.Ran:
+		advice = "Use " + name + ": it is the fastest" + share(best.Ran, best)
 	case g.Rivalry == rank.SourceRivals:
-		advice = name + " is the fastest on the whole, and unbeaten" + g.share(best.Unbeaten())
+		advice = name + " is the fastest on the whole, and unbeaten" + share(best.Unbeaten(), best)
 	default:
-		advice = "Use " + name + ": it is the fastest on the whole, and unbeaten" + g.share(best.Unbeaten())
+		advice = "Use " + name + ": it is the fastest on the whole, and unbeaten" + share(best.Unbeaten(), best)
 	}
-	if missed := g.contests - best.Ran; missed > 0 {
-		advice += "; it did not run " + counted(missed, "workload")
+	if best.Missed > 0 {
+		advice += "; " + name + " did not run " + counted(best.Missed, "workload")
 	}
 	return advice + g.caveat(best) + "."
 }
 
-func (g *group) describeTie(best *rank.Record) string {
-	leaders := best.Tied[0].Leaders()
-	together := 0
-	for _, w := range best.Tied {
-		if !slices.ContainsFunc(leaders, func(name string) bool { return !slices.Contains(w.Leaders(), name) }) {
-			together++
-		}
-	}
-	return fmt.Sprintf("%s tie%s, to within %.0f%%", joinedWithAnd(leaders), g.share(together), 100*rank.TieMargin)
-}
-
-// share says in how many of the contests something holds, unless there is only one.
-func (g *group) share(count int) string {
-	switch {
-	case g.contests == 1:
+// share says in how many of a record's workloads something holds, unless there is only one.
+func share(count int, r *rank.Record) string {
+	switch r.Workloads() {
+	case 1:
 		return ""
-	case count == g.contests:
+	case count:
 		return " in every workload"
 	}
-	return fmt.Sprintf(" in %d of the %d workloads", count, g.contests)
+	return fmt.Sprintf(" in %d of the %d workloads", count, r.Workloads())
 }
 
 // describeGain compares the best with the baseline or, if it is the baseline, with the next best.
@@ -117,11 +109,7 @@ func (g *group) describeGain(best *rank.Record) string {
 		if own == nil || theirs == nil || own.Standing == "" || theirs.Standing == "" {
 			continue
 		}
-		gain := theirs.Ratio.Value / own.Ratio.Value
-		if own.Speedup != nil { // which is the figure that the table has
-			gain = own.Speedup.Value
-		}
-		gains = append(gains, gain)
+		gains = append(gains, theirs.Ratio.Value/own.Ratio.Value)
 		isKnown = isKnown || theirs.Standing == rank.Slower
 	}
 	if !isKnown {

@@ -44,7 +44,7 @@ func (h History) page() *historyPage {
 	for _, series := range charted {
 		t := trend{Chart: h.chart(series)}
 		for i, step := range h.Changes(series) {
-			t.Steps = append(t.Steps, markedStep{step, i + 1, h.place(step), stepFigures(series, step)})
+			t.Steps = append(t.Steps, markedStep{step, i + 1, h.place(step), stepFigures(step)})
 		}
 		if len(t.Steps) > 0 {
 			page.Stepped = append(page.Stepped, t)
@@ -55,14 +55,9 @@ func (h History) page() *historyPage {
 	return page
 }
 
-// stepFigures takes its two values from the series, so that they are those of the chart.
-func stepFigures(series *verdict.Series, step *verdict.Step) string {
+func stepFigures(step *verdict.Step) string {
 	change, within := changeText(step.Row)
-	before, after := series.Values[step.From], series.Values[step.To]
-	if before == nil || after == nil {
-		return change + " " + within
-	}
-	return fmt.Sprintf("%s → %s, %s %s", units.Value(before.Value, series.Unit), units.Value(after.Value, series.Unit), change, within)
+	return fmt.Sprintf("%s → %s, %s %s", sideText(step.Old, step.Unit), sideText(step.New, step.Unit), change, within)
 }
 
 // chartedSeries has those with steps first, and of the others the times first.
@@ -129,7 +124,7 @@ func (h History) valuesTable() *table.Table {
 	for _, series := range h.Series {
 		for i, e := range series.Values {
 			if e != nil {
-				t.Add(table.Cell{Text: seriesName(series, withPackage)}, table.Cell{Text: series.Unit}, table.Cell{Text: describeCommit(h.Commits[i])},
+				t.Add(table.Cell{Text: seriesName(series, withPackage)}, table.Cell{Text: series.Unit}, table.Cell{Text: describeCommit(h.Commits[i]), Keywords: h.Commits[i].Hash + " " + h.Commits[i].Subject},
 					table.Cell{Text: units.Value(e.Value, series.Unit)}, table.Cell{Text: interval(*e, formatOf(series.Unit))})
 			}
 		}

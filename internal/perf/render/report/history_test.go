@@ -45,12 +45,6 @@ func TestAnEmptyHistorySaysThatNothingWasMeasured(t *testing.T) {
 	wantInOrder(t, forms["json"], `"steps": []`)
 }
 
-func TestACaptionHasTheFiguresOfItsChart(t *testing.T) {
-	h := sampleHistory(t)
-	h.Series[0].Values = []*verdict.Estimate{{Value: 200}, {Value: 200}, {Value: 220}, nil, {Value: 110}}
-	wantInOrder(t, formsOf(t, h)["html"], "Add a lock: 220 ns", "200 ns → 220 ns", "220 ns → 110 ns")
-}
-
 func TestAnUngatedUnitIsChartedWithItsBenchmarksStep(t *testing.T) {
 	h := sampleHistory(t)
 	rate := comparisonOf(t, samples("X", 100, "500 MB/s"), samples("X", 500, "100 MB/s")).Rows[1]

@@ -267,7 +267,7 @@ func (r *Report) FailureLines() (lines []string) {
 const method = "Times are geometric means, less the highest and lowest fifth of the samples where that is sharper. " +
 	"Brackets and ± are 95% confidence intervals. A ratio's interval is a t interval on log ratios, " +
 	"round by round where the samples were interleaved and by Welch's method otherwise, corrected for the rivals in its workload. " +
-	"So a ratio may differ a little from that of the two times shown. " +
+	"A slower rival's time is the fastest's time multiplied by that ratio, so the machine's drift does not touch it. " +
 	"A rival ties with the fastest if that interval holds 1 and ends within 10% of it. If it holds 1 and is wider, the ranking is unconfirmed, and has a question mark. " +
 	"Growth is the k in cost = c·size^k, fitted to all sizes and to the two largest. The cost is time or, where they were counted, the statements executed (stmts/op)."
 

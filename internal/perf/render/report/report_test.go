@@ -131,11 +131,15 @@ func TestFindingsSayWhatToUseTheGainAndTheExceptions(t *testing.T) {
 	smallStars += rivals("shape=star/n=1", 5, 10, 20) + rivals("shape=star/n=2", 40, 10, 8) + rivals("shape=star/n=4", 40, 10, 20)
 	for text, want := range map[string]string{
 		rivals("n=1", 1, 2):                             "Use a: it is the fastest. a is 2.0× as fast as b, the next best.",
-		rivals("n=1", 3, 1, 1) + rivals("n=2", 3, 1, 1): "b and c tie in every workload, to within 10%. b is 3.0× as fast as a, the baseline.",
+		rivals("n=1", 3, 1, 1) + rivals("n=2", 3, 1, 1): "b and c tie on the whole, to within 10%. b is 3.0× as fast as a, the baseline.",
 		rivals("n=1", 1, 2) + rivals("n=2", 9, 2): "b is the best on the whole, but the fastest depends on the workload. " +
 			"b is typically 1.5× as fast as a, the baseline, and at best 4.5×. a is faster in one workload (N = 1), by 2.0×.",
-		rivals("n=1", 9, 1, 9) + rivals("n=2", 9, 1, 9) + rivals("n=3", 9, 0, 9): "Use b: it is the fastest on the whole, and unbeaten in 2 of the 3 workloads; " +
-			"it did not run 1 workload. b is 9.0× as fast as a, the baseline.",
+		rivals("n=1", 9, 1, 9) + rivals("n=2", 9, 1, 9) + rivals("n=3", 9, 0, 9): "Use b: it is the fastest in 2 of the 3 workloads; " +
+			"b did not run 1 workload. b is 9.0× as fast as a, the baseline.",
+		rivals("n=1", 9, 1) + rivals("n=2", 9, 1) + rivals("n=3", 9, 0): "Use b: it is the fastest in 2 of the 3 workloads; " +
+			"b did not run 1 workload. b is 9.0× as fast as a, the baseline.",
+		rivals("n=1", 1, 1) + rivals("n=2", 1, 1) + rivals("n=3", 1, 1.03): "a and b tie on the whole, to within 10%. " +
+			"a is typically 1.01× as fast as b, the next best, and at best 1.03×.",
 		smallStars: "Use b: it is the fastest on the whole, and unbeaten in 5 of the 7 workloads. " +
 			"b is typically 3.0× as fast as a, the baseline, and at best 4.0×. a or c is faster in 2 workloads (star, N up to 2), by up to 2.0×.",
 		"BenchmarkX/impl=a 1 1 ns/op\nBenchmarkX/impl=b 1 2 ns/op\n": "a seems the fastest, but it takes more samples to confirm that.",
@@ -340,5 +344,27 @@ func BenchmarkManyFamilies(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestOneSampleDoesNotMakeASlowRivalUnbeaten(t *testing.T) {
+	var text string
+	for n := range 3 {
+		text += fmt.Sprintf("BenchmarkX/n=%d/impl=a 1 1 ns/op\nBenchmarkX/n=%[1]d/impl=b 1 2 ns/op\n", n)
+	}
+	if g := reportOn(t, text).groups[0]; g.describeRecord(g.Records[1]) != "2.00× slower?" {
+		t.Error(g.describeRecord(g.Records[1]))
+	}
+}
+
+func TestCPUTimeIsNotQuietlyComparedWithTheClock(t *testing.T) {
+	byClock := samples("X", 100)
+	byCPU := "# measured BenchmarkX together on one core, " + results.ByCPUTime + "\n" + byClock
+	for _, other := range []string{byClock, byCPU} {
+		ranked := slices.Contains(reportOn(t, byCPU, other).Warnings, results.MixedClocks)
+		compared := slices.Contains(comparisonOf(t, byCPU, other).Notes, results.MixedClocks)
+		if want := other == byClock; ranked != want || compared != want {
+			t.Errorf("warned in a ranking: %t, in a comparison: %t, want %t", ranked, compared, want)
+		}
 	}
 }

@@ -26,3 +26,14 @@ func TestAValueThatABenchmarkPrintsIsHidden(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAValueForTheLinkerIsHidden(t *testing.T) {
+	for _, flags := range [][]string{
+		{"-tags=a", "-ldflags=-X=main.token=hunter2"}, {"-tags=a", "-ldflags", "-s -X main.token=hunter2 -w"}, {"-tags=a", "-ldflags=-X 'main.token=hunter2'"},
+	} {
+		shown := strings.Join(ShownFlags(flags), " ") + Options{Flags: flags}.Redact("bad token hunter2")
+		if strings.Contains(shown, "hunter2") || !strings.Contains(shown, "-tags=a") {
+			t.Errorf("%q is shown as %q", flags, shown)
+		}
+	}
+}

@@ -168,7 +168,7 @@ func (s *Side) describeBuild(b *gotest.Builder) string {
 			parts = append(parts, label+" "+shellquote.Join(words...))
 		}
 	}
-	add("flags", s.Flags...)
+	add("flags", gotest.ShownFlags(s.Flags)...)
 	add("environment", gotest.Shown(append(environment, s.Env...))...)
 	add("test flags", s.TestFlags...)
 	add("prepared by", s.Prepare)

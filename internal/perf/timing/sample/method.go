@@ -168,7 +168,7 @@ func (a activity) reason() reason {
 
 // describe says how samples are taken.
 func (s *Sampler) describe() string {
-	method := "together on one core, by CPU time"
+	method := "together on one core, " + results.ByCPUTime
 	if s.reason != noReason {
 		method = "in turn (" + string(s.reason) + ")"
 	}

@@ -31,8 +31,9 @@ function wordsOfQuery(query) {
 
 const plain = text => text.toLowerCase().replace(/\s*=\s*/g, "=");
 
-// A number must match whole, so 100 does not find 1000.
+// A number must match whole, so 100 does not find 1000. The start of a commit's hash is enough.
 function patternOf(word) {
+  if (/^[0-9a-f]{7,}$/.test(word)) return new RegExp(`\\b(${word}\\b|(?=[0-9a-f]{40})${word})`);
   const literal = word.replace(/[^\w]/g, "\\$&");
   return new RegExp((/^\d/.test(word) ? "(?<!\\d)" : "") + literal + (/\d$/.test(word) ? "(?!\\d)" : ""));
 }
@@ -93,6 +94,17 @@ function addChoices(explorer) {
   showView(explorer.querySelector(".chosen"));
 }
 
+// A phone shows only a few sizes of a table, so the one that was tapped in a map is brought into view.
+function showSizeOf(cell) {
+  const view = document.getElementById(cell.hash.slice(1));
+  if (!view.matches(".view")) return;
+  showView(view);
+  document.querySelector(".tapped")?.classList.remove("tapped");
+  const heading = view.querySelectorAll("th")[cell.dataset.column];
+  heading.classList.add("tapped");
+  heading.scrollIntoView({inline: "end"});
+}
+
 function followLink() {
   const target = document.getElementById(location.hash.slice(1));
   if (target?.matches(".view")) {
@@ -107,5 +119,6 @@ addTips();
 document.querySelectorAll(".filter").forEach(addFilter);
 document.querySelectorAll(".explorer").forEach(addChoices);
 document.querySelectorAll("details template").forEach(loadWhenOpened);
+document.querySelectorAll(".map a").forEach(cell => cell.addEventListener("click", () => showSizeOf(cell)));
 addEventListener("hashchange", followLink);
 followLink();
