@@ -25,9 +25,6 @@ const (
 	fairProgress = 8
 	// detourGrowth is how much further each detour may go than the one before.
 	detourGrowth = 2 * tileSide
-	// floodPrice is the steps that a walk earns for each tile of gap that it closes. Floods pay
-	// 2 to 50. Walks cost under 8 where they help, and about 50 in a large random grid.
-	floodPrice = 12
 	// walkLossShare lets walks lose this part of the floods' steps, which pays for trying again.
 	walkLossShare = 32
 )
@@ -81,18 +78,28 @@ func (b *board) walkCloser(lead colour, margin int) (paired bool) {
 	}
 	b.erase(black)
 	b.erase(white)
-	before, closed := b.strides, gap(a.ends[black].at, a.ends[white].at)
+	before, gapBefore, gapAfter := b.strides, a.gap(), 0
 	paired = a.follow(first)
 	b.targets[b.within].mark(a.ends[lead.other()&1].at)
 	if !paired {
 		b.start(black, a.ends[black].at, a.ends[white].at)
 		b.start(white, a.ends[white].at, a.ends[black].at)
-		closed -= gap(a.ends[black].at, a.ends[white].at)
+		gapAfter = a.gap()
 	}
-	// The floods start again, so their steps so far are part of the walk's cost.
-	b.walkCredit += floodPrice*int64(closed)/tileSide - (b.strides-before)/stridesPerStep - (b.flooded - b.floodsBegan)
-	b.floodsBegan = b.flooded
+	b.chargeWalk(b.strides-before, gapBefore, gapAfter)
 	return paired
+}
+
+func (a *approach) gap() int { return gap(a.ends[black].at, a.ends[white].at) }
+
+// chargeWalk counts a walk's cost as lost if it got no nearer. One that closes the gap saves three
+// times its cost, as floods take three to ten times as long in a fan. The floods start again after a
+// walk, so their steps so far are part of that cost.
+func (b *board) chargeWalk(strides int64, gapBefore, gapAfter int) {
+	cost := strides/stridesPerStep + b.flooded - b.floodsBegan
+	b.walkCredit += cost * int64(max(-gapBefore, 3*gapBefore-4*gapAfter)) / int64(max(1, gapBefore))
+	// Old savings must not pay for a long spell of losses.
+	b.walkCredit, b.floodsBegan = min(b.walkCredit, int64(len(b.tiles))), b.flooded
 }
 
 // follow walks one leg after another, and takes a random detour after any that falls short.

@@ -73,6 +73,7 @@ func (s *ascent) considerSweep() {
 		return
 	}
 	end = s.grade + s.batches.take(end-s.grade)
+	s.changePays.Store(true)
 	s.pieces = sweep(s.arrivals, end, s.best)
 	s.otherSteps += int64(end)
 	if s.batches.grades.Load() > 0 {
@@ -91,6 +92,7 @@ func (s *ascent) eliminate(w window) {
 		s.sharingMeter = meter{s.grade, s.allSteps()}
 		return
 	}
+	s.changePays.Store(true)
 	reached, pieces := w.start, s.pieces
 	for reached < w.end && e.affordable(reached-w.start) {
 		count := s.batches.take(min(largestBatch, w.end-reached))
@@ -157,6 +159,9 @@ func (s *ascent) useEnsemble(rate float64, allowance int64) {
 		// Savings are credited only up to the allowance, so a turn for the worse ends it soon.
 		earned := max(int64(rate)*int64(count), e.saved-savedBefore)
 		credit = min(allowance, credit+earned-(e.work-before))
+		if credit == allowance && e.work > allowance {
+			s.changePays.Store(true)
+		}
 		s.otherSteps += e.work - before
 		s.considerSharing()
 	}

@@ -37,7 +37,7 @@ type board struct {
 	strides int64 // tiles that walkers have crossed
 	wasted  int64 // steps of searches that found no path
 
-	walkCredit    int64 // the steps that walks have saved; see walkCloser
+	walkCredit    int64 // the steps that walks have saved; see chargeWalk
 	floodsBegan   int64 // the value of flooded when the two floods last started
 	roadMap       *roadMap
 	surveyAt      int64    // the steps at which the road map is too old

@@ -58,8 +58,10 @@ type crew struct {
 	best      []int
 	weights   func() weighting
 	idleCores atomic.Int32
-	helpers   sync.WaitGroup
-	steps     atomic.Int64
+	// changePays is set once an ascent has found a method that beats searching.
+	changePays atomic.Bool
+	helpers    sync.WaitGroup
+	steps      atomic.Int64
 }
 
 func (c *crew) run(cores int) (steps int64) {
@@ -89,7 +91,7 @@ func (c *crew) finish(steps int64) {
 }
 
 // descend settles grades from the highest down, while it can claim any. It can only
-// search, so where that is slow it stops and leaves its core to an ascent.
+// search, so where that is slow and another method pays, it stops and leaves its core to an ascent.
 func (c *crew) descend(grades *unclaimed) (steps int64) {
 	b, grade, pieces := fullBoard(c.N), len(c.order), len(c.best)
 	batches := batcher{grades: grades, progress: c.progress}
@@ -101,7 +103,7 @@ func (c *crew) descend(grades *unclaimed) (steps int64) {
 				c.best[pieces] = grade
 			}
 		}
-		if rate, ok := searches.read(len(c.order)-grade, b.steps(), 2*int64(len(c.order))); ok && b.isSlow(rate) {
+		if rate, ok := searches.read(len(c.order)-grade, b.steps(), 2*int64(len(c.order))); ok && b.isSlow(rate) && c.changePays.Load() {
 			break
 		}
 	}

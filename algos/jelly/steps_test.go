@@ -104,11 +104,13 @@ func TestPhasesPayOnTide(t *testing.T) {
 
 func TestDescentLeavesSlowGradesToAnAscent(t *testing.T) {
 	for _, c := range []struct {
-		g     Grid
-		stops bool
-	}{{dumbbell(100, seeded(9)), true}, {shapes[0].Generate(100, seeded(9)), false}} {
+		g                 Grid
+		changePays, stops bool
+	}{{dumbbell(100, seeded(9)), true, true}, {dumbbell(100, seeded(9)), false, false}, {shapes[0].Generate(100, seeded(9)), true, false}} {
 		grades := newUnclaimed(len(c.g.Entries))
-		(&crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(c.g.Entries)/2)}).descend(grades)
+		team := &crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(c.g.Entries)/2)}
+		team.changePays.Store(c.changePays)
+		team.descend(grades)
 		if left := grades.Load(); left > 0 != c.stops {
 			t.Errorf("%d grades are left, want some: %t", left, c.stops)
 		}
