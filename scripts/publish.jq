@@ -24,3 +24,7 @@ def cover_table:
     | "| \(.title) | \(rival("cpp_cover") | milliseconds) | \(rival("go_cover").speedup | factor) | \(default.speedup | factor) |");
 
 def findings: .groups[] | "### \(.name)", "", "- \(.findings[]?)", "";
+
+def unconfirmed_filter:
+  [.groups[] | .name as $function | .series[].workloads[] | select(any(.results[]; .standing == "slower, unconfirmed"))
+    | "(.name:\($function) " + (.name | split("/") | map("/" + sub("="; ":")) | join(" ")) + ")"] | join(" OR ");

@@ -20,6 +20,20 @@ done
 new=$scratch/results
 timing=(-time "$time" ${rounds:+-rounds "$rounds"} ${benchtime:+-benchtime "$benchtime"})
 
+# from FILE FUNCTION [FLAGS...] prints what a function of publish.jq makes of a results file.
+from() { lab report -format json "${@:3}" "$new/$1" 2>/dev/null | jq -r -L "$root/scripts" "include \"publish\"; $2"; }
+
+# confirm TIME measures afresh, for that long, the workloads whose ranking is unconfirmed.
+# Most are rivals that run the same code at that size, and a tie needs many samples.
+confirm() {
+  local query folder=$scratch/confirm-$1
+  query=$(from bench.txt unconfirmed_filter)
+  [[ $query ]] || return 0
+  (cd "$root" && lab bench -suite full -time "$1" -filter "($query) ($filter)" -out "$folder" >&2)
+  awk 'NR == FNR { if (/^Benchmark/) again[$1]; next } !($1 in again)' "$folder/bench.txt" "$new/bench.txt" >"$scratch/kept"
+  grep '^Benchmark' "$folder/bench.txt" | cat "$scratch/kept" - >"$new/bench.txt"
+}
+
 # race FILE PROBLEM WORKLOADS [FLAGS...] adds solve's default against the C++ to FILE.
 race() {
   local folder
@@ -39,14 +53,15 @@ races() {
 }
 
 (cd "$root" && lab bench -suite full "${timing[@]}" -filter "$filter" -profile -out "$new" >&2)
+if [[ -z $rounds ]]; then
+  for longer in 4s 12s 30s; do confirm "$longer"; done
+fi
 lab gen network -n 50 -cases 2000 >"$scratch/many.in"
 races race.txt -exec cpp_cover=cpp-jelly_cover -exec "go_cover=solve jelly -impl cover"
 GOMAXPROCS=1 races race-one-core.txt
 "$root/scripts/compare.sh" "$new/bench.txt" >"$new/benchstat.txt"
 lab report -format markdown -charts "$new/charts" -o "$new/figures.md" "$new/bench.txt"
 
-# from FILE FUNCTION [FLAGS...] prints what a function of publish.jq makes of a results file.
-from() { lab report -format json "${@:3}" "$new/$1" 2>/dev/null | jq -r -L "$root/scripts" "include \"publish\"; $2"; }
 machine=$(from bench.txt machine)
 all_cores=$(from race.txt race_table -base cpp)
 one_core=$(from race-one-core.txt race_table -base cpp)
@@ -65,7 +80,7 @@ Measured on $(getconf _NPROCESSORS_ONLN) cores of $machine.
 | [report.html](report.html) | the full report, with flame graphs; download it to view it |
 | [figures.md](figures.md) | every time, interval, allocation and growth exponent |
 | [benchstat.txt](benchstat.txt) | benchstat's tables, from \`scripts/compare.sh results/bench.txt\` |
-| [bench.txt](bench.txt), [profiles](profiles) | the raw output of \`lab bench -suite full ${timing[*]} -profile\` |
+| [bench.txt](bench.txt), [profiles](profiles) | the raw output of \`lab bench -suite full ${timing[*]} -profile\`; workloads that this left unconfirmed were measured afresh, for up to 30 s |
 | [race.txt](race.txt), [race-one-core.txt](race-one-core.txt) | the raw output of \`lab bench -exec\` against the C++ |
 | [charts](charts) | time against size, for every shape |
 
@@ -94,6 +109,8 @@ and the fourth what the default's algorithm and second core gain.
 $against_cover
 
 ## Between the implementations
+
+A default runs the same code as a rival at some sizes, as each problem's page says. A narrow win between those two is luck.
 
 $findings
 

@@ -1,6 +1,8 @@
 package network
 
 import (
+	"runtime"
+
 	"github.com/algolab/algolab/algos/internal/parallel"
 	"github.com/algolab/algolab/algos/internal/square"
 )
@@ -9,24 +11,36 @@ import (
 const (
 	// streamedSize is where storing a matrix from text costs more than Rowwise saves.
 	streamedSize = 150
-	// onePassSize is where OnePass starts to win on a stored matrix of a tree with few branches.
+	// onePassSize is where OnePass starts to win on a stored matrix whose paths meet at one hub.
 	onePassSize = 500
+	// uncachedSize is where it wins there against two cores too, since Rowwise reads the matrix twice.
+	uncachedSize = 3000
 )
 
-// fewBranches is small enough that giving up on OnePass loses only a few rows' work.
-const fewBranches = 4
-
-// adaptive uses OnePass while the rows that it looks back at are few enough to stay in
-// the cache. Rowwise is faster on other trees, on small ones, and with several cores.
+// adaptive uses OnePass on a large tree with one hub, where it looks back at only one row, which
+// stays in the cache. Rowwise is faster on other trees, on small ones, and with enough cores.
 func adaptive(m Matrix) ([]int, error) {
-	if m.N < onePassSize || square.CheckSize(m, sizes) != nil || parallel.Shares(len(m.Entries)) {
+	if m.N < onePassSize || square.CheckSize(m, sizes) != nil {
 		return Rowwise(m)
 	}
-	f := follower[uint16]{rowsLast: true}
-	for i := range m.N {
-		if !f.Follow(i, m.Row(i)) || f.rowsKept > fewBranches {
-			return Rowwise(m)
+	coresWin := parallel.Shares(len(m.Entries)) && (m.N < uncachedSize || runtime.GOMAXPROCS(0) > 2)
+	if coresWin || !seemsToHaveOneHub(m) {
+		return Rowwise(m)
+	}
+	return OnePass(m)
+}
+
+// seemsToHaveOneHub reports whether the paths from the root to the first few computers all part at one depth.
+// A wrong guess costs only time.
+func seemsToHaveOneHub(m Matrix) bool {
+	const sampled = 8
+	twiceShared := func(i, j int) int { return m.At(0, i) + m.At(0, j) - m.At(i, j) }
+	for i := 2; i <= sampled; i++ {
+		for j := 1; j < i; j++ {
+			if twiceShared(i, j) != twiceShared(2, 1) {
+				return false
+			}
 		}
 	}
-	return f.Answer()
+	return true
 }

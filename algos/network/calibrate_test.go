@@ -30,5 +30,6 @@ func TestCalibrate(t *testing.T) {
 		return trials.Pair{streamingFrom(m.N + 1), streamingFrom(0)}
 	}
 	trials.Calibrate(t, "onePassSize", onePassSize, []int{200, 300, 500, 700, 1000, 1400}, onEachShape(inMemory))
+	trials.Calibrate(t, "uncachedSize", uncachedSize, []int{1500, 2000, 3000, 5000}, onEachShape(inMemory))
 	trials.Calibrate(t, "streamedSize", streamedSize, []int{50, 100, 150, 200, 300, 500}, onEachShape(asText))
 }

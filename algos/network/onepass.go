@@ -45,7 +45,6 @@ type branch[T entry] struct {
 
 type follower[T entry] struct {
 	rowsLast bool // the caller keeps every row, so none need be copied
-	rowsKept int
 	depths   []T
 	forks    []fork
 	branches []branch[T]
@@ -87,7 +86,6 @@ func (f *follower[T]) start(depths []T) bool {
 
 // keep returns row i in memory that lasts.
 func (f *follower[T]) keep(i int, row []T) []T {
-	f.rowsKept++
 	if f.rowsLast {
 		return row
 	}

@@ -106,6 +106,9 @@ func TestAdaptiveAgreesOnLargeStoredMatrices(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 7))
 	for _, shape := range shapes {
 		m := shape.Generate(onePassSize, rng)
+		if want := shape.Name == "star" || shape.Name == "spider"; seemsToHaveOneHub(m) != want {
+			t.Errorf("%s has one hub: %t", shape.Name, want)
+		}
 		for range 3 {
 			if got, want := fmt.Sprint(adaptive(m)), fmt.Sprint(Insertion(m)); got != want {
 				t.Errorf("%s: got %.200s, want %.200s", shape.Name, got, want)
