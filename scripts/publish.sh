@@ -2,7 +2,7 @@
 # Usage: scripts/publish.sh [-time D] [-rounds R] [-benchtime D] [-filter QUERY] [-out DIR]
 # Regenerates results/, or fills DIR, from a full run and a race against bench/cpp.
 # It needs a C++ compiler (CXX, or g++), and a machine that is doing nothing else.
-# The other flags go to lab bench.
+# The other flags go to lab bench. With the default timing, close rankings get more samples.
 # Example: scripts/publish.sh
 
 # shellcheck source=scripts/lib.sh
@@ -30,8 +30,12 @@ confirm() {
   query=$(from bench.txt unconfirmed_filter)
   [[ $query ]] || return 0
   (cd "$root" && lab bench -suite full -time "$1" -filter "($query) ($filter)" -out "$folder" >&2)
-  awk 'NR == FNR { if (/^Benchmark/) again[$1]; next } !($1 in again)' "$folder/bench.txt" "$new/bench.txt" >"$scratch/kept"
-  grep '^Benchmark' "$folder/bench.txt" | cat "$scratch/kept" - >"$new/bench.txt"
+  # A workload's new lines take the place of its old ones, since the order decides the baseline.
+  awk '{ workload = $1; sub(/\/impl=.*/, "", workload) }
+    NR == FNR { if (/^Benchmark/) fresh[workload] = fresh[workload] $0 "\n"; next }
+    !(workload in fresh) { print; next }
+    { printf "%s", fresh[workload]; fresh[workload] = "" }' "$folder/bench.txt" "$new/bench.txt" >"$scratch/confirmed"
+  mv "$scratch/confirmed" "$new/bench.txt"
 }
 
 # race FILE PROBLEM WORKLOADS [FLAGS...] adds solve's default against the C++ to FILE.
@@ -53,8 +57,10 @@ races() {
 }
 
 (cd "$root" && lab bench -suite full "${timing[@]}" -filter "$filter" -profile -out "$new" >&2)
-if [[ -z $rounds ]]; then
+if [[ ${timing[*]} == "-time 1s" ]]; then
   for longer in 4s 12s 30s; do confirm "$longer"; done
+  lab report -o "$new/report.html" "$new/bench.txt"
+  remeasured="; workloads that this left unconfirmed were measured afresh, for up to 30 s"
 fi
 lab gen network -n 50 -cases 2000 >"$scratch/many.in"
 races race.txt -exec cpp_cover=cpp-jelly_cover -exec "go_cover=solve jelly -impl cover"
@@ -80,7 +86,7 @@ Measured on $(getconf _NPROCESSORS_ONLN) cores of $machine.
 | [report.html](report.html) | the full report, with flame graphs; download it to view it |
 | [figures.md](figures.md) | every time, interval, allocation and growth exponent |
 | [benchstat.txt](benchstat.txt) | benchstat's tables, from \`scripts/compare.sh results/bench.txt\` |
-| [bench.txt](bench.txt), [profiles](profiles) | the raw output of \`lab bench -suite full ${timing[*]} -profile\`; workloads that this left unconfirmed were measured afresh, for up to 30 s |
+| [bench.txt](bench.txt), [profiles](profiles) | the raw output of \`lab bench -suite full ${timing[*]} -profile\`${remeasured-} |
 | [race.txt](race.txt), [race-one-core.txt](race-one-core.txt) | the raw output of \`lab bench -exec\` against the C++ |
 | [charts](charts) | time against size, for every shape |
 

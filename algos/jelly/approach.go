@@ -25,7 +25,7 @@ const (
 	fairProgress = 8
 	// detourGrowth is how much further each detour may go than the one before.
 	detourGrowth = 2 * tileSide
-	// walkLossShare lets walks lose this part of the floods' steps, which pays for trying again.
+	// walkLossShare lets walks waste 1/walkLossShare of the floods' steps, so that they are tried again now and then.
 	walkLossShare = 32
 )
 

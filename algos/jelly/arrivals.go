@@ -12,7 +12,7 @@ import (
 // A cell is a place in the grid.
 type cell struct{ row, column uint16 }
 
-// A colour is that of a cell on a chessboard.
+// A colour is a cell's colour on a chessboard.
 type colour uint8
 
 const (

@@ -19,7 +19,7 @@ type ascent struct {
 }
 
 // ascend settles the grades after start, while it can claim any.
-// Its eliminations may err with a chance of at most risk.
+// risk is this ascent's share of maxRisk.
 func (c *crew) ascend(start int, grades *unclaimed, risk float64) (steps int64) {
 	s := &ascent{crew: c, board: newBoard(c.N), grade: start, maySweep: start == 0,
 		batches: batcher{grades: grades, progress: c.progress}, planner: planner{arrivals: c.arrivals, risk: risk}}

@@ -65,7 +65,7 @@ const stridesPerStep = 3
 // steps is the cost of all searches so far.
 func (b *board) steps() int64 { return b.flooded + b.strides/stridesPerStep }
 
-// tilingDirection is that of c's piece when the whole grid is cut along its rows.
+// tilingDirection returns the direction of c's piece when the whole grid is cut along its rows.
 // Preferring it keeps the matching close to one that is known to be perfect.
 func tilingDirection(c cell) direction { return direction(1 + c.row&1) }
 

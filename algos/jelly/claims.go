@@ -36,13 +36,13 @@ const largestBatch = 256
 // next claims a batch, given the steps that its end has taken so far.
 func (b *batcher) next(steps int64) int {
 	const smallestBatch, costly = 2, 200
-	const lastBatches = 32 // smaller ones cost a small grid a tenth of its time
+	const finalBatch = 32 // smaller batches near the end would slow a small grid by a tenth
 	if steps-b.steps < costly {
 		b.size *= 2
 	} else {
 		b.size /= 2
 	}
-	b.size = max(smallestBatch, min(b.size, largestBatch, max(lastBatches, int(b.grades.Load()/16))))
+	b.size = max(smallestBatch, min(b.size, largestBatch, max(finalBatch, int(b.grades.Load()/16))))
 	b.steps = steps
 	return b.take(b.size)
 }

@@ -8,7 +8,7 @@ import (
 // A coverSet has a bit for each cover.
 type coverSet uint16
 
-// keptCovers is as many as a coverSet has bits. Four fans need more than 8, and gain little from 64.
+// keptCovers is one for each bit of a coverSet. A grid with four fans needs more than 8, and 64 are barely faster.
 const keptCovers = 16
 
 // covers are the vertex covers that an ensemble has needed. Each is kept valid as cells

@@ -5,11 +5,13 @@ package jelly
 // does is at most i times weightChance. Where those chances add up to too much, several
 // eliminations run with independent weights, and the highest rank counts. That rank is wrong
 // only if the determinant vanishes in all of them, so their chances multiply.
+//
+// This takes the hashed weights as independent and uniform. The audit in [Check] adds no risk to a correct elimination.
 
 // maxRisk bounds the chance that any rank in a whole solve or check is wrong.
 const maxRisk = 1e-9
 
-// weightChance is that of the likeliest weight: at most 9 hashes of 64 bits leave the same residue.
+// weightChance is the highest chance of any one weight: at most 9 of the 2⁶⁴ hashes give it.
 const weightChance = 9.0 / (1 << 64)
 
 // repeatsFor returns how many eliminations keep the chance of an error on a grid of so many

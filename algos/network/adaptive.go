@@ -13,7 +13,7 @@ const (
 	streamedSize = 150
 	// onePassSize is where OnePass starts to win on a stored matrix whose paths meet at one hub.
 	onePassSize = 500
-	// uncachedSize is where it wins there against two cores too, since Rowwise reads the matrix twice.
+	// uncachedSize is where OnePass also beats Rowwise on two cores, since Rowwise reads the matrix twice.
 	uncachedSize = 3000
 )
 

@@ -64,7 +64,7 @@ type input[In, Out any] struct {
 	answers map[int]*answer[Out] // by rival
 	// accepted has the digests of answers that passed Check, which may be slow.
 	accepted []uint64
-	// spent, if not nil, is each rival's time on all the inputs of this one's benchmark.
+	// spent, if not nil, is each rival's time on all the inputs of the benchmark that this input belongs to.
 	spent []time.Duration
 }
 

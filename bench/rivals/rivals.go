@@ -121,7 +121,7 @@ func (p Problem[In, Out]) validate() error {
 	return nil
 }
 
-// isPlainName reports whether a name can stand as it is in that of a benchmark.
+// isPlainName reports whether a name can be part of a benchmark's name unchanged.
 func isPlainName(name string) bool { return name != "" && !strings.ContainsFunc(name, breaksAName) }
 
 func breaksAName(r rune) bool { return r == '/' || r == '=' || r == ' ' || !unicode.IsPrint(r) }

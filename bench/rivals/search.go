@@ -19,7 +19,7 @@ type searchRequest struct {
 	N     int
 	Shape string
 	Time  time.Duration
-	// Seed is that of all the processes, and Worker tells them apart.
+	// All processes of a search share Seed, and Worker tells them apart.
 	Seed, Worker uint64
 	// Report is the file that is kept up to date.
 	Report string

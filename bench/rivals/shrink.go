@@ -112,7 +112,7 @@ func without(draws []uint64, at, count int) []uint64 {
 	return slices.Concat(draws[:min(at, len(draws))], draws[min(at+count, len(draws)):])
 }
 
-// dropDraws is for a shape whose numbers decide how many more it draws, as that of a tree does.
+// dropDraws is for a shape whose numbers decide how many more it draws, as in a random tree.
 func (s *shrinker[In, Out]) dropDraws() bool {
 	const longestRun = 4
 	for at := 0; at < len(s.draws) && s.hasTime(); at++ {

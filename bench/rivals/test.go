@@ -140,7 +140,7 @@ func (j *judge[In, Out]) sweep(rivals []int, shape Shape[In], largest int, budge
 	return reached, nil
 }
 
-// tryOn returns those of the rivals whose answer was checked.
+// tryOn returns the rivals whose answer was checked.
 func (j *judge[In, Out]) tryOn(rivals []int, in *input[In, Out]) (checked []int) {
 	if !j.isOfProblem(in) {
 		return nil

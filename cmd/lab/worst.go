@@ -173,7 +173,7 @@ func (w *worstFound) printJSON() error {
 		N       int    `json:"n"`
 		Unit    string `json:"unit"`
 		Typical int64  `json:"typical"`
-		// WorstShape is the count of the slowest input of any shape, and Shape that one's name.
+		// WorstShape is the count of the slowest input that any shape gave, and Shape names that shape.
 		WorstShape int64        `json:"worstShape"`
 		Shape      string       `json:"shape,omitempty"`
 		Worst      int64        `json:"worst"`

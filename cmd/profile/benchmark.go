@@ -19,7 +19,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
-// A benchmark is one of a test binary, ready to be profiled in any mode.
+// A benchmark is a package's benchmark, ready to be profiled in any mode.
 type benchmark struct {
 	*gotest.Benchmark
 	// revision is empty for the user's own files.

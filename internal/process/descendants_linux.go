@@ -13,7 +13,7 @@ import (
 type status struct {
 	id, parent    int
 	residentBytes int64
-	// cpu includes that of the children that it has waited for.
+	// cpu includes the time of the children that it has waited for.
 	cpu time.Duration
 }
 

@@ -21,13 +21,13 @@ import (
 	"github.com/algolab/algolab/internal/perf/timing/race"
 )
 
-// A Clock has the worst input's time over that of the others.
+// A Clock has the worst input's time divided by the other inputs' times.
 type Clock struct {
 	OverTypical    verdict.Estimate `json:"overTypical"`
 	OverWorstShape verdict.Estimate `json:"overWorstShape"`
 }
 
-// A Line is one of the source.
+// A Line is a line of source, with how often the worst input runs it.
 type Line struct {
 	File   string  `json:"file"`
 	Number int     `json:"line"`

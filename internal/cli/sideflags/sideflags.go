@@ -189,7 +189,7 @@ func AsUsage(err error) error {
 	return err
 }
 
-// NeedCheckout returns an error of usage unless a package is one of the module that the command runs in.
+// NeedCheckout returns an error of usage unless a package is in the module that the command runs in.
 func NeedCheckout(ctx context.Context, importPath, whoBuildsWhat string) error {
 	list := exec.CommandContext(ctx, "go", "list", "-find", "-f", "{{.Module.Main}}", importPath)
 	list.Env = append(os.Environ(), "GOPROXY=off")

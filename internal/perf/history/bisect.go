@@ -37,7 +37,7 @@ const (
 	endedEarly  = "not narrowed down or confirmed, as the search ended early"
 )
 
-// A bisection finds the steps of one benchmark. It goes span by span, so that those of several can share their builds.
+// A bisection finds the steps of one benchmark. It goes span by span, so that several bisections can share their builds.
 type bisection struct {
 	judge
 	root *span

@@ -23,7 +23,7 @@ const ComparisonsFolder = "comparisons"
 
 // A Search looks through a run of commits.
 type Search struct {
-	// Spec is that of every commit, but for its revision.
+	// Spec says how to build every commit. Only its revision varies.
 	Spec side.Spec
 	// Commits has the oldest first.
 	Commits []checkout.Revision

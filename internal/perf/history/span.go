@@ -12,7 +12,7 @@ type span struct {
 	from, to int
 	// rows has one for each gated unit. There are none if the two commits run the same thing.
 	rows []*verdict.Row
-	// inferred is true if the rows were worked out from those of other spans.
+	// inferred is true if the rows were worked out from other spans.
 	inferred bool
 	// confirmation has the rows of fresh samples, if any were taken.
 	confirmation []*verdict.Row

@@ -1,6 +1,8 @@
 package history
 
 import (
+	"math"
+
 	"github.com/algolab/algolab/internal/perf/judge/verdict"
 )
 
@@ -19,11 +21,11 @@ func (b *benchmark) addValues(row *verdict.Row, from, to int) {
 	case !hasInterval(row) || base == 0:
 		values[to] = &verdict.Estimate{Value: *row.New}
 	default:
-		values[to] = new(row.Change.Apply(func(change float64) float64 { return base * (1 + change) }))
+		values[to] = changed(base, row.Change)
 	}
 }
 
-// shareValues gives a commit that has no value that of one which runs the same thing.
+// shareValues fills in a commit's missing value from another commit that runs the same code.
 func (b *benchmark) shareValues(values []*verdict.Estimate) {
 	known := map[fingerprint]*verdict.Estimate{}
 	for commit, l := range b.search.listings {
@@ -40,7 +42,7 @@ func (b *benchmark) shareValues(values []*verdict.Estimate) {
 
 // fitValuesToSteps makes each series show its steps as they were confirmed. Its values were
 // chained from the first samples, which are rougher. The first step keeps its two figures
-// and each later one its ratio, since the machine may have drifted between them.
+// and each later one its ratio, since the machine may have drifted between them. The steps get those figures too.
 func fitValuesToSteps(h *verdict.History) {
 	for _, series := range h.Series {
 		changes := h.Changes(series)
@@ -51,21 +53,24 @@ func fitValuesToSteps(h *verdict.History) {
 			if i == 0 || series.Values[step.From] == nil {
 				moveTo(series.Values[:step.To], step.From, *step.Old)
 			}
-			after := *step.New
-			if before := series.Values[step.From].Value; before != 0 && *step.Old != 0 {
-				after *= before / *step.Old
+			if before := series.Values[step.From].Value; before > 0 && *step.Old > 0 {
+				step.Old, step.New = new(before), new(*step.New*before / *step.Old)
 			}
-			moveTo(series.Values[step.To:], 0, after)
-			step.ShowValuesOf(series)
-			// The chart has the step's own interval, where the first samples gave another.
+			moveTo(series.Values[step.To:], 0, *step.New)
+			// The chart gets the confirmed interval, in place of those from the first samples.
 			if i == 0 || changes[i-1].To != step.From {
-				series.Values[step.From] = &verdict.Estimate{Value: *step.Old}
+				series.Values[step.From] = &verdict.Estimate{Value: series.Values[step.From].Value}
 			}
 			if hasInterval(step.Row) {
-				series.Values[step.To] = new(step.Change.Apply(func(change float64) float64 { return *step.Old * (1 + change) }))
+				series.Values[step.To] = changed(*step.Old, step.Change)
 			}
 		}
 	}
+}
+
+// changed returns a value after a change, which is a fraction of its size.
+func changed(value float64, change *verdict.Estimate) *verdict.Estimate {
+	return new(change.Apply(func(fraction float64) float64 { return value + math.Abs(value)*fraction }))
 }
 
 // moveTo sets one of the values, and scales the others with it.

@@ -61,7 +61,7 @@ func (r *Review) remark(format string, args ...any) {
 	r.remarks = append(r.remarks, results.Note{Kind: results.Policy, Text: fmt.Sprintf(format, args...)})
 }
 
-// ReadTrailers sets the Acceptances to those of the branch's commits that are not yet in the base.
+// ReadTrailers reads the Acceptances from the branch's commits that are not yet in the base.
 func (r *Review) ReadTrailers(ctx context.Context, base checkout.Revision) error {
 	repository := r.Sides.New.Repository
 	trailers, err := repository.Trailers(ctx, r.Sides.Old.Revision, r.Sides.New.Revision, policy.AcceptKey)

@@ -20,7 +20,7 @@ type Listings struct {
 	Old, Own, New *gotest.Listing
 }
 
-// An entry is one of the plan's, with how the review came to it.
+// An entry is an entry of the plan, with the review's reasons for it.
 type entry struct {
 	*measure.Entry
 	choice Choice

@@ -15,7 +15,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/source/side"
 )
 
-// sides are those of a review. Their paths are slash paths from the repository's root.
+// sides are the revisions that a review compares. Their paths are slash paths from the repository's root.
 type sides struct {
 	// own is the old revision as it is, and old the same with the new side's tests and testdata. They are one if those are the same.
 	own, old, new *side.Side

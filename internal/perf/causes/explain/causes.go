@@ -29,7 +29,7 @@ import (
 // maxBenchmarks bounds the wait, as each takes some seconds. Many that change together mostly share a cause.
 const maxBenchmarks = 10
 
-// Estimate returns about how long [Changes] takes for so many benchmarks: two builds, and then each one's counts and profiles.
+// Estimate returns about how long [Changes] takes for so many benchmarks: two builds, and then each benchmark's counts and profiles.
 func Estimate(benchmarks int) time.Duration {
 	const building, each = 5 * time.Second, 3 * ProfileTime
 	return time.Duration(min(benchmarks, 1))*building + time.Duration(min(benchmarks, maxBenchmarks))*each

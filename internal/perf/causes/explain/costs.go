@@ -121,7 +121,7 @@ func (c *costs) add(doing *activity, stack []*line, cost estimate) {
 	}
 }
 
-// stack returns those of a sample's lines whose file was read, the innermost first.
+// stack returns a sample's lines whose file was read, the innermost first.
 func (p *program) stack(sample *profile.Sample) (stack []*line) {
 	for _, location := range sample.Location {
 		for _, frame := range location.Line {

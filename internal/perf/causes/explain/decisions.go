@@ -12,7 +12,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/source/compiled"
 )
 
-// A decision is one of the compiler's, on its line.
+// A decision is a choice that the compiler made, with its line.
 type decision struct {
 	compiled.Decision
 	line *line
@@ -35,7 +35,7 @@ func (l *line) allocations() []compiled.Decision {
 
 func (l *line) boundsChecks() []compiled.Decision { return l.decided(compiled.BoundsCheck) }
 
-// extraDecisions returns those of one sort, on lines that run, that the cheaper side lacks.
+// extraDecisions returns the decisions of one sort that the cheaper side lacks, on lines that run.
 func (c comparison) extraDecisions(of func(*line) []compiled.Decision) []decision {
 	extra, lacking := c.more.ownDecisions(of), c.less.ownDecisions(of)
 	// One that went with its code into another line or function is no news.

@@ -19,9 +19,9 @@ type facts struct {
 	// count is nil, and decisions is empty, if it could not be had.
 	count     *counts.Count
 	decisions []compiled.Decision
-	// symbols are those of the packages that were edited, and of the one under test.
+	// symbols come from the packages that were edited, and from the package under test.
 	symbols []*compiled.Symbol
-	// versions has that of each module that the build uses, and of the language as "go".
+	// versions has the version of each module that the build uses, and of the language as "go".
 	versions map[string]string
 	// allocs is how many allocations an operation was measured to make.
 	allocs float64
@@ -45,7 +45,7 @@ type program struct {
 	lines        map[position]*line
 	// files has the absolute paths, by import path and file name.
 	files map[string]string
-	// functions are by the name that a call has: that of a method, or "p.F".
+	// functions are keyed by the name that a call has: a method's name, or "p.F".
 	functions map[string][]*declaration
 	// editedNames has an edited line for each constant, variable, type and field that has one. It is keyed as functions is.
 	editedNames map[string]*line

@@ -75,7 +75,7 @@ type Explanation struct {
 	Graph flame.Graph
 }
 
-// Stored finds, among the profiles that lab diff saved in dir, those of the rows that changed.
+// Stored finds the profiles that lab diff saved in dir for the rows that changed.
 func Stored(c *verdict.Comparison, dir string) (explanations []Explanation, err error) {
 	profiles, err := ReadProfiles(dir)
 	if err != nil {

@@ -11,9 +11,9 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// A value is one of TOML's with its line, which decoding into a struct would lose.
+// A value is a TOML value with its line, which decoding into a struct would lose.
 type value struct {
-	// key is the value's own, or that of the array which holds it.
+	// key is the value's own key, or the key of the array that holds it.
 	key  string
 	line int
 	kind unstable.Kind

@@ -10,7 +10,7 @@ import (
 	"unicode"
 )
 
-// A packagePattern is one of the go command's: a folder from the root or an import path, in which ... matches anything.
+// A packagePattern is a pattern as the go command reads it: a folder from the root or an import path, in which ... matches anything.
 type packagePattern struct {
 	byFolder   bool
 	expression *regexp.Regexp

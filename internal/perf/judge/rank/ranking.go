@@ -46,7 +46,7 @@ type Group struct {
 	Name    string `json:"name"`
 	Package string `json:"package,omitempty"`
 	Setup   Setup  `json:"setup"`
-	// Suffix is that of GOMAXPROCS. If Scales is true there are several, and each workload has its own.
+	// Suffix is the GOMAXPROCS suffix. If Scales is true there are several, and each workload has its own.
 	Suffix          string    `json:"suffix,omitempty"`
 	Scales          bool      `json:"scales,omitempty"`
 	Rivalry         Rivalry   `json:"rivals"`
@@ -90,7 +90,7 @@ type Series struct {
 	Parts []Part `json:"-"`
 }
 
-// Workloads returns those of all the series.
+// Workloads returns the workloads of all the series.
 func (g *Group) Workloads() (all []*Workload) {
 	for _, s := range g.Series {
 		all = append(all, s.Workloads...)

@@ -17,7 +17,7 @@ type Record struct {
 	Ran, Missed int
 	// Trailed counts the contests in which it seems too slow for a tie, though that is unconfirmed.
 	Trailed int
-	// Typical is the geometric mean of its time over the fastest's in those, and Least and Most are the extremes.
+	// Typical is the geometric mean of its time over the fastest's in the contests that it ran, and Least and Most are the extremes.
 	Typical, Least, Most float64
 
 	logSum float64
@@ -32,8 +32,8 @@ func (r *Record) Unbeaten() int { return r.Ran - len(r.Lost) - r.Trailed }
 // Workloads counts those that it ran against a rival, and those that it missed.
 func (r *Record) Workloads() int { return r.Ran + r.Missed }
 
-// Unconfirmed counts those of them in which it is not known to win or to tie either.
-func (r *Record) Unconfirmed() int { return r.Unbeaten() - len(r.Won) - len(r.Tied) }
+// Unconfirmed counts the contests that are not a known win, tie or loss.
+func (r *Record) Unconfirmed() int { return r.Ran - len(r.Won) - len(r.Tied) - len(r.Lost) }
 
 // An Advice says how plainly the best implementation on the whole can be recommended.
 type Advice int
@@ -54,7 +54,7 @@ func (g *Group) advice() Advice {
 	best := g.Records[0]
 	losesAsRarely := func(rival *Record) bool { return len(rival.Lost)*best.Ran <= len(best.Lost)*rival.Ran }
 	switch {
-	case 3*best.Unbeaten() < 2*best.Workloads():
+	case 3*(best.Ran-len(best.Lost)) < 2*best.Workloads():
 		return DependsOnWorkload
 	case best.Unconfirmed() > len(best.Won)+len(best.Tied) && slices.ContainsFunc(g.Records[1:], losesAsRarely):
 		return NeedsMoreSamples
@@ -64,13 +64,15 @@ func (g *Group) advice() Advice {
 	return UseBest
 }
 
-// Level returns the best implementation and the rivals that are level with it on the whole: they
-// miss no more workloads, are unbeaten in two of three, and typically take under half of a tie's margin longer.
+// Level returns the best implementation and the rivals that are level with it on the whole. Each ties in
+// half of the workloads or more, misses no more than the best does, and never loses by more than a tie's margin.
 func (g *Group) Level() (names []string) {
-	best := g.Records[0]
-	for _, r := range g.Records {
-		if r.Missed <= best.Missed && 3*r.Unbeaten() >= 2*r.Workloads() && r.Typical <= best.Typical*(1+TieMargin/2) {
+	for i, r := range g.Records {
+		losesClearly := slices.ContainsFunc(r.Lost, func(w *Workload) bool { return w.Result(r.Implementation).Ratio.Value > 1+TieMargin })
+		if r.Missed <= g.Records[0].Missed && 2*len(r.Tied) >= r.Workloads() && !losesClearly {
 			names = append(names, r.Implementation)
+		} else if i == 0 {
+			return nil
 		}
 	}
 	return names

@@ -51,7 +51,7 @@ type Result struct {
 	Ratio    verdict.Estimate `json:"ratio,omitzero"`
 	Tie      bool             `json:"tie"`
 	Standing Standing         `json:"standing,omitempty"`
-	// Speedup is the base's time over this one's.
+	// Speedup is the base's time divided by this result's.
 	Speedup *verdict.Estimate `json:"speedup,omitempty"`
 	// Scaling is the time at the least GOMAXPROCS over this one, where there are several.
 	Scaling *verdict.Estimate `json:"scaling,omitempty"`
@@ -135,10 +135,14 @@ func (r *Result) setTime(seconds float64) {
 	}
 }
 
-// shownOver is timeOver, moved to the quotient of the two times that are shown.
+// shownOver is timeOver with the ratio of the two displayed times as its value. The interval is widened to hold that.
 func (r *Result) shownOver(other *Result, comparisons int) *verdict.Estimate {
 	ratio := r.timeOver(other, comparisons)
-	return new(ratio.Scaled(r.Seconds.Value / other.Seconds.Value / ratio.Value))
+	ratio.Value = r.Seconds.Value / other.Seconds.Value
+	if within := ratio.Interval; within != nil {
+		within.Low, within.High = min(within.Low, ratio.Value), max(within.High, ratio.Value)
+	}
+	return &ratio
 }
 
 // timeOver returns r's time over another's, with an interval that holds for so many comparisons at once.

@@ -49,9 +49,6 @@ func trendOf(sources []*Source) *verdict.History {
 	severalConfigs := slices.ContainsFunc(series.Values, func(t *seriesBuilder) bool { return t.Config != series.Values[0].Config })
 	for _, t := range series.Values {
 		t.Steps = slices.DeleteFunc(t.Steps, func(s *verdict.Step) bool { return s.Verdict != verdict.Worse && s.Verdict != verdict.Better })
-		for _, step := range t.Steps {
-			step.ShowValuesOf(t.Series)
-		}
 		if severalProcs {
 			t.Name = t.latest.FullName()
 		}

@@ -46,7 +46,7 @@ func (r *Ranking) withoutFailedRivals(file *results.File, rivals slot) *results.
 	return &kept
 }
 
-// Unchecked counts the workloads that an implementation ran, and those of them in which the lab saw nothing check its answers.
+// Unchecked counts the workloads in which the lab saw nothing check an implementation's answers, and all that it ran.
 func (g *Group) Unchecked(implementation string) (unchecked, ran int) {
 	for _, w := range g.Workloads() {
 		r := w.Result(implementation)

@@ -75,7 +75,7 @@ func (r *Ranking) rivalsWarning() string {
 	return ""
 }
 
-// noiseRemark follows the warning of unconfirmed workloads. Without those, the intervals have absorbed the noise.
+// noiseRemark is added to the warning about unconfirmed workloads. If all are confirmed, the noise did no harm.
 func (r *Ranking) noiseRemark() string {
 	var spreads []float64
 	for _, g := range r.Groups {

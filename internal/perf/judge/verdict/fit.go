@@ -85,7 +85,7 @@ func (f fits) estimate(alpha float64) Estimate {
 	return slices.MinFunc(estimates, func(a, b Estimate) int { return cmp.Compare(a.Width(), b.Width()) })
 }
 
-// Width returns that of the interval, which is infinite if there is none.
+// Width returns the interval's width, which is infinite if there is no interval.
 func (e Estimate) Width() float64 {
 	if e.Interval == nil {
 		return math.Inf(1)

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"math"
 	"slices"
 
 	"github.com/algolab/algolab/internal/perf/judge/results"
@@ -14,7 +13,7 @@ type History struct {
 	Series  []*Series
 	// Notes are what a reader should know before trusting the steps.
 	Notes []string
-	// Warnings are those of the comparisons, each once. Their names have no GOMAXPROCS suffix.
+	// Warnings come from the comparisons, each once. Their names have no GOMAXPROCS suffix.
 	Warnings []results.Note
 }
 
@@ -47,14 +46,6 @@ type Step struct {
 	Command string
 	// Ungated are the benchmark's other units that changed with it, but are no steps because the gate does not cover them.
 	Ungated []*Row
-}
-
-// ShowValuesOf gives a step that has been judged the two values that its series has, so that every form of a report shows the same.
-func (s *Step) ShowValuesOf(series *Series) {
-	s.Old, s.New = new(series.Values[s.From].Value), new(series.Values[s.To].Value)
-	if s.Change != nil && *s.Old != 0 {
-		s.Change = new(movedTo(*s.Change, rounded((*s.New-*s.Old)/math.Abs(*s.Old))))
-	}
 }
 
 // Changes returns a series' steps or, if it is not gated, its changes at the steps of the benchmark's other units.

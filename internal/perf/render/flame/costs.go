@@ -12,7 +12,7 @@ import (
 type functionCost struct {
 	name        string
 	self, total cost
-	// blame is its own cost and that of the library code that it calls.
+	// blame is its own cost plus the cost of the library code that it calls.
 	blame cost
 	lines map[lineKey]*lineCost
 }

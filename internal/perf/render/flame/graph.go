@@ -87,7 +87,7 @@ const Statements = "statements"
 
 func (g Graph) isCount() bool { return g.unit().base == Statements }
 
-// cost returns that of a stack of the side i.
+// cost returns the cost of one stack of side i.
 func (g Graph) cost(i int, of stack) (c cost) {
 	s := g.sides[i]
 	_, variance := s.sampling(of.sample)

@@ -82,7 +82,7 @@ func (p Profile) fileNames() (files []string) {
 	return files
 }
 
-// A sampledFunction is a function and those of its lines that have samples.
+// A sampledFunction is a function, with its lines that have samples.
 type sampledFunction struct {
 	*frame
 	lines map[int]bool

@@ -43,7 +43,7 @@ type mapRow struct {
 type mapCell struct {
 	Text, Tip, Link, Class string
 	Leaders                []style
-	// Column is that of the cell's size in the table that it links to.
+	// Column is where the cell's size stands in the table that the cell links to.
 	Column int
 }
 

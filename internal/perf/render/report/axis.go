@@ -143,7 +143,7 @@ func powerBelow(value, base float64) float64 {
 // characterShare is a character's share of the width of the narrowest plot, a phone's.
 const characterShare = 0.028
 
-// withRoom drops the ticks of a horizontal axis whose labels would touch that of one earlier in the list.
+// withRoom drops the ticks of a horizontal axis whose labels would touch the label of an earlier tick.
 func withRoom(ticks []tick) (kept []tick) {
 	reach := func(t tick) float64 { return characterShare * float64(uniseg.StringWidth(t.label)+1) / 2 }
 	for _, t := range ticks {

@@ -60,7 +60,7 @@ func (c Comparison) records(kind results.NoteKind) []results.Note {
 	return slices.DeleteFunc(slices.Clone(c.Records), func(n results.Note) bool { return n.Kind != kind })
 }
 
-// A Function is one of the new side's.
+// A Function is a function in the new side's source.
 type Function struct {
 	Package string `json:"package"`
 	Name    string `json:"function"`

@@ -20,7 +20,7 @@ type jsonRow struct {
 	Verdict verdict.Verdict   `json:"verdict"`
 	Gated   bool              `json:"gated"`
 	Paired  bool              `json:"paired"`
-	// Samples counts those of the old side and the new.
+	// Samples counts the old side's samples, and the new side's.
 	Samples [2]int `json:"samples"`
 	Note    string `json:"note,omitempty"`
 	Method  string `json:"method,omitempty"`

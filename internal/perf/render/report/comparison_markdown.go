@@ -79,7 +79,7 @@ func (c Comparison) markdown(shown, folded int) []byte {
 
 var placeInText = regexp.MustCompile(`(the old )?([^\s(),]+):(\d+)`)
 
-// writeLinkedList links each file:line that is one of the new side's.
+// writeLinkedList links each file:line that belongs to the new side.
 func (c Comparison) writeLinkedList(out *bytes.Buffer, items []string) {
 	writeEscapedList(out, items, func(item string) string {
 		var text strings.Builder

@@ -220,7 +220,7 @@ func changePhrase(row *verdict.Row) string {
 	if row.Unit != results.Time || *row.Old <= 0 || *row.New <= 0 {
 		return fmt.Sprintf("goes from %s to %s", units.Value(*row.Old, row.Unit), units.Labelled(*row.New, row.Unit))
 	}
-	// A percentage is the row's own. Past this factor, people no longer think in percent.
+	// Below this factor, give the same percentage as the table. Above it, people think in factors.
 	const leastFactor = 1.5
 	switch ratio := *row.New / *row.Old; {
 	case ratio >= leastFactor:

@@ -16,7 +16,7 @@ import (
 	"github.com/algolab/algolab/internal/perf/ordered"
 )
 
-// jsonVersion is that of the JSON formats. Fields may be added without changing it.
+// jsonVersion is the version of the JSON formats. Fields may be added without changing it.
 const jsonVersion = 1
 
 // A Report presents a ranking.

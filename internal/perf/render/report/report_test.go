@@ -140,6 +140,9 @@ func TestFindingsSayWhatToUseTheGainAndTheExceptions(t *testing.T) {
 			"b did not run 1 workload. b is 9.0× as fast as a, the baseline.",
 		rivals("n=1", 1, 1) + rivals("n=2", 1, 1) + rivals("n=3", 1, 1.03): "a and b tie on the whole, to within 10%. " +
 			"a is typically 1.01× as fast as b, the next best, and at best 1.03×.",
+		rivals("n=1", 1, 9) + rivals("n=2", 4, 1) + rivals("n=3", 1, 1) + rivals("n=4", 1, 1): "Use a: it is the fastest on the whole, and unbeaten in 3 of the 4 workloads. " +
+			"a is typically 1.2× as fast as b, the next best, and at best 9.0×. b is faster in one workload (N = 2), by 4.0×.",
+		"BenchmarkX/n=1/impl=a 1 1 ns/op\nBenchmarkX/n=1/impl=b 1 2 ns/op\nBenchmarkX/n=2/impl=a 1 6 ns/op\nBenchmarkX/n=2/impl=b 1 5 ns/op\n": "a seems the fastest, but it takes more samples to confirm that.",
 		smallStars: "Use b: it is the fastest on the whole, and unbeaten in 5 of the 7 workloads. " +
 			"b is typically 3.0× as fast as a, the baseline, and at best 4.0×. a or c is faster in 2 workloads (star, N up to 2), by up to 2.0×.",
 		"BenchmarkX/impl=a 1 1 ns/op\nBenchmarkX/impl=b 1 2 ns/op\n": "a seems the fastest, but it takes more samples to confirm that.",

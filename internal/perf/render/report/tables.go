@@ -44,7 +44,7 @@ func standing(r *rank.Result) string {
 	return string(r.Standing)
 }
 
-// ratioInterval is that of a result's time over the fastest's.
+// ratioInterval returns the interval of a result's time divided by the fastest's.
 func ratioInterval(r *rank.Result) string {
 	if r.Standing == rank.SeemsSlower && r.Ratio.Interval == nil {
 		return tooFewRounds

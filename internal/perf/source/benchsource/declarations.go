@@ -12,7 +12,7 @@ import (
 	"strconv"
 )
 
-// declarations holds those of some files by name: "helper", or "T.Method".
+// declarations holds the declarations of some files by name: "helper", or "T.Method".
 // All the files' packages share the names, so one name may have several declarations.
 type declarations struct {
 	code       map[string][]string

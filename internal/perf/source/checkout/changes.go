@@ -29,7 +29,7 @@ func (r *Repository) ChangedFiles(ctx context.Context, old, new Revision) (names
 	return slices.Compact(names), err
 }
 
-// Edits returns the files in which the working tree differs from HEAD, and those of them that git does not track.
+// Edits returns the files in which the working tree differs from HEAD, and which of them git does not track.
 func (r *Repository) Edits(ctx context.Context) (all, untracked []string, err error) {
 	head, err := r.Resolve(ctx, "HEAD")
 	if err == nil {

@@ -29,7 +29,7 @@ func Environ() []string {
 	})
 }
 
-// environment is that of the package's own git commands.
+// environment is the environment of this package's own git commands.
 func (r *Repository) environment() []string {
 	environment := append(Environ(),
 		"GIT_OPTIONAL_LOCKS=0", // or git status refreshes the index

@@ -12,7 +12,7 @@ import (
 
 // A Tree is source files that can be built and run.
 type Tree struct {
-	// Root is the copy of the repository's root, and Dir that of the user's folder.
+	// Root is the copy of the repository's root, and Dir is the copy of the user's folder.
 	Root, Dir string
 	// Ignored are the ignored files and folders that the copy got from today's working tree,
 	// as slash paths from Root. What is in a listed folder is not listed again.

@@ -32,7 +32,7 @@ type Symbol struct {
 	References []Reference
 	Methods    []Method
 
-	// Size is that of a type's values, or of a function's frame. HasPointers is for a type.
+	// Size is the size of a type's values, or of a function's frame. HasPointers is for a type.
 	Size        int
 	HasPointers bool
 

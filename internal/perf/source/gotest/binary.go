@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// A Layout is one of the ways to link a test binary.
+// A Layout is one way to link a test binary.
 //
 // Where the linker happens to put a hot loop can change its speed by a tenth. That is
 // luck and no regression, so each layout has its functions in another random order.

@@ -35,7 +35,7 @@ type Builder struct {
 	Tree *checkout.Tree
 	// Dir is where the go command runs.
 	Dir string
-	// GoVersion is that of the toolchain which the module selects.
+	// GoVersion is the version of the toolchain that the module selects.
 	GoVersion string
 	// MaySwitch is true if GOTOOLCHAIN lets a module ask for a later toolchain.
 	MaySwitch bool

@@ -14,7 +14,7 @@ import (
 // A Part is what a listing does with a benchmark.
 type Part int
 
-// The parts, each longer than the last.
+// Each part runs the benchmark for longer than the part before it.
 const (
 	// Omit does not run it.
 	Omit Part = iota
@@ -75,7 +75,7 @@ type entered struct {
 	name  string
 	since time.Time
 	reads []Read
-	// childrenCost is how long those of its sub-benchmarks took that have ended.
+	// childrenCost is how long its finished sub-benchmarks took.
 	childrenCost time.Duration
 }
 

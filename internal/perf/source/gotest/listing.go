@@ -14,7 +14,7 @@ type Listing struct {
 	Benchmarks []*Benchmark
 	// Failures have a Name, unless the package failed as a whole, and a Reason.
 	Failures []results.Failure
-	// Reads has those of each package, by import path, from the start of its process. A crash loses the last ones.
+	// Reads has what each package's process has read, by import path. A crash loses the last reads.
 	Reads   map[string][]Read
 	Crashed bool
 	// Machine has the goos, goarch and cpu lines.

@@ -117,7 +117,7 @@ func (p *Process) Close() {
 	p.cancel()
 }
 
-// errEnded is that of a process which has run out of benchmarks.
+// errEnded means that the process has run out of benchmarks.
 var errEnded = errors.New("it ended the process")
 
 // next returns what the process does next. An error means that it has ended.
@@ -143,7 +143,7 @@ func (p *Process) next() (event, error) {
 	}
 }
 
-// TimeoutReason is that of a benchmark which fails by taking too long.
+// TimeoutReason says why a benchmark that took too long has failed.
 func TimeoutReason(timeout time.Duration) string {
 	return fmt.Sprintf("%s %v, so it was stopped; if it is only slow, raise -timeout", results.NoResultWithin, timeout)
 }

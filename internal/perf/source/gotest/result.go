@@ -26,7 +26,7 @@ type Result struct {
 	LiveBytes, Goroutines int64
 	// Checked is true if a listing saw package bench/rivals check its answers.
 	Checked bool
-	// Metrics are those of b.ReportMetric.
+	// Metrics holds what the benchmark gave to b.ReportMetric.
 	Metrics []results.Value
 	// Blocks are those that ran while the timer did, in a [Package.CountedBinary].
 	Blocks []Block

@@ -30,20 +30,40 @@ func Shown(settings []string) []string {
 	return shown
 }
 
-// linkerValue finds the value in the linker's flag -X NAME=VALUE, which is how a token gets into a binary.
-var linkerValue = regexp.MustCompile(`-X[ =]+[^\s=]+=([^\s'"]+)`)
+// linkerX matches the linker's flag -X, with its NAME=VALUE if that is in the same word.
+var linkerX = regexp.MustCompile(`(?s)(?:^|=)['"]?--?X['"]?(?:=(.*))?$`)
+
+// linkerSettings returns each NAME=VALUE that flags give to -X, which is how a token gets into a binary.
+func linkerSettings(flags []string) (settings []string) {
+	var words []string
+	for _, flag := range flags {
+		words = append(words, splitGOFLAGS(flag)...)
+	}
+	for i, word := range words {
+		if match := linkerX.FindStringSubmatch(word); match != nil && match[1] != "" {
+			settings = append(settings, match[1])
+		} else if match != nil && i+1 < len(words) {
+			settings = append(settings, words[i+1])
+		}
+	}
+	return settings
+}
 
 // ShownFlags returns build flags as they may be published.
-// All that follows the linker's -X is hidden, as its quoting could mislead a finer rule.
 func ShownFlags(flags []string) []string {
-	shown := slices.Clone(flags)
-	for i, flag := range flags {
-		if before, _, found := strings.Cut(flag, "-X"); found {
-			shown[i] = before + "-X " + hidden
+	shown, settings := slices.Clone(flags), linkerSettings(flags)
+	slices.SortFunc(settings, longerFirst)
+	for _, setting := range settings {
+		name, _, _ := strings.Cut(setting, "=")
+		for i := range shown {
+			shown[i] = strings.ReplaceAll(shown[i], setting, name+"="+hidden)
 		}
 	}
 	return shown
 }
+
+// longerFirst is the order in which to hide texts, as one may hold another.
+func longerFirst(a, b string) int { return cmp.Compare(len(b), len(a)) }
 
 // minSecretLength keeps a value such as 1 from blotting out the digits of every message.
 const minSecretLength = 4
@@ -56,10 +76,11 @@ func (o Options) Redact(output string) string {
 			secrets = slices.AppendSeq(secrets, strings.Lines(value))
 		}
 	}
-	for _, match := range linkerValue.FindAllStringSubmatch(strings.Join(slices.Concat(o.Flags, o.Env), " "), -1) {
-		secrets = append(secrets, match[1])
+	for _, setting := range linkerSettings(o.Flags) {
+		_, value, _ := strings.Cut(setting, "=")
+		secrets = append(secrets, strings.Trim(value, `'"`))
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may hold another
+	slices.SortFunc(secrets, longerFirst)
 	for _, secret := range secrets {
 		if secret = strings.TrimSpace(secret); len(secret) >= minSecretLength {
 			output = strings.ReplaceAll(output, secret, hidden)

@@ -28,11 +28,14 @@ func TestAValueThatABenchmarkPrintsIsHidden(t *testing.T) {
 }
 
 func TestAValueForTheLinkerIsHidden(t *testing.T) {
+	const harmless = "-pgo=run-Xa1/cpu.pprof"
 	for _, flags := range [][]string{
-		{"-tags=a", "-ldflags=-X=main.token=hunter2"}, {"-tags=a", "-ldflags", "-s -X main.token=hunter2 -w"}, {"-tags=a", "-ldflags=-X 'main.token=hunter2'"},
+		{"-ldflags=-X=main.token=hunter2"}, {"-ldflags", "-s -X\tmain.token=hunter2 -w"}, {"-ldflags=all=-X 'main.token=a hunter2'"},
+		{"-ldflags=-X", "main.token=hunter2"}, {"-ldflags=-X main.token='hunter2'"}, {`-ldflags="-X" "main.token=hunter2"`},
 	} {
-		shown := strings.Join(ShownFlags(flags), " ") + Options{Flags: flags}.Redact("bad token hunter2")
-		if strings.Contains(shown, "hunter2") || !strings.Contains(shown, "-tags=a") {
+		flags = append(flags, harmless)
+		shown := strings.Join(ShownFlags(flags), " ") + Options{Flags: flags}.Redact("a hunter2")
+		if strings.Contains(shown, "hunter2") || !strings.Contains(shown, "main.token=REDACTED") || !strings.Contains(shown, harmless) {
 			t.Errorf("%q is shown as %q", flags, shown)
 		}
 	}

@@ -46,7 +46,7 @@ func (s *Store) newFolder() (string, error) {
 	return folder, os.Mkdir(folder, 0o777)
 }
 
-// add takes in a new binary, and makes room by deleting those of other packages.
+// add takes in a new binary, and makes room by deleting other packages' binaries.
 // Failing that, it deletes the package's newest: layouts take turns, so that one is needed last.
 func (s *Store) add(pkg *Package, path string) error {
 	info, err := os.Stat(path)

@@ -93,7 +93,7 @@ func (u *usage) mentionsIn(files []*benchsource.File) mentions {
 	return m
 }
 
-// mentions returns those of all the program's packages outside the standard library.
+// mentions returns the mentions in all the program's packages outside the standard library.
 func (p *program) mentions() mentions {
 	if p.mentioned.names == nil {
 		p.mentioned = mentions{map[string][]string{}, map[string]string{}}

@@ -55,7 +55,7 @@ func (r *reach) holdsCodeOf(e *edit) bool {
 	return false
 }
 
-// declarations returns those of the symbols, and the functions that their source names, directly or not.
+// declarations returns the symbols' declarations, and the functions that their source names, directly or not.
 // The symbols alone lack what was inlined, and what lies inside an unlisted package.
 func (r *reach) declarations() map[string]bool {
 	if r.declared != nil {

@@ -51,7 +51,7 @@ type Side struct {
 	Notes []results.Note
 	// IgnoredSources are the inputs of the build that git ignores, and that so are of no revision.
 	IgnoredSources []string
-	// Digests are those of the files of the Tree.
+	// Digests has a digest of each file of the Tree.
 	Digests func() (checkout.Digests, error)
 
 	builders        []*gotest.Builder

@@ -18,7 +18,7 @@ const (
 	maxEmptyLoopNs = 2
 )
 
-// warnOfDead finds the benchmarks whose time is not that of their work.
+// warnOfDead finds the benchmarks whose time does not measure their work.
 func (s *session) warnOfDead(ctx context.Context) error {
 	ignoring := map[*gotest.Package]map[string]bool{}
 	for _, g := range s.groups {

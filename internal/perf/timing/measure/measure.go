@@ -125,7 +125,7 @@ func (s *session) warn(b *gotest.Benchmark, kind results.NoteKind, text string) 
 	return s.writers[b].Note(results.Note{Kind: kind, ID: b.ID(), Text: text})
 }
 
-// header returns that of a results file: go test's own, and how many builds took turns.
+// header returns the first lines of a results file: go test's own, and how many builds took turns.
 func (o *Options) header(lines []results.Setting) []results.Setting {
 	machine := results.NewConfig(lines...)
 	return []results.Setting{

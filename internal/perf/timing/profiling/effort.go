@@ -67,5 +67,5 @@ func countSamples(data *profile.Profile) int {
 	return int(math.Round(total))
 }
 
-// ChanceOfSampling is that of an object. Go samples bytes, so a small one is seldom seen and a large one always.
+// ChanceOfSampling returns the chance that an object is sampled. Go samples bytes, so a small object is seldom seen and a large one always.
 func ChanceOfSampling(size, rate int64) float64 { return -math.Expm1(-float64(size) / float64(rate)) }

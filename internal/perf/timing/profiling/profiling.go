@@ -26,7 +26,7 @@ const (
 	Count Mode = "count"
 )
 
-// Modes returns those of Go's own profilers.
+// Modes returns the modes that use Go's own profilers.
 func Modes() []Mode { return []Mode{CPU, Memory, Block, Mutex, Trace} }
 
 // File returns what the mode's capture is called.

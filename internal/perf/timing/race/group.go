@@ -22,7 +22,7 @@ type Group struct {
 	admitted bool
 	rounds   int
 	method   string
-	// linking is its part of that of all its passes, and lastLinking of the last one's.
+	// linking is the group's share of the time spent linking, and lastLinking its share in the last pass.
 	linking, lastLinking time.Duration
 	// extension is what it may spend beyond the race's Time.
 	extension time.Duration
@@ -38,7 +38,7 @@ type Contender struct {
 	Results *results.Writer
 	Samples []results.Sample
 
-	// stopped is for as long as the samples stand, since the k-th must be that of round k.
+	// A stopped contender stays so while the samples stand, since its k-th sample must come from round k.
 	stopped, failed, skipped bool
 	// unplaced is true while a ranking needs its samples for more than precision.
 	unplaced bool

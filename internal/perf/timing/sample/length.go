@@ -21,11 +21,11 @@ const (
 	longLength = time.Second
 	// shortRounds come before the long one, to know how much samples vary. With it, they are the fewest that a race takes.
 	shortRounds = 4
-	// longRounds is how many rounds of long samples must fit in a group's time: those of a verdict, and one more.
+	// longRounds is how many rounds of long samples must fit in a group's time: one more than a verdict needs.
 	longRounds = 6
 )
 
-// nextLength returns that of the next round's samples, and whether it is the long one that checks the short.
+// nextLength returns how long the next round's samples are, and whether it is the long round that checks the short ones.
 // A short one can miss a rare slow operation, a collection of a large heap or a cost that grows with b.N, and it overstates a set-up that is timed.
 func (s *Sampler) nextLength() (length time.Duration, triesLong bool) {
 	if length = s.SampleTime; length == 0 {

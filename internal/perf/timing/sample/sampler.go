@@ -61,11 +61,11 @@ type contender struct {
 	perIteration float64
 	// pilot is its run with the machine to itself.
 	pilot *run
-	// activity is that of its samples so far.
+	// activity sums up what the threads did in the samples so far.
 	activity activity
 	// knowsEarlier is true once runs have shown how the benchmarks before it must run.
 	knowsEarlier bool
-	// usualCost is that of its last round that was no long one on trial.
+	// usualCost is the cost of the last round, leaving aside a long round on trial.
 	usualCost time.Duration
 }
 

@@ -29,7 +29,7 @@ type Suite struct {
 type process struct {
 	*gotest.Process
 	binary string
-	// position is that of the benchmark that it reached last.
+	// position is the place of the benchmark that it reached last.
 	position int
 	// earlier is the least that it has done of any benchmark so far.
 	earlier gotest.Earlier
