@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -9,8 +10,8 @@ import (
 )
 
 func TestStatementsAreCountedAndBenchmarksVouchedFor(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds the standard library with counters")
+	if os.Getenv("ALGOLAB_LONG_TESTS") == "" {
+		t.Skip("it builds the standard library with counters; set ALGOLAB_LONG_TESTS=1")
 	}
 	t.Parallel()
 	file := measured(t, Options{Rounds: 1, SampleTime: time.Millisecond, Count: true}, "counted")
