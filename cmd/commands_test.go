@@ -17,7 +17,7 @@ import (
 // bin holds the commands and the known-wrong solutions. It is first on PATH.
 var bin string
 
-// runsLongTests adds the tests that build so many binaries that they would double the suite's time.
+// runsLongTests adds the slowest tests, which would double the suite's time.
 var runsLongTests = os.Getenv("ALGOLAB_LONG_TESTS") != ""
 
 func TestMain(m *testing.M) {

@@ -142,6 +142,9 @@ func TestStressNotesSpacingOnce(t *testing.T) {
 }
 
 func TestStressShrinksATimeOutToOneCase(t *testing.T) {
+	if !runsLongTests {
+		t.Skip("it waits for many time-outs")
+	}
 	needFlawed(t)
 	t.Parallel()
 	const quick, hanging = "2\n0 2\n2 0\n", "2\n0 12\n12 0\n"
