@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -282,7 +283,13 @@ func TestLimitsAreRefusedAtOnce(t *testing.T) {
 	}
 }
 
-func allocated(do func()) int {
+// allocated returns the bytes that do allocates on so many cores. Each core reads ahead into buffers
+// of its own, and a collection would empty their pools, so neither is left to the machine.
+func allocated(cores int, do func()) int {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+	runtime.GC() // It takes two collections to empty a pool of what earlier tests left.
+	runtime.GC()
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	do()
@@ -294,7 +301,7 @@ func TestMemoryFollowsTheText(t *testing.T) {
 	for name, head := range map[string]string{"network": "16384\n0" + strings.Repeat(" 2", 16383) + "\n2 0", "labels": "1\n32768\n0" + strings.Repeat(" 1", 32767) + "\n1 0", "jelly": "4096\n1 2"} {
 		p, _ := Find(name)
 		for _, text := range deliveries(head) {
-			if used := allocated(func() { _, _, _ = run(p, text, false) }); used > 2<<20 {
+			if used := allocated(1, func() { _, _, _ = run(p, text, false) }); used > 2<<20 {
 				t.Errorf("%s: a false size line cost %d bytes", name, used)
 			}
 		}
@@ -309,7 +316,7 @@ func TestALargeCaseTakesLittleMemory(t *testing.T) {
 	}{{"network", 3000, 3000*3000 + 8<<20}, {"labels", 3000, 3000 * 3000}, {"jelly", 600, 600 * 600 * 40}} {
 		p, _ := Find(test.problem)
 		text := iotest.HalfReader(bytes.NewReader(textOf(p, generate(t, p, "random", test.n, 1))))
-		if used := allocated(func() { _ = p.Run(io.Discard, text, p.Default(), problem.ReadOptions{}) }); used > test.mostUsed {
+		if used := allocated(2, func() { _ = p.Run(io.Discard, text, p.Default(), problem.ReadOptions{}) }); used > test.mostUsed {
 			t.Errorf("%s allocated %d bytes, more than %d", test.problem, used, test.mostUsed)
 		}
 	}
@@ -334,7 +341,7 @@ func TestReadAndWriteFailures(t *testing.T) {
 
 func TestEveryFormKeepsTheMemory(t *testing.T) {
 	trials.SkipIfShort(t)
-	const n = 1000
+	const n, mostCoresThatRead = 1000, 4
 	p, _ := Find("labels")
 	clean := string(textOf(p, generate(t, p, "random", n, 1)))
 	for name, save := range map[string]func(string) string{
@@ -346,7 +353,7 @@ func TestEveryFormKeepsTheMemory(t *testing.T) {
 	} {
 		text := strings.NewReader(save(clean))
 		var err error
-		if used := allocated(func() { _, _, err = run(p, text, false) }); err != nil || used > n*n+24<<20 {
+		if used := allocated(mostCoresThatRead, func() { _, _, err = run(p, text, false) }); err != nil || used > n*n+24<<20 {
 			t.Errorf("%s: %d bytes allocated, %v", name, used, err)
 		}
 	}

@@ -165,6 +165,16 @@ func TestReuseDoesNotAllocate(t *testing.T) {
 	}
 }
 
+func TestShortLinesTakeTheirMemoryInOneStep(t *testing.T) {
+	allocations := func(text string) float64 {
+		repeated := bytes.Repeat([]byte(text), 1<<16)
+		return testing.AllocsPerRun(5, func() { Fastest(new(Numbers), repeated) })
+	}
+	if short, long := allocations("1\n"), allocations("1 "); short != long {
+		t.Errorf("%v allocations for short lines, and %v for one long line", short, long)
+	}
+}
+
 func FuzzScanners(f *testing.F) {
 	for digits := 1; digits <= 9; digits++ {
 		f.Add(randomText(rand.New(rand.NewPCG(4, 4)), 200, digits))

@@ -1,6 +1,9 @@
 package scan
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // The tuned scanners share one driver. It cuts the text into strips and offers
 // each to a list of kernels, from the one for the shortest numbers, which is
@@ -36,7 +39,11 @@ func scanStrips[T value](dst *Numbers, values *[]T, text []byte, kernels []kerne
 	// The last block reaches past the text, so that a final lone CR is seen.
 	for at, strips := 0, 0; at <= len(text); strips++ {
 		window := dst.window(text, at)
-		dst.LineEnds = slices.Grow(dst.LineEnds, len(window))
+		if cap(dst.LineEnds)-len(dst.LineEnds) < len(window) {
+			// Short lines would otherwise grow the slice in many steps, which add up to five times its size.
+			linesLeft := bytes.Count(text[at:], []byte("\n"))
+			dst.LineEnds = slices.Grow(dst.LineEnds, linesLeft+min(strip, len(text))+len(dst.edge))
+		}
 		if strips%retryEvery == 1 {
 			tier = 0
 		}
