@@ -28,8 +28,10 @@ func (r *recorder) Error(args ...any)                 { fmt.Fprintln(r, args...)
 func (r *recorder) Errorf(format string, args ...any) { fmt.Fprintf(r, format+"\n", args...) }
 func (r *recorder) Fatal(args ...any)                 { r.Error(args...); runtime.Goexit() }
 
+// patientLimit is so long that a busy machine leaves no size out, and cuts no shrinking short.
+const patientLimit = time.Minute
+
 func reportOf[In, Out any](t *testing.T, p Problem[In, Out]) string {
-	p.TimeLimit = time.Minute // so that a busy machine leaves no size out
 	r, done := &recorder{TB: t}, make(chan struct{})
 	go func() {
 		defer close(done)
@@ -56,7 +58,7 @@ func sum(list []int) (total int) {
 
 // sums returns a problem whose rivals are named a, b and so on.
 func sums(solvers ...func([]int) int) Problem[[]int, int] {
-	p := Problem[[]int, int]{Shapes: []Shape[[]int]{{Name: "digits", Generate: digits}}, Sizes: []int{100}}
+	p := Problem[[]int, int]{Shapes: []Shape[[]int]{{Name: "digits", Generate: digits}}, Sizes: []int{100}, TimeLimit: patientLimit}
 	for i, solve := range solvers {
 		p.Rivals = append(p.Rivals, Rival[[]int, int]{Name: string(rune('a' + i)), Solve: solve})
 	}
@@ -140,10 +142,11 @@ func TestShrinkingTakesFromEachList(t *testing.T) {
 	type pair struct{ a, b []int }
 	has := func(list []int, x int) bool { return slices.Contains(list[len(list)/2:], x) }
 	j := Problem[pair, bool]{
-		Rivals: []Rival[pair, bool]{{Name: "a", Solve: func(pair) bool { return false }}, {Name: "b", Solve: func(p pair) bool { return has(p.a, 5) && has(p.b, 6) }}},
-		Shapes: []Shape[pair]{{Name: "two", Generate: func(n int, r *rand.Rand) pair { return pair{digits(n, r), digits(n, r)} }}},
-		Sizes:  []int{1000},
-	}.newJudge(t, time.Minute)
+		Rivals:    []Rival[pair, bool]{{Name: "a", Solve: func(pair) bool { return false }}, {Name: "b", Solve: func(p pair) bool { return has(p.a, 5) && has(p.b, 6) }}},
+		Shapes:    []Shape[pair]{{Name: "two", Generate: func(n int, r *rand.Rand) pair { return pair{digits(n, r), digits(n, r)} }}},
+		Sizes:     []int{1000},
+		TimeLimit: patientLimit,
+	}.newJudge(t, patientLimit)
 	for seed := uint64(0); j.faults[1] == nil; seed++ {
 		in, _ := j.generate(recipe{Shape: "two", N: 300, Seed: seed})
 		j.try(1, in)
@@ -156,7 +159,7 @@ func TestShrinkingTakesFromEachList(t *testing.T) {
 func TestARivalIsNotBlamedForDisagreeingWithAWrongOne(t *testing.T) {
 	p := sums(sum, sum, wrongIf(func(list []int) bool { return slices.Contains(list, 7) }))
 	p.Rivals[0].TooSlow = func(_ string, n int) bool { return n > 10 }
-	j := p.newJudge(t, time.Minute)
+	j := p.newJudge(t, patientLimit)
 	j.paceOf(2, "digits").last.n = 5000 // or it would be tried on the way up
 	in, _ := j.generate(recipe{Shape: "digits", N: 5000})
 	if j.try(1, in); j.faults[1] != nil || j.faults[2] == nil || j.faults[2].input != "[]int{7}" {
@@ -167,7 +170,9 @@ func TestARivalIsNotBlamedForDisagreeingWithAWrongOne(t *testing.T) {
 func TestAHangIsAFault(t *testing.T) {
 	defer func(usual time.Duration) { minPatience = usual }(minPatience)
 	minPatience = 0
-	j := sums(func([]int) int { <-t.Context().Done(); return 0 }).newJudge(t, time.Millisecond)
+	p := sums(func([]int) int { <-t.Context().Done(); return 0 })
+	p.TimeLimit = 0
+	j := p.newJudge(t, time.Millisecond)
 	in, _ := j.generate(recipe{Shape: "digits", N: 1})
 	if f, _ := j.verify(0, in); f == nil || f.kind != hangs {
 		t.Errorf("%+v", f)
@@ -241,14 +246,13 @@ func TestAWrongRivalIsNotTimedAndTheOthersGetFreshInputs(t *testing.T) {
 	for i, rival := range p.Rivals {
 		p.Rivals[i].Metrics = func(_ *testing.B, inputs [][]int) { timed = append(timed, fmt.Sprint(rival.Name, len(inputs))) }
 	}
-	p.TimeLimit = time.Minute
 	if testing.Benchmark(p.Bench); !slices.Equal(timed, []string{"a327", "c327"}) || spoiled > 0 {
 		t.Errorf("timed %v, with %d inputs that an earlier call had changed", timed, spoiled)
 	}
 }
 
 func TestFuzzingFindsAndShrinks(t *testing.T) {
-	j := sums(sum, wrongIf(func(list []int) bool { return slices.Contains(list, 999) })).newJudge(t, time.Minute)
+	j := sums(sum, wrongIf(func(list []int) bool { return slices.Contains(list, 999) })).newJudge(t, patientLimit)
 	if got := j.fuzz(0, 3, []byte("abcd\xff\xff\xff\xffabcd")); len(got) != 1 || !strings.Contains(got[0], "input: []int{999}") {
 		t.Errorf("%q", got)
 	}
@@ -263,7 +267,7 @@ func searchOf(t *testing.T, p Problem[[]int, int], trials int) searchReport {
 	var cost int
 	solve := p.Rivals[0].Solve
 	p.Rivals[0].Solve = func(list []int) int { cost = solve(list); return cost }
-	j := p.newJudge(t, time.Minute)
+	j := p.newJudge(t, patientLimit)
 	j.count = func(work func()) int64 {
 		if work(); s.report.Trials >= trials {
 			s.deadline = time.Time{}
@@ -343,7 +347,7 @@ func TestAPanicOnTheWayIsAFinding(t *testing.T) {
 
 // The file is as a release wrote it, and must never be regenerated.
 func TestAStoredInputStillLoads(t *testing.T) {
-	in, err := sums(sum).newJudge(t, time.Minute).load("../../cmd/testdata/stored/v4/worst/digits" + savedSuffix)
+	in, err := sums(sum).newJudge(t, patientLimit).load("../../cmd/testdata/stored/v4/worst/digits" + savedSuffix)
 	if err != nil || in == nil || sum(in.value) != 8*999 {
 		t.Errorf("%+v, %v", in, err)
 	}

@@ -8,6 +8,7 @@ import (
 )
 
 // shrinkTime bounds the wait for a fault of a slow rival. Most take a few milliseconds.
+// A longer TimeLimit replaces it, as one call may then take that long.
 const shrinkTime = 2 * time.Second
 
 // A shrinker moves to any simpler recipe that fails alike: one of a smaller size, or with fewer numbers, or with smaller ones.
@@ -30,7 +31,7 @@ func (j *judge[In, Out]) shrunk(f *fault) *fault {
 	if err != nil || f.kind == hangs || f.kind == cannotBeTried || f.recipe.Edits != nil {
 		return f
 	}
-	s := shrinker[In, Out]{j, time.Now().Add(shrinkTime), f, in.draws()}
+	s := shrinker[In, Out]{j, time.Now().Add(max(shrinkTime, j.TimeLimit)), f, in.draws()}
 	for s.lowerSize() || s.dropDraws() || s.lowerDraws() {
 	}
 	s.best.found, s.best.shrunk, f.shrunk = f.found, s.best, s.best
