@@ -164,7 +164,7 @@ func environment(c *cli.Command, name string) ([]string, error) {
 }
 
 // Repeat returns the flags that give another command the same side, and the test binary's flags, which must come last.
-// They are published, so the user must fill in the values of -env again.
+// They are published, so the user must fill in its secrets again.
 func Repeat(spec side.Spec) (flags, last []string) {
 	if len(spec.Flags) > 0 {
 		flags = append(flags, "-build", shellquote.Join(gotest.ShownFlags(spec.Flags)...))
@@ -172,11 +172,12 @@ func Repeat(spec side.Spec) (flags, last []string) {
 	for _, setting := range gotest.Shown(spec.Env) {
 		flags = append(flags, "-env", setting)
 	}
+	redactor := spec.Redactor()
 	if spec.Prepare != "" {
-		flags = append(flags, "-prepare", spec.Prepare)
+		flags = append(flags, "-prepare", redactor.Redact(spec.Prepare))
 	}
 	if len(spec.TestFlags) > 0 {
-		last = append([]string{"--"}, spec.TestFlags...)
+		last = append([]string{"--"}, redactor.RedactAll(spec.TestFlags)...)
 	}
 	return flags, last
 }

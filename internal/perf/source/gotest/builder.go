@@ -32,6 +32,7 @@ type Options struct {
 // A Builder runs the go command in one module of a tree.
 type Builder struct {
 	Options
+	Redactor
 	Tree *checkout.Tree
 	// Dir is where the go command runs.
 	Dir string
@@ -54,7 +55,7 @@ type Builder struct {
 
 // NewBuilder prepares to build the module that holds a folder of a tree.
 func NewBuilder(ctx context.Context, tree *checkout.Tree, dir string, options Options, store *Store) (*Builder, error) {
-	b := &Builder{Options: options, Tree: tree, Dir: dir, store: store}
+	b := &Builder{Options: options, Redactor: NewRedactor(options), Tree: tree, Dir: dir, store: store}
 	if b.program = b.findGo(); b.program == "" {
 		return nil, errors.New("the Go toolchain is needed to build benchmarks, and go is not on PATH")
 	}

@@ -34,7 +34,7 @@ const checkedMetric = "algolab-checked"
 type output struct {
 	events chan event
 	marker string
-	redact func(string) string
+	Redactor
 
 	partial []byte
 	reads   []Read
@@ -49,8 +49,8 @@ type output struct {
 	unitLines []string
 }
 
-func newOutput(marker string, redact func(string) string) *output {
-	return &output{events: make(chan event), marker: marker, redact: redact}
+func newOutput(marker string, redactor Redactor) *output {
+	return &output{events: make(chan event), marker: marker, Redactor: redactor}
 }
 
 // longestLine is how much of a line's end is kept. The harness's part comes last on it.
@@ -107,10 +107,11 @@ func (o *output) interpret(message string) {
 		return
 	case "reached":
 		fmt.Sscanf(fields, "%q", &e.reached)
+		e.reached = o.names.Replace(e.reached)
 		o.forgetCause()
 	case "left":
 		fmt.Sscanf(fields, "%t %t %q", &e.failed, &e.skipped, &e.log)
-		e.log = lastLines(o.redact(e.log))
+		e.log = lastLines(o.Redact(e.log))
 	case "result":
 		r := o.result
 		var began, ended int64
@@ -157,7 +158,7 @@ func (o *output) keep(printed string) {
 	if strings.HasPrefix(printed, "Unit ") && !slices.Contains(o.unitLines, printed) {
 		o.unitLines = append(o.unitLines, printed)
 	}
-	line := o.redact(printed)
+	line := o.Redact(printed)
 	for _, sign := range []string{"panic: ", "fatal error: ", "flag provided but not defined: ", "invalid value "} {
 		if at := strings.Index(line, sign); at >= 0 && !o.crashed {
 			o.cause, o.crashed = []string{fmt.Sprintf("%.200s", line[at:])}, true

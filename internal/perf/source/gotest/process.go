@@ -78,7 +78,7 @@ func (p *Package) start(ctx context.Context, l Launch) (*Process, error) {
 	if l.logReads {
 		cmd.Env = append(cmd.Env, "ALGOLAB_READS=1")
 	}
-	started := &Process{cmd: cmd, cancel: cancel, Timeout: l.Timeout, output: newOutput(marker, p.Builder.Redact)}
+	started := &Process{cmd: cmd, cancel: cancel, Timeout: l.Timeout, output: newOutput(marker, p.Builder.Redactor)}
 	killDescendants := process.MarkDescendants(cmd)
 	cmd.Stdout, cmd.Stderr = started.output, started.output
 	var err error

@@ -64,27 +64,3 @@ func ShownFlags(flags []string) []string {
 
 // longerFirst is the order in which to hide texts, as one may hold another.
 func longerFirst(a, b string) int { return cmp.Compare(len(b), len(a)) }
-
-// minSecretLength keeps a value such as 1 from blotting out the digits of every message.
-const minSecretLength = 4
-
-// Redact hides the values of Env and of -X in what a build or a benchmark has printed. Each line of a value is hidden by itself.
-func (o Options) Redact(output string) string {
-	var secrets []string
-	for _, setting := range o.Env {
-		if key, value, _ := strings.Cut(setting, "="); !isPublic(key, value) {
-			secrets = slices.AppendSeq(secrets, strings.Lines(value))
-		}
-	}
-	for _, setting := range linkerSettings(o.Flags) {
-		_, value, _ := strings.Cut(setting, "=")
-		secrets = append(secrets, strings.Trim(value, `'"`))
-	}
-	slices.SortFunc(secrets, longerFirst)
-	for _, secret := range secrets {
-		if secret = strings.TrimSpace(secret); len(secret) >= minSecretLength {
-			output = strings.ReplaceAll(output, secret, hidden)
-		}
-	}
-	return output
-}

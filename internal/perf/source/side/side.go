@@ -35,6 +35,9 @@ type Spec struct {
 	Tests *Tests
 }
 
+// Redactor hides the side's secrets.
+func (s Spec) Redactor() gotest.Redactor { return gotest.NewRedactor(s.Options, s.Prepare) }
+
 // A Side is ready to be built and run. It does not change once it is open, and it must be closed.
 type Side struct {
 	Spec
@@ -139,7 +142,7 @@ func (s *Side) prepare(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		last := lastLines(s.Redact(string(output)))
+		last := lastLines(s.Redactor().Redact(string(output)))
 		return cmp.Or(gotest.MachineFault(last), error(&gotest.BuildError{Output: fmt.Sprintf("-prepare: %v\n%s", err, last)}))
 	}
 	return nil
@@ -170,8 +173,9 @@ func (s *Side) describeBuild(b *gotest.Builder) string {
 	}
 	add("flags", gotest.ShownFlags(s.Flags)...)
 	add("environment", gotest.Shown(append(environment, s.Env...))...)
-	add("test flags", s.TestFlags...)
-	add("prepared by", s.Prepare)
+	redactor := s.Redactor()
+	add("test flags", redactor.RedactAll(s.TestFlags)...)
+	add("prepared by", redactor.Redact(s.Prepare))
 	return strings.Join(parts, ", ")
 }
 
