@@ -28,7 +28,7 @@ func (c *crew) ascend(start int, grades *unclaimed, risk float64) (steps int64) 
 		s.resumeSearching()
 	}
 	for count := s.batches.next(s.board.steps()); count > 0; count = s.batches.next(s.board.steps()) {
-		s.search(count)
+		s.addNext(s.board, count)
 		s.considerSweep()
 		if w, ok := s.planner.propose(s.grade, s.board.steps()); ok {
 			s.eliminate(w)
@@ -41,11 +41,12 @@ func (c *crew) ascend(start int, grades *unclaimed, risk float64) (steps int64) 
 
 func (s *ascent) allSteps() int64 { return s.board.steps() + s.otherSteps }
 
-func (s *ascent) search(count int) {
-	b, best, grade, pieces := s.board, s.best, s.grade, s.pieces
+// addNext settles so many grades with the board or an ensemble.
+func (s *ascent) addNext(matching growing, count int) {
+	best, grade, pieces := s.best, s.grade, s.pieces
 	for _, c := range s.order[grade : grade+count] {
 		grade++
-		if b.add(c) {
+		if matching.add(c) {
 			best[pieces] = grade
 			pieces++
 		}
@@ -113,7 +114,7 @@ func (s *ascent) eliminate(w window) {
 		// The weights were unlucky, so the window is searched after all.
 		s.board = newBoard(s.N)
 		s.board.addUnordered(s.Grid, 0, w.start)
-		s.search(reached - w.start)
+		s.addNext(s.board, reached-w.start)
 	}
 	s.otherSteps += e.steps()
 	s.maySweep = false
@@ -126,47 +127,38 @@ func (s *ascent) considerEnsemble() {
 	if !ok || s.N < ensembleSize {
 		return
 	}
-	// Between rooms, covers save nearly all failed searches, so a far lower rate of those is enough.
-	const wasteWeight = 16
+	// Where most steps go to failed searches, covers save nearly all of those, so a far lower rate is enough.
+	// It must first repay twice the three steps a grade that extending them takes.
+	const wasteWeight, upkeep = 16, 2 * 3
 	wasteRate, _ := s.wasteMeter.read(s.grade, s.board.wasted, 0)
-	isSlow := s.board.isSlow(rate) || s.board.roadMap.rooms > 1 && s.board.isSlow(wasteWeight*wasteRate)
-	// Ensembles may lose a tenth of the searches' steps. A try needs enough to learn a few
-	// covers, and more after each loss, since small tries are the likeliest to fail.
-	allowance := s.board.steps()/10 - s.ensembleLosses
+	isSlow := s.board.isSlow(rate) || 2*wasteRate > rate && s.board.isSlow(wasteWeight*(wasteRate-upkeep))
+	// Ensembles may lose a sixteenth of the searches' steps, as refilling the board after one costs about as much again.
+	// A try needs enough to learn a few covers, and more after each loss, since small tries are the likeliest to fail.
+	allowance := s.board.steps()/16 - s.ensembleLosses
 	if isSlow && allowance > max(4*int64(len(s.board.tiles)), s.ensembleLosses/2) {
-		// A higher rate than a short search's would keep an ensemble going long after it has ceased to pay.
-		s.useEnsemble(min(rate, float64(shortSearch*s.board.width)), allowance)
+		s.useEnsemble(allowance)
 	}
 }
 
-// useEnsemble keeps to an ensemble until it falls behind searching at that rate by the allowance.
-func (s *ascent) useEnsemble(rate float64, allowance int64) {
-	e, start := newEnsemble(s.arrivals, s.board, s.grade, s.pieces), s.grade
+// useEnsemble keeps to an ensemble until it falls behind what the board would have taken by the allowance.
+func (s *ascent) useEnsemble(allowance int64) {
+	e, start := newEnsemble(s.board, s.pieces), s.grade
 	s.sharingMeter = meter{s.grade, s.allSteps()}
-	// The rate goes stale, so searching gets another turn now and then.
-	mostWork := 8 * s.allSteps()
-	for credit := allowance; credit > 0 && e.work < mostWork; {
-		count, before, savedBefore := s.batches.take(2), e.work, e.saved
+	for credit := allowance; credit > 0; {
+		count, work, boardWork := s.batches.take(2), e.work, e.boardWork
 		if count == 0 {
 			break
 		}
-		for range count {
-			s.grade++
-			if e.add(s.grade) {
-				s.best[e.pieces-1] = s.grade
-			}
-		}
+		s.addNext(e, count)
 		// Savings are credited only up to the allowance, so a turn for the worse ends it soon.
-		earned := max(int64(rate)*int64(count), e.saved-savedBefore)
-		credit = min(allowance, credit+earned-(e.work-before))
+		credit = min(allowance, credit+(e.boardWork-boardWork)-(e.work-work))
 		if credit == allowance && e.work > allowance {
 			s.changePays.Store(true)
 		}
-		s.otherSteps += e.work - before
+		s.otherSteps += e.work - work
 		s.considerSharing()
 	}
-	s.pieces = e.pieces
-	s.ensembleLosses += max(0, e.work-max(int64(rate)*int64(s.grade-start), e.saved))
+	s.ensembleLosses += max(0, e.work-e.boardWork)
 	if s.batches.grades.Load() > 0 {
 		s.board.addUnordered(s.Grid, start, s.grade)
 	}

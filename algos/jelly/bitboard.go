@@ -42,6 +42,7 @@ type board struct {
 	roadMap       *roadMap
 	surveyAt      int64    // the steps at which the road map is too old
 	learningDoors bool     // from the next path that is flipped
+	roomsEntered  []int32  // by the flood that pursues a target
 	random        rand.PCG // for walks; its seed is fixed, so that steps can be compared
 
 	audited bool

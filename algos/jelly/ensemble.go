@@ -1,36 +1,40 @@
 package jelly
 
-// When two regions meet at a bottleneck, the maximum matching may swing to and fro
+// When regions meet at a bottleneck, the maximum matching may swing to and fro
 // through it. Each swing is a long path, and each time that the bottleneck is full a
 // search floods a whole region in vain. Yet the same few states keep coming back.
 //
 // An ensemble keeps those states instead of moving between them. It has a matching and
 // some vertex covers. The matching is a lower bound on the number of pieces, and every
-// cover an upper bound. Only when the bounds differ after a short search does it search in
-// full. A failure then gives a new cover. A path gives a new matching, and the old one is
-// extended too, by short searches, for as long as that saves more than it costs.
+// cover an upper bound. It searches only when the bounds differ. A failure gives a new
+// cover. A long path gives a new matching, and the old one is extended too, by short
+// searches, for as long as that saves more than it costs.
 //
 // Invariant: between arrivals, the first matching is maximum.
 
-// ensembleSize is the least N at which any shape takes fewer steps with an ensemble.
-const ensembleSize = 60
+const (
+	// ensembleSize is the least N at which an ensemble halves the steps of any shape.
+	ensembleSize = 80
+	// shortSearch is the limit of a short search, in steps for each tile of the grid's width.
+	shortSearch = 3
+	// maxCredit is how many long searches' worth of savings the second matching may hold.
+	maxCredit = 8
+	// secondLossShare lets the second matching waste 1/secondLossShare of the work, so that it is tried again now and then.
+	secondLossShare = 64
+)
 
-// shortSearch is the limit of a short search, in steps for each tile of the grid's width.
-const shortSearch = 3
-
-// maxCredit is how many full searches' worth of savings the second matching may hold.
-const maxCredit = 8
+// These are how much of each chore takes as long as one step of a flood.
+const coversExtendedPerStep, tilesOfACoverPerStep, tilesOfADraftPerStep = 16, 64, 8
 
 type ensemble struct {
-	arrivals
-	first, second, spare *draft
-	covers               covers
-	cells                [2]int // present, by colour
-	pieces               int
-	work                 int64 // in steps, as are the rest
-	saved                int64 // by the second draft, at the least
-	fullSearchCost       int64 // of the last that found a path
-	credit               int64 // the second draft is out of date unless this is positive
+	first, second *draft
+	covers        covers
+
+	work           int64 // in steps, as are the rest
+	boardWork      int64 // an estimate of what a board would have taken instead
+	secondSaving   int64 // less its costs
+	longSearchCost int64 // of the last
+	credit         int64 // the second draft is out of date unless this is positive
 }
 
 // A draft is a matching that need not be maximum. Its board has every cell in both
@@ -40,58 +44,66 @@ type draft struct {
 	pieces int
 }
 
-// newEnsemble starts from a board that holds the cells up to grade.
-func newEnsemble(a arrivals, b *board, grade, pieces int) *ensemble {
-	newDraft := func() *draft {
-		d := &draft{board: newBoard(a.N)}
-		d.roadMap = b.roadMap
-		return d
-	}
-	e := &ensemble{arrivals: a, first: newDraft(), second: newDraft(), spare: newDraft(), covers: newCovers(&b.lattice), pieces: pieces}
+// newEnsemble starts from a board whose matching has so many pieces.
+func newEnsemble(b *board, pieces int) *ensemble {
+	e := &ensemble{first: &draft{board: newBoard(b.n)}, second: &draft{board: newBoard(b.n)}, covers: newCovers(b, pieces)}
+	e.first.roadMap, e.second.roadMap = b.roadMap, b.roadMap
 	e.first.copy(&draft{b, pieces})
-	for _, c := range a.order[:grade] {
-		e.cells[c.colour()]++
-	}
 	return e
 }
 
-// add reports whether the cell with the next grade made the maximum matching larger.
-func (e *ensemble) add(grade int) (gained bool) {
-	c := e.order[grade-1]
-	e.cells[c.colour()]++
-	atMost := min(e.pieces+1, e.covers.extend(c), e.cells[black], e.cells[white])
-	e.work += 1 + e.first.extend(c, atMost)
+// add reports whether a new cell made the maximum matching larger.
+func (e *ensemble) add(c cell) (gained bool) {
+	before, limit := e.first.pieces, int64(noStepLimit)
+	if e.credit > 0 || e.secondSaving+e.work/secondLossShare >= 0 {
+		limit = shortSearch * int64(e.first.width)
+	}
+	e.boardWork += e.covers.extend(c)
+	atMost := e.covers.smallest.size
+	steps := e.first.extend(c, atMost, limit)
 	if e.credit > 0 {
-		steps := e.second.extend(c, atMost)
-		e.work += steps
-		e.credit -= steps
-		if e.second.pieces > e.first.pieces {
-			e.first, e.second = e.second, e.first
-			e.saved += e.fullSearchCost
-			e.credit = min(e.credit+e.fullSearchCost, maxCredit*e.fullSearchCost)
-		}
+		e.extendSecond(c, atMost, limit)
 	}
+	if wasCutShort := !e.first.floods[c.colour()].queue.empty(); wasCutShort {
+		steps += e.searchOn(c.colour(), steps)
+	}
+	e.work += steps + 1 + int64(len(e.covers.all)/coversExtendedPerStep)
 	if e.first.pieces < atMost {
-		e.searchInFull(c.colour())
+		steps = e.covers.learn(&e.first.floods[c.colour()], c.colour(), steps)
+		e.first.erase(c.colour())
+		e.work += int64(len(e.first.tiles) / tilesOfACoverPerStep)
 	}
-	gained = e.first.pieces > e.pieces
-	e.pieces = e.first.pieces
-	return gained
+	e.boardWork += steps
+	return e.first.pieces > before
 }
 
-// searchInFull takes up the first draft's short search from colour c, wherever its root
-// has walked to. It works on a copy, as that draft's state is likely to come back.
-func (e *ensemble) searchInFull(c colour) {
-	e.spare.copy(e.first)
-	copyCost := int64(len(e.spare.tiles) / 8)
-	cost := copyCost + e.spare.augment(e.first.floods[c].root, c, noStepLimit)
-	e.work += cost
-	if e.spare.pieces == e.pieces {
-		e.work += e.covers.learn(e.spare, c)
-		return
+// extendSecond makes the second draft the first, if it gets further.
+func (e *ensemble) extendSecond(c cell, atMost int, limit int64) {
+	steps := e.second.extend(c, atMost, limit)
+	e.work += steps
+	e.secondSaving -= steps
+	e.credit -= steps
+	if e.second.pieces > e.first.pieces {
+		e.first, e.second = e.second, e.first
+		e.boardWork += e.longSearchCost
+		e.secondSaving += e.longSearchCost
+		e.credit = min(e.credit+e.longSearchCost, maxCredit*e.longSearchCost)
 	}
-	e.first, e.second, e.spare = e.spare, e.first, e.second
-	e.fullSearchCost, e.credit = cost, cost
+	e.second.erase(c.colour())
+}
+
+// searchOn takes up a short search from colour c, which has lost so many steps, wherever its root
+// has walked to. The second draft keeps the state before it, as that is likely to come back.
+func (e *ensemble) searchOn(c colour, lost int64) (steps int64) {
+	e.first.erase(c)
+	e.second.copy(e.first)
+	copyCost := int64(len(e.first.tiles) / tilesOfADraftPerStep)
+	steps = e.first.augment(e.first.floods[c].root, c, noStepLimit)
+	e.work += copyCost
+	e.boardWork -= lost
+	e.secondSaving -= lost + copyCost
+	e.longSearchCost, e.credit = steps, steps+copyCost
+	return steps
 }
 
 func (d *draft) copy(from *draft) {
@@ -108,9 +120,8 @@ func (d *draft) copy(from *draft) {
 	}
 }
 
-// extend adds a free cell. Unless the draft has atMost pieces, it makes a short search from
-// there, and returns how many steps that took.
-func (d *draft) extend(c cell, atMost int) (steps int64) {
+// extend adds a free cell. Unless the draft has atMost pieces, it augments from there.
+func (d *draft) extend(c cell, atMost int, limit int64) (steps int64) {
 	s := d.pointOf(c)
 	own, mask := &d.tileOf(s).planes[c.colour()], uint64(1)<<s.bit()
 	own.class[black] |= mask
@@ -125,16 +136,15 @@ func (d *draft) extend(c cell, atMost int) (steps int64) {
 		d.pieces++
 		return 0
 	}
-	return d.augment(s, c.colour(), shortSearch*int64(d.width))
+	return d.augment(s, c.colour(), limit)
 }
 
-// augment looks for a path from the free cell s of colour c, and returns how many steps it took.
+// augment looks for a path from the free cell s of colour c. If it finds none, it leaves that colour's flood standing.
 func (d *draft) augment(s point, c colour, limit int64) (steps int64) {
 	before := d.steps()
 	if d.connect(s, c, class(c.other()), limit) {
 		d.pieces++
 	} else {
-		d.erase(c)
 		d.targets[c].mark(d.floods[c].root)
 	}
 	return d.steps() - before

@@ -66,10 +66,10 @@ var parts = map[string]method{
 		for best[pieces] != 0 {
 			pieces++
 		}
-		e := newEnsemble(a, b, start, pieces)
+		e := newEnsemble(b, pieces)
 		for grade := start + 1; grade <= len(a.order); grade++ {
-			if e.add(grade) {
-				best[e.pieces-1] = grade
+			if e.add(a.order[grade-1]) {
+				best[e.first.pieces-1] = grade
 			}
 		}
 		return e.work

@@ -70,7 +70,7 @@ func (p *planner) propose(grade int, steps int64) (window, bool) {
 	// Half of the risk is kept for later windows.
 	repeats, chance := repeatsFor(len(p.order), p.risk/2)
 	searchCost := int64(stepCost*rate) / int64(repeats)
-	if searchCost < 3*cellCost {
+	if searchCost < 4*cellCost { // below that, one slow stretch can pass for a corridor
 		return window{}, false
 	}
 	for _, f := range forecasts {
@@ -79,8 +79,9 @@ func (p *planner) propose(grade int, steps int64) (window, bool) {
 		if budget > max(2*cellCost*int64(grade), 3*p.lostStake) {
 			p.lostStake = budget // unless the window starts, and restart forgets it
 			p.risk -= chance
-			// Paths lengthen as a corridor grows, so searching would get dearer.
-			return window{start: grade, end: end, repeats: repeats, budget: budget, searchCost: 2 * searchCost}, true
+			// Giving up near the end would lose the whole stake, so it may overrun.
+			// And paths lengthen as a corridor grows, so searching would get dearer.
+			return window{start: grade, end: end, repeats: repeats, budget: 2 * budget, searchCost: 2 * searchCost}, true
 		}
 	}
 	return window{}, false

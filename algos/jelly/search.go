@@ -4,6 +4,8 @@ package jelly
 // floods back from there too. Where there is room, it first walks the two toward each
 // other, and walks them again whenever the floods take long to meet.
 
+import "slices"
+
 const (
 	// blindSteps is how many tiles a flood tries before it looks for a target.
 	blindSteps = 2
@@ -69,7 +71,7 @@ func (b *board) pursue(c colour, target point, until int64) (found bool) {
 	forward, backward := &b.floods[c&1], &b.floods[o&1]
 	b.start(o, target, forward.root)
 	forward.aim(target)
-	b.floodsBegan = b.flooded
+	b.floodsBegan, b.roomsEntered = b.flooded, b.roomsEntered[:0]
 	if gap(forward.root, target) > farApart {
 		// One step shows up most of the targets that are shut in.
 		if b.step(o) || !backward.queue.empty() && b.walkCloser(c, wallMargin) {
@@ -85,6 +87,9 @@ func (b *board) pursue(c colour, target point, until int64) (found bool) {
 			b.learningDoors = b.roadMap.rooms > 1
 			turn, patience = 1, patience*patienceGrowth
 		}
+		if b.roadMap.rooms > 1 {
+			b.retarget(c)
+		}
 		side := c
 		if turn%(forwardShare+1) == 0 {
 			side = o
@@ -94,6 +99,23 @@ func (b *board) pursue(c colour, target point, until int64) (found bool) {
 		}
 	}
 	return false
+}
+
+// retarget gives the flood from c a target in a room that it has just entered, if there is one.
+// The doors may be too full to let it into the room of its first target.
+func (b *board) retarget(c colour) {
+	forward := &b.floods[c&1]
+	newest := int(forward.trails[len(forward.trails)-1].tile)
+	room := b.roadMap.roads[newest].room
+	if room == b.roadAt(forward.root).room || slices.Contains(b.roomsEntered, room) {
+		return
+	}
+	b.roomsEntered = append(b.roomsEntered, room)
+	if target, ok := b.nearestTarget(c.other(), b.centreOf(newest)); ok && b.roadAt(target).room == room {
+		b.erase(c.other())
+		b.start(c.other(), target, b.centreOf(newest))
+		forward.aim(target)
+	}
 }
 
 // giveUpTarget ends the flood from a target of colour c, which has run out.

@@ -1,6 +1,7 @@
 package jelly
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -122,7 +123,7 @@ func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
 	for _, c := range []struct {
 		g      Grid
 		shared bool
-	}{{ranked(fans(5, 0))(200, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
+	}{{ranked(fans(5, 0))(300, seeded(8)), true}, {shapes[0].Generate(140, seeded(8)), false}} {
 		want, _ := Bitboard(c.g)
 		// Without a descent, what the first ascent does cannot depend on timing.
 		team := &crew{arrivals: arrivalsOf(t, c.g), best: make([]int, len(want)), weights: freshWeights}
@@ -140,20 +141,59 @@ func TestFurtherCoresJoinOnlyLongSolves(t *testing.T) {
 
 func TestChangesOfMethodLoseLittle(t *testing.T) {
 	trials.SkipIfShort(t)
+	grids := map[string]Grid{
+		"an elimination that needs more than its stake": turned(ranked(split(33))(140, seeded(1)), 5),
+		"one slow stretch":                     ranked(spiral(14))(200, seeded(0)),
+		"covers that cost more than they save": ranked(star(8))(100, seeded(0)),
+	}
 	for _, shape := range variety() {
-		for _, n := range []int{tileSize, 30, 50, 70} {
-			g := shape.Generate(n, seeded(0))
-			if changing, searching := method(frontierOnOneCore).steps(g), method(bitboard).steps(g); 100*changing > 115*searching {
-				t.Errorf("%s/%d: frontier takes %d steps, bitboard %d", shape.Name, n, changing, searching)
-			}
+		for _, n := range []int{tileSize, 30, 50, ensembleSize} {
+			grids[fmt.Sprint(shape.Name, "/", n)] = shape.Generate(n, seeded(0))
+		}
+	}
+	for name, g := range grids {
+		if changing, searching := method(frontierOnOneCore).steps(g), method(bitboard).steps(g); 100*changing > 115*searching {
+			t.Errorf("%s: frontier takes %d steps, bitboard %d", name, changing, searching)
 		}
 	}
 }
 
-func TestEnsembleKeepsUpWithFourFans(t *testing.T) {
+func TestEnsembleKeepsUpWithSeveralFans(t *testing.T) {
 	trials.SkipIfShort(t)
-	g := ranked(fans(4, 0))(300, seeded(1))
-	if kept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g); 2*kept > searched {
-		t.Errorf("%d steps with an ensemble, %d without", kept, searched)
+	for count, n := range map[float64]int{4: 300, 5: 400} {
+		g := ranked(fans(count, 0))(n, seeded(1))
+		if kept, searched := method(frontierOnOneCore).steps(g), method(bitboard).steps(g); 2*kept > searched {
+			t.Errorf("%v fans: %d steps with an ensemble, %d without", count, kept, searched)
+		}
+	}
+}
+
+func TestTheSmallestCoverProvesEachGrade(t *testing.T) {
+	for seed := range uint64(trials.Count(20)) {
+		a := arrivalsOf(t, variety()[int(seed)%len(variety())].Generate(16, seeded(seed)))
+		b, start := newBoard(a.N), len(a.order)/2
+		e := newEnsemble(b, b.addUnordered(a.Grid, 0, start))
+		isOmitted := func(c cell) bool {
+			p := b.pointOf(c)
+			return e.covers.smallest.omitted[b.indexOf(p)][c.colour()]>>p.bit()&1 != 0
+		}
+		for grade := start + 1; grade <= len(a.order); grade++ {
+			e.add(a.order[grade-1])
+			size := grade
+			for _, c := range a.order[:grade] {
+				if !isOmitted(c) {
+					continue
+				}
+				size--
+				for _, around := range a.neighbourGrades(c) {
+					if neighbour := a.order[around-1]; neighbour != c && isOmitted(neighbour) {
+						t.Fatalf("seed %d, grade %d: the cover misses the piece of %v and %v", seed, grade, c, neighbour)
+					}
+				}
+			}
+			if size != e.first.pieces {
+				t.Fatalf("seed %d, grade %d: a cover of %d cells for %d pieces", seed, grade, size, e.first.pieces)
+			}
+		}
 	}
 }
