@@ -323,7 +323,8 @@ func TestTheTimesDivideToTheRatios(t *testing.T) {
 		drift := float64(1+max(0, 1-round/3)) * (1 + float64(round%2)/100)
 		for i, rounds := range []int{3, 30, 8} {
 			if round < rounds {
-				fmt.Fprintf(&text, "BenchmarkX/impl=%c 1 %f ns/op\n", 'a'+i, []float64{800, 100, 200}[i]*drift)
+				nanoseconds := []float64{800, 100, 200}[i] * drift
+				fmt.Fprintf(&text, "BenchmarkX/impl=%c 1 %f ns/op %f MB/s\n", 'a'+i, nanoseconds, 1000/nanoseconds)
 			}
 		}
 	}
@@ -332,6 +333,9 @@ func TestTheTimesDivideToTheRatios(t *testing.T) {
 		r := w.Results[i]
 		if quotient := r.Seconds.Value / w.Results[0].Seconds.Value; math.Abs(quotient-want) > 1e-6 || math.Abs(r.Ratio.Value-want) > 1e-6 {
 			t.Errorf("%s: the times give %v and the ratio is %v, want %v", r.Implementation, quotient, r.Ratio.Value, want)
+		}
+		if bytes := r.Metrics["B/s"] * r.Seconds.Value; math.Abs(bytes-1) > 0.15 {
+			t.Errorf("%s: its rate and its time give %v bytes an operation, want 1", r.Implementation, bytes)
 		}
 		if r.Speedup != nil && math.Abs(r.Speedup.Value-8/want) > 1e-6 {
 			t.Errorf("%s: the speed-up is %v", r.Implementation, r.Speedup.Value)

@@ -56,6 +56,7 @@ type Result struct {
 	// Scaling is the time at the least GOMAXPROCS over this one, where there are several.
 	Scaling *verdict.Estimate `json:"scaling,omitempty"`
 	// Metrics holds the median of each unit but time, in benchstat's spelling: B/s for MB/s.
+	// A slower rival's B/s follows its time instead.
 	Metrics map[string]float64 `json:"metrics,omitempty"`
 	// Values holds every unit, spelled as go test prints it.
 	Values map[string]verdict.Estimate `json:"values"`
@@ -132,6 +133,8 @@ func (r *Result) setTime(seconds float64) {
 	r.Seconds, r.Values[results.Time] = r.Seconds.Scaled(factor), r.Values[results.Time].Scaled(factor)
 	if rate, found := r.Values[results.Throughput]; found {
 		r.Values[results.Throughput] = rate.Scaled(1 / factor)
+		value, tidied := benchunit.Tidy(rate.Value/factor, results.Throughput)
+		r.Metrics[tidied] = value
 	}
 }
 
