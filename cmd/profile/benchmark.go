@@ -47,7 +47,26 @@ func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration t
 	}
 	ready := profiling.ForDisassembly(b.Benchmark)
 	ready.Revision = b.revision
-	return ready.Capture(ctx, mode, duration)
+	captured, err := ready.Capture(ctx, mode, duration)
+	if err == nil {
+		b.countPastWarmUp(captured.Run)
+	}
+	return captured, err
+}
+
+// countPastWarmUp lengthens the counted runs if a profile ran far faster than the short listing did,
+// as it does once a cache is full. Short runs would then count work that the profile hardly has.
+func (b *benchmark) countPastWarmUp(profiled profiling.Run) {
+	const (
+		// minSpeedUp is more than cold memory and a change in the machine's speed explain.
+		minSpeedUp = 3
+		// stepsInProfile makes all the counted runs together about as long as the profile.
+		stepsInProfile = 80
+	)
+	listed := float64(b.Listed.TimeOnCore()) / float64(b.Listed.Iterations)
+	if nanoseconds := profiled.Reported[results.Time]; nanoseconds > 0 && listed > minSpeedUp*nanoseconds {
+		b.step = max(b.step, profiled.Operations/stepsInProfile)
+	}
 }
 
 func (b *benchmark) count(ctx context.Context) (*counts.Count, error) {
