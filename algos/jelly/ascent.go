@@ -128,11 +128,11 @@ func (s *ascent) considerEnsemble() {
 		return
 	}
 	// Where most steps go to failed searches, covers save nearly all of those, so a far lower rate is enough.
-	// It must first repay twice the three steps a grade that extending them takes.
+	// Extending the covers costs about three steps a grade, and the waste must be well over that.
 	const wasteWeight, upkeep = 16, 2 * 3
 	wasteRate, _ := s.wasteMeter.read(s.grade, s.board.wasted, 0)
 	isSlow := s.board.isSlow(rate) || 2*wasteRate > rate && s.board.isSlow(wasteWeight*(wasteRate-upkeep))
-	// Ensembles may lose a sixteenth of the searches' steps, as refilling the board after one costs about as much again.
+	// Ensembles may lose a sixteenth of the searches' steps. Refilling the board afterwards about doubles that.
 	// A try needs enough to learn a few covers, and more after each loss, since small tries are the likeliest to fail.
 	allowance := s.board.steps()/16 - s.ensembleLosses
 	if isSlow && allowance > max(4*int64(len(s.board.tiles)), s.ensembleLosses/2) {

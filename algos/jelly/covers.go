@@ -59,6 +59,7 @@ func (k *covers) extend(c cell) (saved int64) {
 			smallest = cover
 		}
 	}
+	// On a tie the old one stays, since learn needs a cover that was the smallest before this cell.
 	if smallest.size == k.smallest.size {
 		return 0
 	}

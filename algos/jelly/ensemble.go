@@ -32,8 +32,8 @@ type ensemble struct {
 
 	work           int64 // in steps, as are the rest
 	boardWork      int64 // an estimate of what a board would have taken instead
-	secondSaving   int64 // less its costs
-	longSearchCost int64 // of the last
+	secondSaving   int64 // what the second draft has saved, less what it has cost
+	longSearchCost int64 // the steps of the last search in full
 	credit         int64 // the second draft is out of date unless this is positive
 }
 
@@ -65,7 +65,7 @@ func (e *ensemble) add(c cell) (gained bool) {
 		e.extendSecond(c, atMost, limit)
 	}
 	if wasCutShort := !e.first.floods[c.colour()].queue.empty(); wasCutShort {
-		steps += e.searchOn(c.colour(), steps)
+		steps += e.searchInFull(c.colour(), steps)
 	}
 	e.work += steps + 1 + int64(len(e.covers.all)/coversExtendedPerStep)
 	if e.first.pieces < atMost {
@@ -92,9 +92,9 @@ func (e *ensemble) extendSecond(c cell, atMost int, limit int64) {
 	e.second.erase(c.colour())
 }
 
-// searchOn takes up a short search from colour c, which has lost so many steps, wherever its root
-// has walked to. The second draft keeps the state before it, as that is likely to come back.
-func (e *ensemble) searchOn(c colour, lost int64) (steps int64) {
+// searchInFull starts a short search from colour c again with no limit, wherever its root has walked to.
+// The short one's steps are lost. The second draft keeps the state before it, as that is likely to come back.
+func (e *ensemble) searchInFull(c colour, lost int64) (steps int64) {
 	e.first.erase(c)
 	e.second.copy(e.first)
 	copyCost := int64(len(e.first.tiles) / tilesOfADraftPerStep)

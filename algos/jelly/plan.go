@@ -38,7 +38,7 @@ type window struct {
 // cautious it is, the less may be staked on it.
 type forecast struct {
 	sparsity int64
-	stake    float64 // as a multiple of the search work so far
+	stake    float64 // as a multiple of the search work so far; a window may overrun it twofold
 }
 
 var forecasts = [...]forecast{
@@ -51,7 +51,7 @@ type planner struct {
 	risk       float64 // what is left of maxRisk
 	firstSteps int64   // the board's steps when this spell of searching began
 	meter      meter
-	lostStake  int64 // the budget of the last window that could not be started
+	lostStake  int64 // the stake on the last window that could not be started
 }
 
 // restart begins a new spell of searching.
@@ -75,13 +75,13 @@ func (p *planner) propose(grade int, steps int64) (window, bool) {
 	}
 	for _, f := range forecasts {
 		end, saving := p.bestEnd(grade, searchCost, f.sparsity)
-		budget := min(saving/2, int64(f.stake*float64(stepCost*spent)))
-		if budget > max(2*cellCost*int64(grade), 3*p.lostStake) {
-			p.lostStake = budget // unless the window starts, and restart forgets it
+		stake := min(saving/2, int64(f.stake*float64(stepCost*spent)))
+		if stake > max(2*cellCost*int64(grade), 3*p.lostStake) {
+			p.lostStake = stake // unless the window starts, and restart forgets it
 			p.risk -= chance
 			// Giving up near the end would lose the whole stake, so it may overrun.
 			// And paths lengthen as a corridor grows, so searching would get dearer.
-			return window{start: grade, end: end, repeats: repeats, budget: 2 * budget, searchCost: 2 * searchCost}, true
+			return window{start: grade, end: end, repeats: repeats, budget: 2 * stake, searchCost: 2 * searchCost}, true
 		}
 	}
 	return window{}, false
