@@ -172,12 +172,12 @@ func Repeat(spec side.Spec) (flags, last []string) {
 	for _, setting := range gotest.Shown(spec.Env) {
 		flags = append(flags, "-env", setting)
 	}
-	redactor := spec.Redactor()
+	redactor := gotest.NewRedactor(spec.Options)
 	if spec.Prepare != "" {
 		flags = append(flags, "-prepare", redactor.Redact(spec.Prepare))
 	}
 	if len(spec.TestFlags) > 0 {
-		last = append([]string{"--"}, redactor.RedactAll(spec.TestFlags)...)
+		last = append([]string{"--"}, redactor.RedactFlags(spec.TestFlags)...)
 	}
 	return flags, last
 }

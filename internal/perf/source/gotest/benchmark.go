@@ -72,6 +72,9 @@ func (b *Benchmark) StartsAProgram() bool {
 func Pattern(name string) string {
 	levels := strings.Split(prefix+name, "/")
 	for i, level := range levels {
+		if strings.Contains(level, hiddenInName) { // what it hides may be several levels
+			return strings.Join(levels[:i], "/")
+		}
 		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
 	}
 	return strings.Join(levels, "/")

@@ -27,6 +27,8 @@ type Options struct {
 	Flags, TestFlags []string
 	// Env has the variables, as KEY=VALUE, that the build and the run get beyond the lab's own.
 	Env []string
+	// Prepare is a shell command, which runs at the root of the copy before the build.
+	Prepare string
 }
 
 // A Builder runs the go command in one module of a tree.

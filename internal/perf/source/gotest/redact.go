@@ -1,10 +1,10 @@
 package gotest
 
 import (
+	"fmt"
+	"maps"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -14,65 +14,56 @@ type Redactor struct{ text, names *strings.Replacer }
 // A secret is a value, with the name of the variable or flag that has it.
 type secret struct{ source, value string }
 
+// A shorter value is not looked for, as it would blot out common words.
 const (
-	// minSecretLength keeps a value such as 1 from blotting out the digits of every message.
-	minSecretLength = 4
+	// minGivenLength is for what the user gives the lab, where a value such as 1 is common.
+	minGivenLength = 4
+	// minInheritedLength spares "go test" where some service's mock has the password test.
+	minInheritedLength = 8
 	// minLengthInName spares BenchmarkInsert/postgres where the password is postgres too. Real tokens are longer.
 	minLengthInName = 16
 )
 
-// NewRedactor knows the values of Env and of -X, and the credentials in the environment, the flags and some shell commands.
-func NewRedactor(o Options, commands ...string) Redactor {
-	var credentials []secret
-	for _, setting := range slices.Concat(os.Environ(), o.Env) {
-		credentials = append(credentials, credentialsOfSetting(setting)...)
+// NewRedactor knows the values of Env and of -X, and the credentials in the environment, in Prepare and in TestFlags.
+func NewRedactor(o Options) Redactor {
+	inherited := credentialsOfSettings(os.Environ())
+	given := slices.Concat(credentialsOfSettings(o.Env), credentialsOfSettings(settingsOfFlags(o.TestFlags)), credentialsInText("prepare", o.Prepare))
+	text, names := replacements{}, replacements{}
+	for _, s := range inherited {
+		text.add(s.value, hidden, minInheritedLength)
 	}
-	for i, flag := range o.TestFlags {
-		if strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && i+1 < len(o.TestFlags) && !strings.HasPrefix(o.TestFlags[i+1], "-") {
-			flag += "=" + o.TestFlags[i+1]
-		}
-		credentials = append(credentials, credentialsOfSetting(strings.TrimLeft(flag, "-"))...)
+	for _, s := range slices.Concat(given, o.privateValues()) {
+		text.add(s.value, hidden, minGivenLength)
 	}
-	for _, command := range commands {
-		credentials = append(credentials, credentialsOfCommand(command)...)
+	// Each secret gets a word of its own, since two benchmarks must not end with one name.
+	counts := map[string]int{}
+	for _, s := range slices.Concat(inherited, given) {
+		counts[s.source]++
+		word := fmt.Sprint(hiddenInName, s.source, ".", counts[s.source])
+		names.add(strings.ReplaceAll(s.value, " ", "_"), word, minLengthInName) // as package testing spells it
+		names.add(":"+s.value+"@", ":"+word+"@", 0)
+		text.add(":"+s.value+"@", ":"+hidden+"@", 0)
 	}
-	var inText, inNames []string
-	for _, s := range hideable(slices.Concat(credentials, o.privateValues())) {
-		inText = append(inText, s.value, hidden)
-	}
-	// A name gets the secret's source, since two benchmarks must not end with one name.
-	for _, s := range hideable(credentials) {
-		inNames = append(inNames, ":"+s.value+"@", ":$"+s.source+"@")
-		if len(s.value) >= minLengthInName {
-			inNames = append(inNames, s.value, "$"+s.source)
-		}
-	}
-	return Redactor{strings.NewReplacer(inText...), strings.NewReplacer(inNames...)}
+	return Redactor{text.replacer(), names.replacer()}
 }
 
-// Redact hides the secrets in a command line, or in what a build or a benchmark has printed.
+// hiddenInName starts what stands for a secret in a benchmark's name.
+const hiddenInName = hidden + "."
+
+// Redact hides the secrets in a shell command, or in what a build or a benchmark has printed.
 func (r Redactor) Redact(text string) string { return r.text.Replace(text) }
 
-// RedactAll is Redact for each word of a command line.
-func (r Redactor) RedactAll(words []string) []string {
-	shown := make([]string, len(words))
-	for i, word := range words {
-		shown[i] = r.Redact(word)
-	}
-	return shown
-}
-
-// hideable returns each line of the values by itself, as output is read by the line, and the longest first.
-func hideable(secrets []secret) (lines []secret) {
-	for _, s := range secrets {
-		for line := range strings.Lines(s.value) {
-			if line = strings.TrimSpace(line); len(line) >= minSecretLength {
-				lines = append(lines, secret{s.source, line})
-			}
+// RedactFlags hides the secrets in the values of flags.
+func (r Redactor) RedactFlags(flags []string) []string {
+	shown := slices.Clone(flags)
+	for i, flag := range flags {
+		if name, value, hasValue := strings.Cut(flag, "="); !strings.HasPrefix(flag, "-") {
+			shown[i] = r.Redact(flag)
+		} else if hasValue {
+			shown[i] = name + "=" + r.Redact(value)
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b secret) int { return longerFirst(a.value, b.value) })
-	return lines
+	return shown
 }
 
 // privateValues returns those of Env and of -X, which are secret whatever their names.
@@ -87,48 +78,22 @@ func (o Options) privateValues() (secrets []secret) {
 	return secrets
 }
 
-// credentialName is a name that says that its value is a secret.
-const credentialName = `(?i:[\w.-]*(?:secret[\w.-]*|token|key|passw(?:or)?d|credentials?|dsn|[_-](?:auth|pass|pwd)))`
+// replacements says what stands for each secret text.
+type replacements map[string]string
 
-var (
-	credentialVariable = regexp.MustCompile(`^` + credentialName + `$`)
-	// credentialWord finds NAME=VALUE, NAME: VALUE and -NAME VALUE, and the value of an Authorization header.
-	// It leaves a value such as $TOKEN, which only names one.
-	credentialWord = regexp.MustCompile(`(?:(` + credentialName + `)(?:=|: ?)|\B-(` + credentialName + `) +|(?i:(authorization): *\w+ +))` +
-		`(?:'([^'$]+)'|"([^"$]+)"|([^\s'"$-][^\s'";&|]*))`)
-	// urlPassword finds what stands before a URL's host: a user's password, or a token alone.
-	urlPassword = regexp.MustCompile(`://(?:[^/\s:@]*:)?([^/\s@$][^/\s@]*)@`)
-)
-
-func credentialsOfSetting(setting string) []secret {
-	key, value, _ := strings.Cut(setting, "=")
-	secrets := urlPasswords(key, value)
-	if credentialVariable.MatchString(key) && !isSwitch(value) {
-		secrets = append(secrets, secret{key, value})
-	}
-	return secrets
-}
-
-func credentialsOfCommand(command string) []secret {
-	secrets := urlPasswords("PASSWORD", command)
-	for _, match := range credentialWord.FindAllStringSubmatch(command, -1) {
-		name, value := strings.Join(match[1:4], ""), strings.Join(match[4:], "")
-		if !isSwitch(value) {
-			secrets = append(secrets, secret{strings.TrimLeft(name, "-"), value})
+// add takes each line of a value by itself, as output is read by the line.
+func (r replacements) add(value, replacement string, minLength int) {
+	for line := range strings.Lines(value) {
+		if line = strings.TrimSpace(line); len(line) >= max(1, minLength) && r[line] == "" {
+			r[line] = replacement
 		}
 	}
-	return secrets
 }
 
-func urlPasswords(source, text string) (secrets []secret) {
-	for _, match := range urlPassword.FindAllStringSubmatch(text, -1) {
-		secrets = append(secrets, secret{source, match[1]})
+func (r replacements) replacer() *strings.Replacer {
+	var pairs []string
+	for _, value := range slices.SortedFunc(maps.Keys(r), longerFirst) {
+		pairs = append(pairs, value, r[value])
 	}
-	return secrets
-}
-
-// isSwitch tells USE_AUTH=true from a secret.
-func isSwitch(value string) bool {
-	_, err := strconv.ParseBool(value)
-	return err == nil
+	return strings.NewReplacer(pairs...)
 }

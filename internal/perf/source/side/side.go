@@ -28,15 +28,10 @@ type Spec struct {
 	Repository *checkout.Repository
 	Revision   checkout.Revision
 	gotest.Options
-	// Prepare is a shell command, which runs at the root of the copy before the build.
-	Prepare string
 	Scope
 	// Tests, if not nil, replaces some of the revision's test files and testdata.
 	Tests *Tests
 }
-
-// Redactor hides the side's secrets.
-func (s Spec) Redactor() gotest.Redactor { return gotest.NewRedactor(s.Options, s.Prepare) }
 
 // A Side is ready to be built and run. It does not change once it is open, and it must be closed.
 type Side struct {
@@ -142,7 +137,7 @@ func (s *Side) prepare(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		last := lastLines(s.Redactor().Redact(string(output)))
+		last := lastLines(gotest.NewRedactor(s.Options).Redact(string(output)))
 		return cmp.Or(gotest.MachineFault(last), error(&gotest.BuildError{Output: fmt.Sprintf("-prepare: %v\n%s", err, last)}))
 	}
 	return nil
@@ -173,9 +168,8 @@ func (s *Side) describeBuild(b *gotest.Builder) string {
 	}
 	add("flags", gotest.ShownFlags(s.Flags)...)
 	add("environment", gotest.Shown(append(environment, s.Env...))...)
-	redactor := s.Redactor()
-	add("test flags", redactor.RedactAll(s.TestFlags)...)
-	add("prepared by", redactor.Redact(s.Prepare))
+	add("test flags", b.RedactFlags(s.TestFlags)...)
+	add("prepared by", b.Redact(s.Prepare))
 	return strings.Join(parts, ", ")
 }
 
