@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/algolab/algolab/internal/perf/causes/annotate"
 	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/render/flame"
@@ -28,6 +27,10 @@ type benchmark struct {
 	step     int
 	progress *race.Progress
 	counts   *counts.Cache
+
+	profiledIterations int
+	// lineCount is nil until a profile's lines have been counted.
+	lineCount *counts.Count
 }
 
 func (b *benchmark) label() string {
@@ -49,37 +52,18 @@ func (b *benchmark) capture(ctx context.Context, mode profiling.Mode, duration t
 	ready.Revision = b.revision
 	captured, err := ready.Capture(ctx, mode, duration)
 	if err == nil {
-		b.countPastWarmUp(captured.Run)
+		b.profiledIterations = captured.Iterations
 	}
 	return captured, err
 }
 
-// countPastWarmUp lengthens the counted runs if a profile ran far faster than the short listing did,
-// as it does once a cache is full. Short runs would then count work that the profile hardly has.
-func (b *benchmark) countPastWarmUp(profiled profiling.Run) {
-	const (
-		// minSpeedUp is more than cold memory and a change in the machine's speed explain.
-		minSpeedUp = 3
-		// stepsInProfile makes all the counted runs together about as long as the profile.
-		stepsInProfile = 80
-	)
-	listed := float64(b.Listed.TimeOnCore()) / float64(b.Listed.Iterations)
-	if nanoseconds := profiled.Reported[results.Time]; nanoseconds > 0 && listed > minSpeedUp*nanoseconds {
-		b.step = max(b.step, profiled.Operations/stepsInProfile)
-	}
-}
-
-func (b *benchmark) count(ctx context.Context) (*counts.Count, error) {
+func (b *benchmark) captureCount(ctx context.Context) (*profiling.Capture, error) {
 	if err := b.counts.Take(ctx, map[*gotest.Benchmark]int{b.Benchmark: b.step}); err != nil {
 		return nil, err
 	}
-	return b.counts.Of(b.Benchmark), b.counts.Of(b.Benchmark).Err
-}
-
-func (b *benchmark) captureCount(ctx context.Context) (*profiling.Capture, error) {
-	count, err := b.count(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("%s has no count: %w", b.label(), err)
+	count := b.counts.Of(b.Benchmark)
+	if count.Err != nil {
+		return nil, fmt.Errorf("%s has no count: %w", b.label(), count.Err)
 	}
 	run := profiling.Run{Name: b.Name, Package: b.Package.ImportPath, Revision: b.revision}
 	run.Least, run.Most = rangeOf(count)
@@ -112,39 +96,4 @@ func profileOf(lines []counts.Line, operations int) *profile.Profile {
 		data.Sample = append(data.Sample, &profile.Sample{Location: []*profile.Location{location}, Value: []int64{total}})
 	}
 	return data
-}
-
-// maxCountingTime is what the counts beside a profile's lines may cost. They repeat a benchmark's set-up a dozen times.
-const maxCountingTime = 10 * time.Second
-
-// annotate only warns of facts that cannot be had, since the profile stands without them.
-func (b *benchmark) annotate(ctx context.Context, p flame.Profile, mode profiling.Mode) flame.Profile {
-	// Facts are for whoever edits the code, and an old revision is past that.
-	if b.revision != "" {
-		return p
-	}
-	runs, varies := map[annotate.Line]float64{}, false
-	if estimate := counts.Estimate(b.Benchmark); mode != profiling.Count && estimate > maxCountingTime {
-		b.progress.Printf("the lines have no counts, which would take about %v; -mode count takes them", estimate.Round(time.Second))
-	} else if count, err := b.count(ctx); ctx.Err() != nil {
-		return p // it is still saved
-	} else if err != nil {
-		b.progress.Printf("warning: the lines have no counts: %v", err)
-	} else if mode != profiling.Count { // where they are the figures
-		least, most := rangeOf(count)
-		varies = least != most
-		for _, line := range count.Lines {
-			runs[annotate.Line{File: line.File, Number: line.Number}] = line.Runs
-		}
-	}
-	done := b.progress.While("reading the compiler's decisions")
-	decisions, err := annotate.Decisions(ctx, b.Package, p.SourceFiles())
-	done()
-	if err != nil && ctx.Err() == nil {
-		b.progress.Printf("warning: the lines lack the compiler's decisions: %v", err)
-	}
-	return p.WithFacts(func(path string, number int) flame.Facts {
-		line := annotate.Line{File: path, Number: number}
-		return flame.Facts{Runs: runs[line], Varies: varies, Decisions: decisions[line]}
-	})
 }

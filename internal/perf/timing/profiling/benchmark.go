@@ -74,7 +74,9 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	}
 	keepTimed(longData, shortData, long.operations, testFunctionsIn(b.TestFiles))
 	run.Operations -= short.finalN
-	return OfProfile(longData, run), nil
+	captured := OfProfile(longData, run)
+	captured.Iterations = long.operations
+	return captured, nil
 }
 
 func (b Benchmark) try(ctx context.Context, mode Mode, effort Effort, operations int) (trial, error) {

@@ -68,6 +68,8 @@ type Capture struct {
 	// Either Data or Trace is set.
 	Data  *profile.Profile
 	Trace []byte
+	// Iterations is the b.N that a [Benchmark] was given. It may have raised that, to report on each item of a batch.
+	Iterations int
 }
 
 // OfProfile finishes a profile.
