@@ -22,6 +22,8 @@ type Benchmark struct {
 	Position int
 	// Listed is a short run of it, after the benchmarks before it.
 	Listed *Result
+	// PerIteration starts as [Result.PerIteration] of Listed. Samples correct it, since a busy machine can make that far too long.
+	PerIteration float64
 	// Reads are its own, its parents' and those at start-up.
 	Reads []Read
 	// Earlier is how the benchmarks before it must run for it to do what it does under go test.
@@ -124,7 +126,7 @@ func (b *Benchmark) lengthOfOther(name string, earlier Earlier) Length {
 
 // Run runs the benchmark that the process has reached.
 func (p *Process) Run(b *Benchmark, iterations int) (*Result, error) {
-	p.send(Length{Iterations: iterations, nsPerOp: b.Listed.NsPerOp()})
+	p.send(Length{Iterations: iterations, nsPerOp: b.PerIteration * 1e9})
 	e, err := p.next()
 	switch {
 	case err != nil:

@@ -156,7 +156,8 @@ func (l *lister) leave(e event) {
 const maxCheapEarlier = time.Second
 
 func (l *lister) addBenchmark(name string, result *Result) {
-	b := &Benchmark{Package: l.pkg, Name: strings.TrimPrefix(name, prefix), Launch: l.launch, Position: len(l.Benchmarks), Listed: result, lengths: l.lengths}
+	b := &Benchmark{Package: l.pkg, Name: strings.TrimPrefix(name, prefix), Launch: l.launch, Position: len(l.Benchmarks), lengths: l.lengths}
+	b.Listed, b.PerIteration = result, result.PerIteration()
 	for _, level := range l.entered {
 		b.Reads = append(b.Reads, level.reads...)
 		b.EarlierCost += level.childrenCost

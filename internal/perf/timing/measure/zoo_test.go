@@ -79,6 +79,21 @@ func TestFiguresAreThoseOfGoTest(t *testing.T) {
 	}
 }
 
+func TestRunParallelGetsItsBatchesAfterASlowListing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a test binary")
+	}
+	t.Parallel()
+	b := measured(t, Options{Rounds: 1, SampleTime: 20 * time.Millisecond}, "zoo", func(b *gotest.Benchmark) bool {
+		// As if it had lost its core in its first iteration.
+		b.Listed.Iterations, b.Listed.Elapsed, b.PerIteration = 1, time.Millisecond, 1e-3
+		return b.Name == "Parallel"
+	}).Benchmarks[0]
+	if !slices.Equal(b.Samples["items"], []float64{1}) {
+		t.Errorf("its goroutines took one iteration at a time: %v", b.Samples)
+	}
+}
+
 func TestASlowBenchmarkStillRunsIfALaterOneNeedsIt(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds a test binary")

@@ -161,8 +161,8 @@ func (s *Sampler) correctEstimates(runs []*run, length time.Duration) (tooShort 
 	const tolerance = 2
 	for _, r := range runs {
 		c, measured := s.contenders[r.place], r.length().Seconds()/float64(r.iterations)
-		if !s.hadPilot || isOff(measured, c.perIteration, tolerance) {
-			c.perIteration = measured
+		if !s.hadPilot || isOff(measured, c.PerIteration, tolerance) {
+			c.PerIteration = measured
 		}
 	}
 	if s.corrections == maxCorrections || !slices.ContainsFunc(runs, func(r *run) bool {
@@ -183,11 +183,11 @@ func (s *Sampler) iterations(place int, length time.Duration) int {
 	if s.Iterations > 0 {
 		return s.Iterations
 	}
-	own := s.contenders[place].perIteration
+	own := s.contenders[place].PerIteration
 	perIteration := own
 	if s.SharedCount {
 		for _, other := range s.contenders {
-			perIteration = max(perIteration, min(other.perIteration, maxSharedRatio*own))
+			perIteration = max(perIteration, min(other.PerIteration, maxSharedRatio*own))
 		}
 	}
 	count := length.Seconds() * (0.75 + scatter(s.taken)/2) / perIteration

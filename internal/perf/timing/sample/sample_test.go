@@ -65,8 +65,8 @@ func TestThreadsShowWaitingAndSeveralCores(t *testing.T) {
 }
 
 func TestSamplesCorrectAWrongPilot(t *testing.T) {
-	listed := &gotest.Benchmark{Listed: &gotest.Result{Iterations: 100, Elapsed: 100 * ms}} // as if it had started late
-	sampler := NewSampler([]*gotest.Benchmark{listed, listed}, Options{SharedCount: true})
+	listed := []*gotest.Benchmark{{PerIteration: 1e-3}, {PerIteration: 1e-3}} // as if they had started late
+	sampler := NewSampler(listed, Options{SharedCount: true})
 	round := func(nsPerOp ...time.Duration) (runs []*run) {
 		for place, ns := range nsPerOp {
 			n := sampler.iterations(place, UsualLength)

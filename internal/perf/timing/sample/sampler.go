@@ -57,8 +57,6 @@ type Sampler struct {
 // A contender is a benchmark, and what is known of it.
 type contender struct {
 	*gotest.Benchmark
-	// perIteration is in seconds, and includes any time for which the timer is stopped.
-	perIteration float64
 	// pilot is its run with the machine to itself.
 	pilot *run
 	// activity sums up what the threads did in the samples so far.
@@ -73,7 +71,7 @@ type contender struct {
 func NewSampler(benchmarks []*gotest.Benchmark, options Options) *Sampler {
 	s := &Sampler{Options: options}
 	for _, b := range benchmarks {
-		s.contenders = append(s.contenders, &contender{Benchmark: b, perIteration: b.Listed.PerIteration()})
+		s.contenders = append(s.contenders, &contender{Benchmark: b})
 	}
 	switch {
 	case len(benchmarks) > maxAtOnce:

@@ -124,7 +124,10 @@ func BenchmarkDeadline(b *testing.B) {
 func BenchmarkParallel(b *testing.B) {
 	batched := make(chan bool, 1024)
 	b.RunParallel(func(pb *testing.PB) {
-		batched <- reflect.ValueOf(pb).Elem().FieldByName("grain").Uint() > 100
+		// Package testing aims at batches of 100 µs, and no run here lasts for a thousand of those.
+		const maxGrain = 10_000
+		grain := reflect.ValueOf(pb).Elem().FieldByName("grain").Uint()
+		batched <- grain == maxGrain || uint64(b.N) <= 1000*grain
 		for pb.Next() {
 			runtime.KeepAlive(spin(3))
 		}
