@@ -171,11 +171,6 @@ func Causes(ctx context.Context, old, new *gotest.Benchmark, known *counts.Cache
 		return nil, errors.Join(missing...)
 	}
 	warnOf(missing, new, progress)
-	memory := pair.Map(pair.Of[*gotest.Benchmark]{Old: old, New: new}, func(b *gotest.Benchmark) *profiling.Capture {
-		// No row gives the totals here, so the run is as long as go test's. A short one would overstate a cache that fills once.
-		// Without the profile, the count of allocations still rules out most escapes that do not happen.
-		capture, _ := profiling.For(b, ProfileTime).Capture(ctx, profiling.Memory, ProfileTime)
-		return capture
-	})
+	memory := memoryOfEqualRuns(ctx, pair.Of[*gotest.Benchmark]{Old: old, New: new})
 	return differences(programs.Old, programs.New, memory), context.Cause(ctx)
 }

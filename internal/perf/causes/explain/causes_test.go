@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/algolab/algolab/internal/perf/causes/counts"
+	"github.com/algolab/algolab/internal/perf/pair"
 	"github.com/algolab/algolab/internal/perf/source/checkout"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
 	"github.com/algolab/algolab/internal/perf/timing/race"
@@ -42,6 +43,19 @@ func onlyBenchmark(t *testing.T, tree *checkout.Tree) *gotest.Benchmark {
 	p := must(builder.Find(t.Context(), []string{"."})).Packages[0]
 	launch := gotest.Launch{Selection: gotest.Selection{Bench: "."}, Procs: 1, Timeout: time.Minute}
 	return must(p.List(t.Context(), launch, gotest.EstimateAll)).Benchmarks[0]
+}
+
+func TestMemoryIsProfiledOverEqualRuns(t *testing.T) {
+	if os.Getenv("ALGOLAB_LONG_TESTS") == "" {
+		t.Skip("it builds and profiles both sides; set ALGOLAB_LONG_TESTS=1")
+	}
+	old := onlyBenchmark(t, checkout.InPlace(filepath.Join(writeSide(t, "old"), "m")))
+	fresh := onlyBenchmark(t, checkout.InPlace(filepath.Join(writeSide(t, "new"), "m")))
+	for _, builds := range []pair.Of[*gotest.Benchmark]{{Old: old, New: fresh}, {Old: fresh, New: old}} {
+		if memory := memoryOfEqualRuns(t.Context(), builds); memory.Old.Operations != memory.New.Operations {
+			t.Errorf("%d and %d operations", memory.Old.Operations, memory.New.Operations)
+		}
+	}
 }
 
 func TestCausesComeFromTheRealCompiler(t *testing.T) {

@@ -32,6 +32,27 @@ func ProfileEach(ctx context.Context, options *measure.Options, benchmarks []*go
 	return nil
 }
 
+// memoryOfEqualRuns profiles both builds over the same iterations, so that a cache that fills once weighs the same in each.
+// A profile that fails is nil. The count of allocations then still rules out most escapes that do not happen.
+func memoryOfEqualRuns(ctx context.Context, builds pair.Of[*gotest.Benchmark]) (memory pair.Of[*profiling.Capture]) {
+	take := func(b *gotest.Benchmark, iterations int) *profiling.Capture {
+		profiled := profiling.For(b, ProfileTime)
+		profiled.Iterations = iterations
+		capture, _ := profiled.Capture(ctx, profiling.Memory, ProfileTime)
+		return capture
+	}
+	// No row gives the totals here, so the slower build runs for as long as under go test.
+	memory.Old, memory.New = take(builds.Old, 0), take(builds.New, 0)
+	switch {
+	case memory.Old == nil || memory.New == nil:
+	case memory.Old.Iterations > memory.New.Iterations:
+		memory.Old = take(builds.Old, memory.New.Iterations)
+	case memory.New.Iterations > memory.Old.Iterations:
+		memory.New = take(builds.New, memory.Old.Iterations)
+	}
+	return memory
+}
+
 // A profiler captures benchmarks that were measured.
 type profiler struct {
 	options *measure.Options

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/pprof/profile"
-
 	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
@@ -55,22 +53,15 @@ func (s *session) warnOfUncounted(ctx context.Context, b *gotest.Benchmark, g *g
 	if g.areBuilds && place < len(g.benchmarks)-1 || hasNoWorkToProfile {
 		return nil
 	}
-	cpu, err := shortProfile(ctx, b)
+	cpu, err := profiling.For(b, shortProfile).Capture(ctx, profiling.CPU, shortProfile)
 	if err != nil {
 		return s.warn(b, results.Uncounted, fmt.Sprintf("it is not known how much of its time the count sees: %v", err))
 	}
-	if text := s.counts.Uncounted(b, cpu, g.sampler.Waits(place)); text != "" {
+	if text := s.counts.Uncounted(b, cpu.Data, g.sampler.Waits(place)); text != "" {
 		return s.warn(b, results.Uncounted, text)
 	}
 	return nil
 }
 
 // shortProfile has some 30 samples, which show where most of the time goes.
-func shortProfile(ctx context.Context, b *gotest.Benchmark) (*profile.Profile, error) {
-	const length = 300 * time.Millisecond
-	captured, err := profiling.For(b, length).Capture(ctx, profiling.CPU, length)
-	if err != nil {
-		return nil, err
-	}
-	return captured.Data, nil
-}
+const shortProfile = 300 * time.Millisecond

@@ -21,6 +21,8 @@ type Benchmark struct {
 	// Revision is empty unless there is another to tell it from.
 	Revision  string
 	TestFiles []*benchsource.File
+	// Iterations, if not 0, fixes the length of a capture, whatever its duration.
+	Iterations int
 	// Run runs the benchmark once in a new process, for that many operations and with more flags of the
 	// test binary. It returns the benchmark's figures by unit, such as "ns/op", and the b.N that they are divided by.
 	Run func(ctx context.Context, operations int, flags ...string) (figures map[string]float64, finalN int, err error)
@@ -57,9 +59,7 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	if err != nil {
 		return nil, err
 	}
-	long, err := lengthen(ctx, short, effort.Duration, func(ctx context.Context, operations int) (trial, error) {
-		return b.try(ctx, mode, effort, operations)
-	})
+	long, err := b.tryLong(ctx, mode, effort, short)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +77,15 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	captured := OfProfile(longData, run)
 	captured.Iterations = long.operations
 	return captured, nil
+}
+
+func (b Benchmark) tryLong(ctx context.Context, mode Mode, effort Effort, short trial) (trial, error) {
+	if b.Iterations > 0 {
+		return b.try(ctx, mode, effort, min(max(b.Iterations, leastOperations), maxOperations))
+	}
+	return lengthen(ctx, short, effort.Duration, func(ctx context.Context, operations int) (trial, error) {
+		return b.try(ctx, mode, effort, operations)
+	})
 }
 
 func (b Benchmark) try(ctx context.Context, mode Mode, effort Effort, operations int) (trial, error) {
