@@ -82,7 +82,7 @@ func describe(l Listing) string {
 }
 
 func TestListingGetsPastWhatIsBroken(t *testing.T) {
-	const want = "Prints\nSub/x\nSub/x/\nSub/x/y\nSub/(odd)_[name|\nSub/utf-2\nReads\nPauses\nHangs\n" +
+	const want = "Prints\nSub/x\nSub/x/\nSub/x/y\nSub/(odd)_[name|\nSub/utf-2\nReads\nPauses\nStalls\nHangs\n" +
 		"Sub/panics: panic: boom\nSub/fails: awkward_test.go:38: wrong; and why\nSub/exits: it ended the process\n" +
 		"FailsLater: awkward_test.go:47: only when repeated\nawkward_test.go:39: no database"
 	for _, procs := range []int{1, 2} {
@@ -148,6 +148,13 @@ func TestReadsAreLoggedFromTheStart(t *testing.T) {
 // Under go test it would run for minutes, as its timer hardly does.
 func TestAnEstimateCountsThePausesOfTheTimer(t *testing.T) {
 	if r := list(t, launchOf("Pauses", 2)).Benchmarks[0].Listed; r.Iterations > 10 || r.Pauses != r.Iterations {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestOneStallDoesNotEndAnEstimate(t *testing.T) {
+	const tooLongToRetry = 100 * time.Millisecond
+	if r := list(t, launchOf("Stalls", 2)).Benchmarks[0].Listed; r.Iterations == 1 && 0 < r.CPU && 2*r.CPU <= r.Elapsed && r.Elapsed <= tooLongToRetry {
 		t.Errorf("%+v", r)
 	}
 }

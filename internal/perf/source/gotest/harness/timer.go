@@ -68,11 +68,17 @@ func (b *B) labLoopPlans() {
 // pauses of the timer, but for the longest, which may be the set-up.
 func (b *B) labRampUp(goal time.Duration, returned *bool) {
 	const maxGrowth, maxIterations = 100, 1e9 // as for go test
+	// A brief run that was mostly off its core may have lost it to another program, and says little. A benchmark that waits pays for the retries.
+	const brief = 100 * time.Millisecond
+	retries := 2
 	t := &labTimer
 	for !t.usesLoop && *returned && !b.failed && b.N < maxIterations {
 		length := b.duration + t.paused - t.longestPause
 		if length >= goal {
-			break
+			if retries == 0 || length > brief || t.cpu == 0 || 2*t.cpu > b.duration {
+				break
+			}
+			retries--
 		}
 		if b.N == 1 {
 			length += t.longestPause // one iteration cannot tell

@@ -61,6 +61,12 @@ func BenchmarkPauses(b *testing.B) {
 	}
 }
 
+func BenchmarkStalls(b *testing.B) {
+	if b.N == 1 {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 func BenchmarkHangs(b *testing.B) {
 	if message := os.Getenv("AWKWARD_DISK"); message != "" {
 		b.Fatal(message)
