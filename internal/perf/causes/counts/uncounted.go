@@ -18,15 +18,17 @@ const maxUncountedShare = 0.5
 
 const provesLittle = ", which the count cannot see, so a count that stays the same proves little"
 
-// Uncounted says where much of a benchmark's time goes that no counter sees, or returns "".
-// The benchmark must have a count. It takes a CPU profile of the ordinary binary, and whether the benchmark was seen to wait.
-func (c *Cache) Uncounted(b *gotest.Benchmark, cpu *profile.Profile, waits bool) string {
-	switch {
-	case waits && b.StartsAProgram():
+// UncountedWait is [Cache.Uncounted] for a benchmark that was seen to wait.
+func UncountedWait(b *gotest.Benchmark) string {
+	if b.StartsAProgram() {
 		return "it runs another program" + provesLittle
-	case waits:
-		return "it spends time waiting" + provesLittle
 	}
+	return "it spends time waiting" + provesLittle
+}
+
+// Uncounted says where much of a benchmark's time goes that no counter sees, or returns "".
+// The benchmark must have a count. It takes a CPU profile of the ordinary binary.
+func (c *Cache) Uncounted(b *gotest.Benchmark, cpu *profile.Profile) string {
 	var total, uncounted int64
 	byPlace := map[string]int64{}
 	for _, sample := range cpu.Sample {

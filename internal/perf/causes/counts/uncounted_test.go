@@ -25,7 +25,7 @@ func TestTimeOutsideTheCountIsNamed(t *testing.T) {
 		"no symbols":         {[]*profile.Location{{}, own}, "C code"},
 	} {
 		cpu := &profile.Profile{Sample: []*profile.Sample{{Location: test.stack, Value: []int64{1, 10}}}}
-		_, rest, _ := strings.Cut(cache.Uncounted(new(gotest.Benchmark), cpu, false), "mostly ")
+		_, rest, _ := strings.Cut(cache.Uncounted(new(gotest.Benchmark), cpu), "mostly ")
 		if got := strings.TrimSuffix(rest, provesLittle); got != test.want {
 			t.Errorf("%s: %q, want %q", name, got, test.want)
 		}

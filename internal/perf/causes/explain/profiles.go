@@ -36,9 +36,11 @@ func ProfileEach(ctx context.Context, options *measure.Options, benchmarks []*go
 // A profile that fails is nil. The count of allocations then still rules out most escapes that do not happen.
 func memoryOfEqualRuns(ctx context.Context, builds pair.Of[*gotest.Benchmark]) (memory pair.Of[*profiling.Capture]) {
 	take := func(b *gotest.Benchmark, iterations int) *profiling.Capture {
-		profiled := profiling.For(b, ProfileTime)
-		profiled.Iterations = iterations
-		capture, _ := profiled.Capture(ctx, profiling.Memory, ProfileTime)
+		profiled, duration := profiling.For(b, ProfileTime), ProfileTime
+		if profiled.MaxIterations = iterations; iterations > 0 {
+			duration = time.Minute // so that the iterations end it
+		}
+		capture, _ := profiled.Capture(ctx, profiling.Memory, duration)
 		return capture
 	}
 	// No row gives the totals here, so the slower build runs for as long as under go test.

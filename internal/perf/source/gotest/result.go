@@ -63,6 +63,11 @@ func (r *Result) TimeOnCore() time.Duration {
 	return min(r.Elapsed, r.CPU)
 }
 
+// OnCorePerOp is [Result.TimeOnCore] for one iteration, in nanoseconds.
+func (r *Result) OnCorePerOp() float64 {
+	return float64(max(r.TimeOnCore(), 1)) / float64(r.Iterations)
+}
+
 // PerIteration returns the seconds that an iteration takes, with any time for which it stops the timer.
 func (r *Result) PerIteration() float64 {
 	return max(r.Elapsed+r.Paused, 1).Seconds() / float64(r.Iterations)

@@ -97,9 +97,7 @@ func (e *Entry) suspicion() float64 {
 	if e.Builds.Old == nil || e.Builds.New == nil {
 		return 0
 	}
-	perOp := pair.Map(e.Builds, func(b *gotest.Benchmark) float64 {
-		return float64(max(b.Listed.TimeOnCore(), 1)) / float64(b.Listed.Iterations)
-	})
+	perOp := pair.Map(e.Builds, func(b *gotest.Benchmark) float64 { return b.Listed.OnCorePerOp() })
 	return perOp.New / perOp.Old
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/pprof/profile"
+
 	"github.com/algolab/algolab/internal/perf/causes/counts"
 	"github.com/algolab/algolab/internal/perf/judge/results"
 	"github.com/algolab/algolab/internal/perf/source/gotest"
@@ -53,15 +55,34 @@ func (s *session) warnOfUncounted(ctx context.Context, b *gotest.Benchmark, g *g
 	if g.areBuilds && place < len(g.benchmarks)-1 || hasNoWorkToProfile {
 		return nil
 	}
-	cpu, err := profiling.For(b, shortProfile).Capture(ctx, profiling.CPU, shortProfile)
+	if g.sampler.Waits(place) {
+		return s.warn(b, results.Uncounted, counts.UncountedWait(b))
+	}
+	cpu, err := shortProfile(ctx, b)
 	if err != nil {
 		return s.warn(b, results.Uncounted, fmt.Sprintf("it is not known how much of its time the count sees: %v", err))
 	}
-	if text := s.counts.Uncounted(b, cpu.Data, g.sampler.Waits(place)); text != "" {
+	if text := s.counts.Uncounted(b, cpu); text != "" {
 		return s.warn(b, results.Uncounted, text)
 	}
 	return nil
 }
 
-// shortProfile has some 30 samples, which show where most of the time goes.
-const shortProfile = 300 * time.Millisecond
+// shortProfile shows where most of the time goes. It usually has some 30 samples, and takes longer where a busy machine leaves it few.
+func shortProfile(ctx context.Context, b *gotest.Benchmark) (*profile.Profile, error) {
+	const enough = 15
+	var cpu *profile.Profile
+	for _, length := range []time.Duration{300 * time.Millisecond, time.Second} {
+		captured, err := profiling.For(b, length).Capture(ctx, profiling.CPU, length)
+		if err != nil {
+			return nil, err
+		}
+		if cpu = captured.Data; profiling.CountSamples(cpu) >= enough {
+			break
+		}
+	}
+	if len(cpu.Sample) == 0 {
+		return nil, errors.New("its profile has no samples")
+	}
+	return cpu, nil
+}

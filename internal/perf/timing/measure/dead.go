@@ -16,8 +16,6 @@ const (
 	minLoopNs = 0.005
 	// maxEmptyLoopNs is more than an empty loop takes, even on a slow machine. Only a faster benchmark is looked into.
 	maxEmptyLoopNs = 2
-	// maxStretch is how many times longer its profile may take by the clock, in case the benchmark waits.
-	maxStretch = 10
 )
 
 // warnOfDead finds the benchmarks whose time does not measure their work.
@@ -53,19 +51,15 @@ func (s *session) warnOfDead(ctx context.Context) error {
 
 // hasEmptyLoop asks a profile which function holds the loop, and the compiler what is left of it. Without either answer, there is no evidence.
 func hasEmptyLoop(ctx context.Context, b *gotest.Benchmark) bool {
-	onCoreNs := float64(b.Listed.TimeOnCore()) / float64(b.Listed.Iterations)
-	if onCoreNs > maxEmptyLoopNs {
+	if b.Listed.OnCorePerOp() > maxEmptyLoopNs {
 		return false
 	}
-	// By the clock, a busy machine could end the profile before its first sample.
-	profiled := profiling.For(b, maxStretch*shortProfile)
-	profiled.Iterations = int(float64(shortProfile) / max(onCoreNs, b.PerIteration*1e9/maxStretch))
-	cpu, err := profiled.Capture(ctx, profiling.CPU, shortProfile)
+	cpu, err := shortProfile(ctx, b)
 	if err != nil {
 		return false
 	}
 	spent := map[string]int64{}
-	for _, sample := range cpu.Data.Sample {
+	for _, sample := range cpu.Sample {
 		if inlinedInto := profiling.Innermost(sample); len(inlinedInto) > 0 {
 			spent[inlinedInto[len(inlinedInto)-1].Function.Name] += sample.Value[0]
 		}

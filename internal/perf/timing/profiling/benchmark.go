@@ -1,6 +1,7 @@
 package profiling
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +22,8 @@ type Benchmark struct {
 	// Revision is empty unless there is another to tell it from.
 	Revision  string
 	TestFiles []*benchsource.File
-	// Iterations, if not 0, fixes the length of a capture, whatever its duration.
-	Iterations int
+	// MaxIterations, if not 0, ends a capture before its duration is over.
+	MaxIterations int
 	// Run runs the benchmark once in a new process, for that many operations and with more flags of the
 	// test binary. It returns the benchmark's figures by unit, such as "ns/op", and the b.N that they are divided by.
 	Run func(ctx context.Context, operations int, flags ...string) (figures map[string]float64, finalN int, err error)
@@ -59,7 +60,10 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	if err != nil {
 		return nil, err
 	}
-	long, err := b.tryLong(ctx, mode, effort, short)
+	ceiling := min(cmp.Or(b.MaxIterations, maxOperations), maxOperations)
+	long, err := lengthen(ctx, short, effort.Duration, ceiling, func(ctx context.Context, operations int) (trial, error) {
+		return b.try(ctx, mode, effort, operations)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -77,15 +81,6 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	captured := OfProfile(longData, run)
 	captured.Iterations = long.operations
 	return captured, nil
-}
-
-func (b Benchmark) tryLong(ctx context.Context, mode Mode, effort Effort, short trial) (trial, error) {
-	if b.Iterations > 0 {
-		return b.try(ctx, mode, effort, min(max(b.Iterations, leastOperations), maxOperations))
-	}
-	return lengthen(ctx, short, effort.Duration, func(ctx context.Context, operations int) (trial, error) {
-		return b.try(ctx, mode, effort, operations)
-	})
 }
 
 func (b Benchmark) try(ctx context.Context, mode Mode, effort Effort, operations int) (trial, error) {
@@ -117,10 +112,9 @@ func (m Mode) testFlags(file string, effort Effort) []string {
 	return []string{"-test." + string(m) + "profile=" + file}
 }
 
-// lengthen runs ever more operations, until a run lasts most of the duration.
+// lengthen runs ever more operations, until a run lasts most of the duration or reaches the ceiling.
 // The search of go test would not do: its trial runs all land in the one profile.
-func lengthen(ctx context.Context, short trial, duration time.Duration, try func(context.Context, int) (trial, error)) (trial, error) {
-	ceiling := maxOperations
+func lengthen(ctx context.Context, short trial, duration time.Duration, ceiling int, try func(context.Context, int) (trial, error)) (trial, error) {
 	foreseen := func(t trial) int {
 		growth := min(float64(duration)/float64(max(t.length(short), 1)), maxGrowth)
 		if t.reported["ns/op"] == 0 {

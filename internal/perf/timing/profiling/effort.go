@@ -40,7 +40,7 @@ func WithEnoughSamples(mode Mode, duration time.Duration, take func(Effort) (*Ca
 	if err != nil || duration < minRetaken || mode != CPU && mode != Memory {
 		return first, err
 	}
-	switch samples := countSamples(first.Data); {
+	switch samples := CountSamples(first.Data); {
 	case samples >= FewSamples:
 		return first, nil
 	case mode == CPU && samples > 0:
@@ -54,8 +54,8 @@ func WithEnoughSamples(mode Mode, duration time.Duration, take func(Effort) (*Ca
 	return cmp.Or(second, first), err
 }
 
-// countSamples takes a CPU or memory profile of Go's, whose first value is samples or objects.
-func countSamples(data *profile.Profile) int {
+// CountSamples takes a CPU or memory profile of Go's, whose first value is samples or objects.
+func CountSamples(data *profile.Profile) int {
 	total := 0.0
 	for _, entry := range data.Sample {
 		chance := 1.0

@@ -285,7 +285,7 @@ func TestLengthenFindsTheCountInFewRuns(t *testing.T) {
 			return trial{operations, reported, setUp + (test.timed+test.untimed)*count, nil, operations}, nil
 		}
 		short, _ := try(t.Context(), shortOperations)
-		long, err := lengthen(t.Context(), short, duration, try)
+		long, err := lengthen(t.Context(), short, duration, maxOperations, try)
 		if err != nil || runs > 4 || long.operations > test.want || long.operations < test.want*2/3 {
 			t.Errorf("%v: %d operations after %d runs, %v", test, long.operations, runs, err)
 		}
@@ -306,7 +306,7 @@ func TestLengthenGivesUpOnARunThatDragsOn(t *testing.T) {
 		}
 		start := time.Now()
 		short, _ := try(t.Context(), shortOperations)
-		long, err := lengthen(t.Context(), short, 3*time.Second, try)
+		long, err := lengthen(t.Context(), short, 3*time.Second, maxOperations, try)
 		if err != nil || long.wall < 2*time.Second || time.Since(start) > 40*time.Second {
 			t.Errorf("%d operations after %v, %v", long.operations, time.Since(start), err)
 		}
