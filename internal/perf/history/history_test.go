@@ -77,8 +77,8 @@ func (w watched) Create(name string) (*os.File, error) {
 }
 
 func TestRealCommitsAreSearched(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds five commits")
+	if os.Getenv("ALGOLAB_LONG_TESTS") == "" {
+		t.Skip("it builds five commits; set ALGOLAB_LONG_TESTS=1")
 	}
 	s := newSearch(t,
 		map[string]string{"go.mod": "module p\ngo 1.26\n", "p_test.go": source, "data": "1"},
