@@ -47,11 +47,11 @@ func (b *benchmark) annotate(ctx context.Context, p flame.Profile, mode profilin
 
 // runsOfLines says how often each line runs in an operation, and whether operations differ.
 func (b *benchmark) runsOfLines(ctx context.Context) (runs map[annotate.Line]float64, varies bool) {
-	if estimate := counts.Estimate(b.Benchmark); b.lineCount == nil && estimate > max(shortWait, time.Since(commandStart)) {
-		b.progress.Printf("the lines have no counts, which would take about %v; -mode count takes them", estimate.Round(time.Second))
-		return nil, false
-	}
 	if b.lineCount == nil {
+		if estimate := counts.Estimate(b.Benchmark); estimate > max(shortWait, time.Since(commandStart)) {
+			b.progress.Printf("the lines have no counts, which would take about %v; -mode count takes them", estimate.Round(time.Second))
+			return nil, false
+		}
 		// Short runs would count a warm-up that the profile hardly has, as when a cache fills.
 		// A copy is counted, since a comparison must not take this count for one of its own step.
 		longer := *b.Benchmark

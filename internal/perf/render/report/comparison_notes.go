@@ -77,11 +77,13 @@ func (c Comparison) unaffected() []string {
 	return []string{"Not timed, as the change cannot affect them: " + counted(len(c.records(results.Unaffected)), "unaffected benchmark function")}
 }
 
+const notReached = "Not measured, as the run ended first"
+
 // unreached names the benchmarks that the run ended before.
 func (c Comparison) unreached() []string {
 	named := slices.DeleteFunc(slices.Clone(c.Unmeasured), func(n results.Note) bool { return n.Name == "" })
 	return c.byText(named, func(_ results.NoteKind, names, _ string) string {
-		return "Not measured, as the run ended first: " + names
+		return notReached + ": " + names
 	})
 }
 
@@ -91,19 +93,21 @@ type nameList struct {
 	Names []string
 }
 
-func (c Comparison) withoutRows() (lists []nameList) {
-	for i, notes := range [][]results.Note{c.Unmeasured, c.records(results.Unaffected)} {
-		list := nameList{Title: [...]string{"Not measured, as the run ended first", "Not timed, as the change cannot affect them"}[i]}
-		for _, note := range notes {
-			if note.Name != "" {
-				list.Names = append(list.Names, strings.TrimSuffix(note.Name+" in "+note.Package, " in "))
-			}
-		}
-		if len(list.Names) > 0 {
-			lists = append(lists, list)
+func (c Comparison) withoutRows() []nameList {
+	lists := []nameList{
+		{notReached, namesWithPackages(c.Unmeasured)},
+		{"Not timed, as the change cannot affect them", namesWithPackages(c.records(results.Unaffected))},
+	}
+	return slices.DeleteFunc(lists, func(list nameList) bool { return len(list.Names) == 0 })
+}
+
+func namesWithPackages(notes []results.Note) (names []string) {
+	for _, note := range notes {
+		if note.Name != "" {
+			names = append(names, strings.TrimSuffix(note.Name+" in "+note.Package, " in "))
 		}
 	}
-	return lists
+	return names
 }
 
 func (c Comparison) uncovered() []string {

@@ -60,8 +60,7 @@ func (b Benchmark) capture(ctx context.Context, mode Mode, effort Effort) (*Capt
 	if err != nil {
 		return nil, err
 	}
-	ceiling := min(cmp.Or(b.MaxIterations, maxOperations), maxOperations)
-	long, err := lengthen(ctx, short, effort.Duration, ceiling, func(ctx context.Context, operations int) (trial, error) {
+	long, err := lengthen(ctx, short, effort.Duration, cmp.Or(b.MaxIterations, maxOperations), func(ctx context.Context, operations int) (trial, error) {
 		return b.try(ctx, mode, effort, operations)
 	})
 	if err != nil {
